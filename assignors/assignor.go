@@ -4,7 +4,9 @@ package assignors
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
+	"strings"
 )
 
 // An Assignor shares out a group's partitions.
@@ -26,7 +28,23 @@ const (
 	// Cooperative members keep their partitions while they rejoin, so the
 	// assignor must leave a partition unowned for one round to move it.
 	Cooperative
+	// BrokerSide assignors run in the coordinator, under the consumer protocol.
+	// Their answer is a target, and the coordinator times each handover.
+	BrokerSide
 )
+
+// String is the protocol's name in lower case.
+func (p RebalanceProtocol) String() string {
+	switch p {
+	case Eager:
+		return "eager"
+	case Cooperative:
+		return "cooperative"
+	case BrokerSide:
+		return "broker-side"
+	}
+	return "RebalanceProtocol(" + strconv.Itoa(int(p)) + ")"
+}
 
 // TopicPartition names one partition of a topic.
 type TopicPartition struct {
@@ -37,6 +55,17 @@ type TopicPartition struct {
 // String writes the partition as Kafka does: orders-3.
 func (p TopicPartition) String() string {
 	return p.Topic + "-" + strconv.Itoa(int(p.Partition))
+}
+
+// ParseTopicPartition reads what String writes. The number follows the last
+// dash, since a topic's name may hold dashes too.
+func ParseTopicPartition(s string) (TopicPartition, error) {
+	if dash := strings.LastIndexByte(s, '-'); dash > 0 {
+		if n, err := strconv.ParseUint(s[dash+1:], 10, 31); err == nil {
+			return TopicPartition{Topic: s[:dash], Partition: int32(n)}, nil
+		}
+	}
+	return TopicPartition{}, fmt.Errorf("%q is not a partition: write the topic, a dash and a number, as in orders-3", s)
 }
 
 // Compare orders partitions by topic, then number.
