@@ -1,0 +1,12 @@
+package assignortest_test
+
+import (
+	"testing"
+
+	"github.com/kafkasim/kafkasim/internal/testseed"
+)
+
+func TestMain(m *testing.M) {
+	testseed.Fix()
+	m.Run()
+}
