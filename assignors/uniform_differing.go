@@ -50,10 +50,14 @@ func uniformDiffering(l *layout, owner owners) {
 // levelTopic has the topic's most loaded holders hand their highest partitions
 // to its least loaded subscribers, until those are within one of each other.
 func levelTopic(t *topic, owner owners, load []int32) (moved bool) {
-	r := newRanking(t, load)
-	if load[r.members[len(r.members)-1]]-load[r.members[0]] < 2 {
+	least, most := load[t.subscribers[0]], load[t.subscribers[0]]
+	for _, m := range t.subscribers {
+		least, most = min(least, load[m]), max(most, load[m])
+	}
+	if most-least < 2 {
 		return false
 	}
+	r := newRanking(t, load)
 	held := map[int32][]int32{}
 	for p := t.first; p < t.end; p++ {
 		held[owner[p]] = append(held[owner[p]], p)
