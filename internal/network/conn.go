@@ -1,0 +1,157 @@
+package network
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Conn is one TCP connection. A broker reads a connection's next request only
+// after answering the last, so a waiting fetch or join holds up those behind it.
+type Conn struct {
+	net     *Network
+	link    *link
+	process *sim.Process
+	client  *protocol.Client
+	broker  protocol.BrokerID
+
+	// flight holds requests in order of sending. The first answered of them
+	// are on their way back; the next is at the broker if serving is set.
+	flight   []exchange
+	answered int
+	serving  bool
+
+	arrival, delivery, timeout *sim.Timer
+}
+
+type exchange struct {
+	req  protocol.Request
+	call *protocol.Call
+	// due is when the request reaches the broker, and later when its reply
+	// reaches the client.
+	due, deadline sim.Time
+}
+
+// Send sends a request. If no reply comes within timeout the client closes the
+// connection, and everything on it fails with NetworkException.
+func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
+	now, call := c.net.clock.Now(), req.Header()
+	call.From, call.Err, call.ReplyCause = c.client, protocol.None, 0
+	if call.Cause == 0 {
+		call.Cause = c.client.Started
+	}
+	// A timeout of zero must still let time pass.
+	deadline := sim.Add(now, max(timeout, time.Millisecond))
+	c.flight = append(c.flight, exchange{req, call, now + c.link.latency, deadline})
+	c.timeout.SetEarlier(deadline)
+	if c.net.Tap != nil {
+		c.net.Tap(req, c.broker, false)
+	}
+	if len(c.flight) == c.answered+1 {
+		c.arrival.Set(now + c.link.latency)
+	}
+}
+
+// InFlight returns how many requests await their reply.
+func (c *Conn) InFlight() int { return len(c.flight) }
+
+func (c *Conn) arrive() {
+	if c.link.cutBy != 0 {
+		return
+	}
+	if cause := c.net.down[c.broker]; cause != 0 {
+		c.reset(cause)
+		return
+	}
+	x := &c.flight[c.answered]
+	c.serving, x.call.Route = true, c
+	c.net.Server.Serve(c.broker, x.req)
+}
+
+// Answered starts a reply on its way back.
+func (c *Conn) Answered(*protocol.Call) {
+	due := c.net.clock.Now() + c.link.latency
+	c.flight[c.answered].due, c.serving = due, false
+	if c.answered++; c.answered == 1 {
+		c.delivery.Set(due)
+	}
+	if c.answered < len(c.flight) {
+		c.arrival.Set(c.flight[c.answered].due)
+	}
+}
+
+func (c *Conn) deliver() {
+	if c.link.cutBy != 0 {
+		return
+	}
+	x := c.flight[0]
+	c.flight = c.flight[:copy(c.flight, c.flight[1:])]
+	if c.answered--; c.answered > 0 {
+		c.delivery.Set(c.flight[0].due)
+	}
+	if len(c.flight) == 0 {
+		c.timeout.Stop()
+	}
+	c.hand(x)
+}
+
+func (c *Conn) hand(x exchange) {
+	if c.net.Tap != nil {
+		c.net.Tap(x.req, c.broker, true)
+	}
+	if x.call.OnReply != nil && !c.process.Dead() {
+		x.call.OnReply()
+	}
+}
+
+// reset fails what the broker has not answered yet.
+func (c *Conn) reset(cause sim.EventID) {
+	for c.answered < len(c.flight) {
+		call := c.flight[c.answered].call
+		call.Route = c
+		call.Respond(protocol.NetworkException, cause)
+	}
+	c.arrival.Stop()
+}
+
+func (c *Conn) retransmit() {
+	due := c.net.clock.Now() + c.link.latency
+	if c.answered > 0 {
+		c.delivery.SetEarlier(due)
+	}
+	if c.answered < len(c.flight) && !c.serving {
+		c.arrival.SetEarlier(due)
+	}
+}
+
+func (c *Conn) timedOut() {
+	now, deadline := c.net.clock.Now(), sim.Never
+	// Replies that arrived during a freeze are read before timeouts are checked.
+	for i, x := range c.flight {
+		if arrived := i < c.answered && x.due <= now && c.link.cutBy == 0; !arrived {
+			deadline = min(deadline, x.deadline)
+		}
+	}
+	if deadline > now {
+		c.timeout.Set(deadline)
+		return
+	}
+	c.Close(max(c.link.cutBy, c.client.Blame()))
+}
+
+// Close drops the connection from the client's side. Requests in flight fail
+// at once, though the broker goes on with the one that it has.
+func (c *Conn) Close(cause sim.EventID) {
+	failed := c.flight
+	c.flight, c.answered, c.serving = nil, 0, false
+	c.arrival.Stop()
+	c.delivery.Stop()
+	c.timeout.Stop()
+	for _, x := range failed {
+		x.call.Route, x.call.Err, x.call.ReplyCause = nil, protocol.NetworkException, cause
+	}
+	for _, x := range failed {
+		c.hand(x)
+	}
+}

@@ -1,0 +1,99 @@
+package protocol
+
+// ErrorCode is one of Kafka's error codes.
+type ErrorCode uint8
+
+// The codes that the simulation can give. NetworkException is not sent by a
+// broker: it is how a client sees a lost connection or a request timeout.
+const (
+	None ErrorCode = iota
+	OffsetOutOfRange
+	UnknownTopicOrPartition
+	NotLeaderOrFollower
+	NetworkException
+	OffsetMetadataTooLarge
+	CoordinatorLoadInProgress
+	CoordinatorNotAvailable
+	NotCoordinator
+	IllegalGeneration
+	InconsistentGroupProtocol
+	UnknownMemberID
+	InvalidSessionTimeout
+	RebalanceInProgress
+	InvalidProducerEpoch
+	InvalidTxnState
+	InvalidTransactionTimeout
+	NonEmptyGroup
+	GroupIDNotFound
+	MemberIDRequired
+	GroupMaxSizeReached
+	FencedInstanceID
+	UnstableOffsetCommit
+	ProducerFenced
+	FencedMemberEpoch
+	UnreleasedInstanceID
+	UnsupportedAssignor
+	StaleMemberEpoch
+)
+
+var codes = [...]struct {
+	name      string
+	exception Exception
+}{
+	None:                      {"NONE", ""},
+	OffsetOutOfRange:          {"OFFSET_OUT_OF_RANGE", "OffsetOutOfRangeException"},
+	UnknownTopicOrPartition:   {"UNKNOWN_TOPIC_OR_PARTITION", "UnknownTopicOrPartitionException"},
+	NotLeaderOrFollower:       {"NOT_LEADER_OR_FOLLOWER", "NotLeaderOrFollowerException"},
+	NetworkException:          {"NETWORK_EXCEPTION", "NetworkException"},
+	OffsetMetadataTooLarge:    {"OFFSET_METADATA_TOO_LARGE", "OffsetMetadataTooLarge"},
+	CoordinatorLoadInProgress: {"COORDINATOR_LOAD_IN_PROGRESS", "CoordinatorLoadInProgressException"},
+	CoordinatorNotAvailable:   {"COORDINATOR_NOT_AVAILABLE", "CoordinatorNotAvailableException"},
+	NotCoordinator:            {"NOT_COORDINATOR", "NotCoordinatorException"},
+	IllegalGeneration:         {"ILLEGAL_GENERATION", "IllegalGenerationException"},
+	InconsistentGroupProtocol: {"INCONSISTENT_GROUP_PROTOCOL", "InconsistentGroupProtocolException"},
+	UnknownMemberID:           {"UNKNOWN_MEMBER_ID", "UnknownMemberIdException"},
+	InvalidSessionTimeout:     {"INVALID_SESSION_TIMEOUT", "InvalidSessionTimeoutException"},
+	RebalanceInProgress:       {"REBALANCE_IN_PROGRESS", "RebalanceInProgressException"},
+	InvalidProducerEpoch:      {"INVALID_PRODUCER_EPOCH", "InvalidProducerEpochException"},
+	InvalidTxnState:           {"INVALID_TXN_STATE", "InvalidTxnStateException"},
+	InvalidTransactionTimeout: {"INVALID_TRANSACTION_TIMEOUT", "InvalidTxnTimeoutException"},
+	NonEmptyGroup:             {"NON_EMPTY_GROUP", "GroupNotEmptyException"},
+	GroupIDNotFound:           {"GROUP_ID_NOT_FOUND", "GroupIdNotFoundException"},
+	MemberIDRequired:          {"MEMBER_ID_REQUIRED", "MemberIdRequiredException"},
+	GroupMaxSizeReached:       {"GROUP_MAX_SIZE_REACHED", "GroupMaxSizeReachedException"},
+	FencedInstanceID:          {"FENCED_INSTANCE_ID", "FencedInstanceIdException"},
+	UnstableOffsetCommit:      {"UNSTABLE_OFFSET_COMMIT", "UnstableOffsetCommitException"},
+	ProducerFenced:            {"PRODUCER_FENCED", "ProducerFencedException"},
+	FencedMemberEpoch:         {"FENCED_MEMBER_EPOCH", "FencedMemberEpochException"},
+	UnreleasedInstanceID:      {"UNRELEASED_INSTANCE_ID", "UnreleasedInstanceIdException"},
+	UnsupportedAssignor:       {"UNSUPPORTED_ASSIGNOR", "UnsupportedAssignorException"},
+	StaleMemberEpoch:          {"STALE_MEMBER_EPOCH", "StaleMemberEpochException"},
+}
+
+// String returns the code as Kafka's logs write it.
+func (e ErrorCode) String() string { return codes[e].name }
+
+// Exception returns what the Java client makes of the code.
+func (e ErrorCode) Exception() Exception { return codes[e].exception }
+
+// CoordinatorLost reports whether the client must look the coordinator up again.
+func (e ErrorCode) CoordinatorLost() bool {
+	return e == NetworkException || e == NotCoordinator || e == CoordinatorNotAvailable
+}
+
+// Exception is the simple name of a Java exception.
+type Exception string
+
+// Exceptions that the client raises by itself.
+const (
+	CommitFailedException          Exception = "CommitFailedException"
+	ConfigException                Exception = "ConfigException"
+	IllegalArgumentException       Exception = "IllegalArgumentException"
+	IllegalStateException          Exception = "IllegalStateException"
+	InvalidConfigurationException  Exception = "InvalidConfigurationException"
+	InvalidGroupIDException        Exception = "InvalidGroupIdException"
+	NoOffsetForPartitionException  Exception = "NoOffsetForPartitionException"
+	RecordDeserializationException Exception = "RecordDeserializationException"
+	RetriableCommitFailedException Exception = "RetriableCommitFailedException"
+	TimeoutException               Exception = "TimeoutException"
+)

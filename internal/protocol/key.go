@@ -1,0 +1,55 @@
+package protocol
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Key is a record's key in four bytes. Key N, from 0 up, is "key-N"; other
+// keys are named in a Keys table.
+type Key int32
+
+// NoKey is the null key.
+const NoKey Key = -1
+
+const numberedPrefix = "key-"
+
+// Keys holds the names of a run's keys.
+type Keys struct {
+	names []string
+	ids   map[string]Key
+}
+
+// Intern returns the key with this name.
+func (k *Keys) Intern(name string) Key {
+	if digits, ok := strings.CutPrefix(name, numberedPrefix); ok {
+		if n, err := strconv.ParseInt(digits, 10, 32); err == nil && n >= 0 && k.Name(Key(n)) == name {
+			return Key(n)
+		}
+	}
+	id, ok := k.ids[name]
+	if !ok {
+		if k.ids == nil {
+			k.ids = map[string]Key{}
+		}
+		id = NoKey - 1 - Key(len(k.names))
+		k.ids[name], k.names = id, append(k.names, name)
+	}
+	return id
+}
+
+// Name returns the key's text, which is empty for NoKey.
+func (k *Keys) Name(key Key) string {
+	switch {
+	case key == NoKey:
+		return ""
+	case key >= 0:
+		return numberedPrefix + strconv.Itoa(int(key))
+	}
+	return k.names[NoKey-1-key]
+}
+
+// String writes the record's name: orders-2@117.
+func (r RecordID) String() string {
+	return r.TopicPartition.String() + "@" + strconv.FormatInt(r.Offset, 10)
+}

@@ -1,0 +1,172 @@
+package protocol
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Metadata asks any broker for the live brokers and for topics.
+type Metadata struct {
+	Call
+	// Topics names the topics wanted, unless All is set.
+	Topics     []string
+	All        bool
+	AutoCreate bool
+	Reply      MetadataReply
+}
+
+// MetadataReply answers Metadata. Its slices never change once sent.
+type MetadataReply struct {
+	Brokers []BrokerID
+	// Topics is sorted by name, and leaves out those that do not exist.
+	Topics []TopicMetadata
+}
+
+// TopicMetadata describes one topic.
+type TopicMetadata struct {
+	Name string
+	ID   TopicID
+	// Leaders has an entry for each partition.
+	Leaders []BrokerID
+	// Changed is the event that created the topic or last added partitions.
+	Changed sim.EventID
+}
+
+// Timestamps with a meaning of their own in ListOffsets.
+const (
+	Latest   sim.Time = sim.Never
+	Earliest sim.Time = -sim.Never
+)
+
+// ListOffsets asks a leader for each partition's first offset at or after a
+// time. Reply has one entry per partition, in order; NoOffset if there is no
+// such record.
+type ListOffsets struct {
+	Call
+	Partitions    []TopicPartition
+	Timestamp     sim.Time
+	ReadCommitted bool
+	Reply         []int64
+}
+
+// OffsetForLeaderEpoch checks committed offsets against their leader. Logs are
+// never truncated here, so it only costs time, or says NotLeaderOrFollower.
+type OffsetForLeaderEpoch struct {
+	Call
+	Partitions []TopicPartition
+}
+
+// Fetch reads records from a leader, waiting up to MaxWait for MinBytes.
+type Fetch struct {
+	Call
+	MaxWait                               time.Duration
+	MinBytes, MaxBytes, MaxPartitionBytes int
+	ReadCommitted                         bool
+	// Partitions are filled in this order.
+	Partitions []FetchPartition
+	// Same promises that Partitions is exactly as when this struct was last
+	// sent, as an empty incremental fetch does in Kafka's fetch sessions.
+	Same bool
+	// Session is the broker's own note about this struct; zero at first.
+	Session int
+	// Reply lists only partitions with records or an error, in request order.
+	// The broker reuses its capacity.
+	Reply []Fetched
+}
+
+// FetchPartition says where to read from.
+type FetchPartition struct {
+	Topic     TopicID
+	Partition int32
+	Offset    int64
+}
+
+// Fetched is one partition's share of a fetch: offsets From up to To.
+type Fetched struct {
+	// Index points into Fetch.Partitions.
+	Index    int
+	Err      ErrorCode
+	From, To int64
+	Records  RecordReader
+	// Cause is the event behind Err, such as the deletion of the records.
+	Cause sim.EventID
+}
+
+// RecordReader stands for the bytes of a fetch reply. Records never change
+// once written, so reading them later is the same as having copied them.
+type RecordReader interface {
+	Record(offset int64) Record
+}
+
+// Record has a key and a time, but no payload.
+type Record struct {
+	Timestamp sim.Time
+	Key       Key
+	Kind      RecordKind
+}
+
+// RecordKind tells data from the traces that transactions leave in a log.
+type RecordKind uint8
+
+const (
+	// Data is a plain record, or one of a committed transaction.
+	Data RecordKind = iota
+	// Pending belongs to a transaction that is still open.
+	Pending
+	// Aborted belongs to an aborted transaction.
+	Aborted
+	// Marker ends a transaction. It takes an offset and is never returned.
+	Marker
+)
+
+// RecordID names one record.
+type RecordID struct {
+	TopicPartition
+	Offset int64
+}
+
+// ProducerID identifies a transactional producer. The zero value is a plain one.
+type ProducerID struct {
+	TransactionalID string
+	Epoch           int32
+}
+
+// Produce appends an application's output. Any live broker takes it and picks
+// the partitions, which stands in for the producer's own routing.
+type Produce struct {
+	Call
+	Producer ProducerID
+	Topic    string
+	Records  []Output
+}
+
+// Output is a record to write, with the input that it came from.
+type Output struct {
+	Key    Key
+	Origin RecordID
+}
+
+// InitProducerID aborts any open transaction of the id and fences its holder.
+// Any live broker takes this and the other transaction requests.
+type InitProducerID struct {
+	Call
+	TransactionalID string
+	Timeout         time.Duration
+	Reply           ProducerID
+}
+
+// TxnOffsetCommit adds offsets to the producer's open transaction.
+type TxnOffsetCommit struct {
+	Call
+	Membership
+	Producer ProducerID
+	Offsets  []Offset
+}
+
+// EndTxn commits or aborts the producer's open transaction.
+type EndTxn struct {
+	Call
+	Producer ProducerID
+	Commit   bool
+}

@@ -1,0 +1,71 @@
+package trace
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+)
+
+// Text is a sentence that is formatted only when someone reads it.
+type Text struct {
+	format string
+	args   []any
+}
+
+// Say makes a Text as fmt.Sprintf would. The arguments must not change later.
+func Say(format string, args ...any) Text { return Text{format, args} }
+
+func (t Text) String() string { return fmt.Sprintf(t.format, t.args...) }
+
+// Setting is a property or a process key with its value.
+type Setting struct{ Name, Value string }
+
+// Millis is the Setting for a property counted in milliseconds.
+func Millis(name string, d time.Duration) Setting {
+	return Setting{name, strconv.FormatInt(d.Milliseconds(), 10)}
+}
+
+// Partitions writes a list for a sentence, and cuts a long one short.
+type Partitions []protocol.TopicPartition
+
+func (ps Partitions) String() string {
+	const most = 8
+	if len(ps) == 0 {
+		return "nothing"
+	}
+	shown := ps
+	if len(ps) > most {
+		shown = ps[:most-2]
+	}
+	names := make([]string, len(shown))
+	for i, p := range shown {
+		names[i] = p.String()
+	}
+	text := strings.Join(names, ", ")
+	if rest := len(ps) - len(shown); rest > 0 {
+		text += fmt.Sprintf(" and %d more", rest)
+	}
+	return text
+}
+
+// Count writes a number with its noun: 1 record, 2 records.
+type Count struct {
+	N    int64
+	Noun string
+}
+
+// N makes a Count.
+func N[T ~int | ~int32 | ~int64](n T, noun string) Count { return Count{int64(n), noun} }
+
+func (c Count) String() string {
+	switch {
+	case c.N == 1:
+		return "1 " + c.Noun
+	case strings.HasSuffix(c.Noun, "ch"):
+		return fmt.Sprintf("%d %ses", c.N, c.Noun)
+	}
+	return fmt.Sprintf("%d %ss", c.N, c.Noun)
+}

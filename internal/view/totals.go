@@ -1,0 +1,57 @@
+package view
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Totals is what became of one group's records so far, and at what cost.
+type Totals struct {
+	// Processed counts completions; Duplicates those beyond a record's first.
+	Processed, Duplicates int64
+	// DuplicateEffects leaves out repeats that idempotence or an aborted
+	// transaction made harmless.
+	DuplicateEffects int64
+	// Skipped counts offsets below the committed one that were never processed.
+	Skipped int64
+	// Lost counts records that the group will never process, by reason.
+	Lost                                           Losses
+	OutOfOrder, Waiting                            int64
+	DeadLettered, Debounced                        int64
+	Committed, Lag, PeakLag                        int64
+	InFlight, PeakInFlight                         int64
+	LastProcessed                                  sim.Time
+	LatencyP50, LatencyP95, LatencyP99, LatencyMax time.Duration
+	// Throughput is completions per second, from the first record's start to the last one's end.
+	Throughput float64
+	// Drain is the time from the first record produced to the last one
+	// processed, once nothing is waiting; otherwise sim.Never.
+	Drain time.Duration
+
+	Rebalances, PartitionsMoved int64
+	// Unread is the partition-time with nobody reading, after the first assignment.
+	Unread time.Duration
+	// Members is in the order of declaration.
+	Members []MemberTotals
+	// Bottleneck names what held the group back, if that is plain.
+	Bottleneck string
+}
+
+// Losses counts lost records by the way in which they were lost.
+type Losses struct {
+	CommittedEarly, SkippedByReset, DeletedByRetention, Dropped int64
+}
+
+// Sum counts all lost records.
+func (l Losses) Sum() int64 {
+	return l.CommittedEarly + l.SkippedByReset + l.DeletedByRetention + l.Dropped
+}
+
+// MemberTotals is one consumer's share of the work.
+type MemberTotals struct {
+	Name      string
+	Processed int64
+	// Busy is the share of its running time, 0 to 1, with a record in progress.
+	Busy float64
+}
