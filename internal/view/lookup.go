@@ -1,0 +1,39 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+)
+
+// Alive reports whether there is a process.
+func (l Life) Alive() bool { return l == Running || l == Frozen || l == Closing }
+
+// Consumer returns the consumer with this name, or nil.
+func (g *Group) Consumer(name string) *Consumer {
+	for i := range g.Consumers {
+		if g.Consumers[i].Name == name {
+			return &g.Consumers[i]
+		}
+	}
+	return nil
+}
+
+// Partition returns the group's progress through a partition, or nil.
+func (g *Group) Partition(tp protocol.TopicPartition) *Partition {
+	i, found := slices.BinarySearchFunc(g.Partitions, tp, func(p Partition, tp protocol.TopicPartition) int { return p.Compare(tp) })
+	if !found {
+		return nil
+	}
+	return &g.Partitions[i]
+}
+
+// MemberTotals returns a consumer's share of the work.
+func (g *Group) MemberTotals(name string) MemberTotals {
+	for _, m := range g.Totals.Members {
+		if m.Name == name {
+			return m
+		}
+	}
+	return MemberTotals{Name: name}
+}

@@ -1,0 +1,260 @@
+package view
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Unit is what a measure is counted in.
+type Unit uint8
+
+// The units. A Share runs from 0 to 1.
+const (
+	Count Unit = iota
+	Millis
+	PerSecond
+	Share
+)
+
+// Format writes a value for a person: 1,204, 10.5 s, 49.8/s, 35%.
+func (u Unit) Format(v float64) string {
+	switch u {
+	case Millis:
+		return sim.Span(math.Round(v * float64(time.Millisecond))).String()
+	case PerSecond:
+		if v >= 100 {
+			return Number(int64(math.Round(v))) + "/s"
+		}
+		return strconv.FormatFloat(math.Round(v*100)/100, 'f', -1, 64) + "/s"
+	case Share:
+		return strconv.Itoa(int(math.Round(v*100))) + "%"
+	}
+	return Number(int64(v))
+}
+
+// Number writes an integer with commas between its thousands.
+func Number(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// Milliseconds is a time as JSON output and bounds have it, to the microsecond.
+func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// Measure is a number that an expectation can bound and a comparison can show.
+// Its functions report false where there is no value, as for the latency of a
+// group that has processed nothing.
+type Measure struct {
+	Name string
+	Unit Unit
+	Help string
+	// Total marks the measures that a run's summary holds.
+	Total bool
+	// OfGroup is always set. The others are nil unless the measure can be
+	// narrowed to one consumer or one partition.
+	OfGroup     func(*Group) (float64, bool)
+	OfConsumer  func(*Group, *Consumer) (float64, bool)
+	OfPartition func(*Partition) (float64, bool)
+}
+
+// FindMeasure returns the measure with this name.
+func FindMeasure(name string) (Measure, bool) {
+	for _, m := range Measures {
+		if m.Name == name {
+			return m, true
+		}
+	}
+	return Measure{}, false
+}
+
+// Measures lists every measure, totals first.
+var Measures = []Measure{
+	total("processed", "records processed, repeats included", func(t *Totals) int64 { return t.Processed }).
+		perConsumer(func(g *Group, c *Consumer) (float64, bool) { return count(g.MemberTotals(c.Name).Processed) }),
+	total("duplicates", "times that a record was processed again", func(t *Totals) int64 { return t.Duplicates }),
+	total("duplicate_effects", "repeats that neither idempotence nor an aborted transaction made harmless", func(t *Totals) int64 { return t.DuplicateEffects }),
+	total("skipped", "offsets below the committed one that were never processed", func(t *Totals) int64 { return t.Skipped }),
+	total("lost", "records that the group will never process", func(t *Totals) int64 { return t.Lost.Sum() }),
+	total("lost_committed_early", "records lost because they were committed before the work", func(t *Totals) int64 { return t.Lost.CommittedEarly }),
+	total("lost_by_reset", "records that a reset or a seek passed over", func(t *Totals) int64 { return t.Lost.SkippedByReset }),
+	total("lost_by_retention", "records deleted before the group read them", func(t *Totals) int64 { return t.Lost.DeletedByRetention }),
+	total("lost_dropped", "records that the application gave up on", func(t *Totals) int64 { return t.Lost.Dropped }),
+	total("out_of_order", "records processed after a later one with the same key", func(t *Totals) int64 { return t.OutOfOrder }),
+	total("waiting", "records not yet processed", func(t *Totals) int64 { return t.Waiting }),
+	total("dead_lettered", "records sent to a dead-letter topic", func(t *Totals) int64 { return t.DeadLettered }),
+	total("debounced", "records replaced by a newer one with the same key", func(t *Totals) int64 { return t.Debounced }),
+	total("committed", "the committed offset, summed over partitions", func(t *Totals) int64 { return t.Committed }).
+		perPartition(func(p *Partition) (float64, bool) { return offset(p.Committed) }),
+	total("lag", "log end less committed offset, summed over partitions that have a commit", func(t *Totals) int64 { return t.Lag }).
+		perPartition(lag).perConsumer(overOwned(lag)),
+	total("peak_lag", "the highest lag so far", func(t *Totals) int64 { return t.PeakLag }),
+	total("in_flight", "records polled but not finished", func(t *Totals) int64 { return t.InFlight }).
+		perConsumer(func(_ *Group, c *Consumer) (float64, bool) { return count(c.App.InFlight) }),
+	total("peak_in_flight", "the most records in flight at once", func(t *Totals) int64 { return t.PeakInFlight }),
+	onceProcessed("last_processed_ms", "when the last record was processed", func(t *Totals) time.Duration { return t.LastProcessed }),
+	onceProcessed("latency_p50_ms", "the median time from producing a record to finishing it", func(t *Totals) time.Duration { return t.LatencyP50 }),
+	onceProcessed("latency_p95_ms", "the 95th percentile of that time", func(t *Totals) time.Duration { return t.LatencyP95 }),
+	onceProcessed("latency_p99_ms", "the 99th percentile of that time", func(t *Totals) time.Duration { return t.LatencyP99 }),
+	onceProcessed("latency_max_ms", "the longest such time", func(t *Totals) time.Duration { return t.LatencyMax }),
+	onceProcessed("drain_ms", "from the first record produced to the last one processed, once none is waiting", func(t *Totals) time.Duration { return t.Drain }),
+	{Name: "throughput", Unit: PerSecond, Total: true, Help: "records processed per second, from the first one's start to the last one's end",
+		OfGroup: func(g *Group) (float64, bool) { return thousandths(g.Totals.Throughput), true }},
+	{Name: "busy", Unit: Share, Total: true, Help: "the share of its running time, 0 to 1, that a consumer had a record in progress; for a group, its busiest",
+		OfGroup:    busiest,
+		OfConsumer: func(g *Group, c *Consumer) (float64, bool) { return thousandths(g.MemberTotals(c.Name).Busy), true }},
+	total("rebalances", "rebalances so far, the first included", func(t *Totals) int64 { return t.Rebalances }),
+	total("partitions_moved", "times that a partition went to a different consumer", func(t *Totals) int64 { return t.PartitionsMoved }),
+	{Name: "unread_ms", Unit: Millis, Total: true, Help: "time with nobody reading a partition, summed over partitions",
+		OfGroup: func(g *Group) (float64, bool) { return Milliseconds(g.Totals.Unread), true }},
+
+	{Name: "generation", Help: "the group's generation or epoch; for a consumer, the one that it believes it is in",
+		OfGroup:    func(g *Group) (float64, bool) { return float64(g.Coordination.Generation), g.Coordination.Exists },
+		OfConsumer: func(_ *Group, c *Consumer) (float64, bool) { return float64(c.Client.Generation), c.Life.Alive() }},
+	{Name: "coordinator", Help: "the id of the broker that coordinates the group",
+		OfGroup: func(g *Group) (float64, bool) {
+			return float64(g.Coordination.Coordinator), g.Coordination.Coordinator != protocol.NoBroker
+		}},
+	members("members", "members that the coordinator counts, dead or alive", func(*Member) bool { return true }),
+	members("idle_members", "members without a partition", func(m *Member) bool { return len(m.Assigned) == 0 }),
+	consumers("running", "consumer processes that are alive", func(c *Consumer) int { return one(c.Life.Alive()) }),
+	partitions("partitions", "partitions that the coordinator has given an owner", func(p *Partition) (float64, bool) { return count(one(p.Owner != "")) }).
+		perConsumer(overOwned(func(*Partition) (float64, bool) { return 1, true })),
+	partitions("unowned", "partitions without an owner", func(p *Partition) (float64, bool) { return count(one(p.Owner == "")) }),
+	consumers("held", "partitions that running consumers believe they hold", func(c *Consumer) int { return len(c.Client.Partitions) }),
+	consumers("paused", "partitions that are paused", pausedBy).
+		perPartition(func(p *Partition) (float64, bool) { return count(one(p.Paused)) }),
+	partitions("position", "the next offset that poll() will return, summed over partitions", func(p *Partition) (float64, bool) { return offset(p.Position) }),
+	partitions("done", "the offset after the highest one processed, summed over partitions", func(p *Partition) (float64, bool) { return count(max(p.Done, 0)) }),
+	partitions("log_start", "the first offset still in the log, summed over partitions", func(p *Partition) (float64, bool) { return count(p.Start) }),
+	partitions("last_stable", "the first offset of an open transaction, or else the log end, summed over partitions", func(p *Partition) (float64, bool) { return count(p.LastStable) }),
+	partitions("log_end", "the offset that the next record will get, summed over partitions", func(p *Partition) (float64, bool) { return count(p.End) }),
+	consumers("buffered", "records fetched but not yet polled", bufferedBy),
+	consumers("last_poll_records", "records in the last poll that held any", polledBy),
+	consumers("last_poll_partitions", "partitions in the last poll that held records", func(c *Consumer) int { return len(c.App.LastPoll) }),
+	consumers("working", "records being worked on at this instant", func(c *Consumer) int { return len(c.App.Lanes) }),
+}
+
+func total(name, help string, of func(*Totals) int64) Measure {
+	return Measure{Name: name, Help: help, Total: true, OfGroup: func(g *Group) (float64, bool) { return count(of(&g.Totals)) }}
+}
+
+func onceProcessed(name, help string, of func(*Totals) time.Duration) Measure {
+	return Measure{Name: name, Unit: Millis, Help: help, Total: true, OfGroup: func(g *Group) (float64, bool) {
+		d := of(&g.Totals)
+		return Milliseconds(d), g.Totals.Processed > 0 && d != sim.Never
+	}}
+}
+
+// partitions is a measure of each partition, which a group sums.
+func partitions(name, help string, of func(*Partition) (float64, bool)) Measure {
+	return Measure{Name: name, Help: help, OfPartition: of, OfGroup: func(g *Group) (float64, bool) {
+		return sum(g, of, func(*Partition) bool { return true })
+	}}
+}
+
+// consumers is a measure of each consumer, which a group sums.
+func consumers(name, help string, of func(*Consumer) int) Measure {
+	return Measure{Name: name, Help: help,
+		OfConsumer: func(_ *Group, c *Consumer) (float64, bool) { return count(of(c)) },
+		OfGroup: func(g *Group) (float64, bool) {
+			n := 0
+			for i := range g.Consumers {
+				n += of(&g.Consumers[i])
+			}
+			return count(n)
+		}}
+}
+
+// members counts the coordinator's members that pass a test. A consumer that
+// crashed and came back can be two of them.
+func members(name, help string, test func(*Member) bool) Measure {
+	among := func(g *Group, c *Consumer) (float64, bool) {
+		n := 0
+		for i := range g.Coordination.Members {
+			m := &g.Coordination.Members[i]
+			n += one(test(m) && (c == nil || m.Client != nil && m.Client.Name == c.Name))
+		}
+		return count(n)
+	}
+	return Measure{Name: name, Help: help, OfConsumer: among, OfGroup: func(g *Group) (float64, bool) { return among(g, nil) }}
+}
+
+func (m Measure) perConsumer(of func(*Group, *Consumer) (float64, bool)) Measure {
+	m.OfConsumer = of
+	return m
+}
+
+func (m Measure) perPartition(of func(*Partition) (float64, bool)) Measure {
+	m.OfPartition = of
+	return m
+}
+
+func overOwned(of func(*Partition) (float64, bool)) func(*Group, *Consumer) (float64, bool) {
+	return func(g *Group, c *Consumer) (float64, bool) {
+		return sum(g, of, func(p *Partition) bool { return p.Owner == c.Name })
+	}
+}
+
+func sum(g *Group, of func(*Partition) (float64, bool), include func(*Partition) bool) (float64, bool) {
+	var total float64
+	for i := range g.Partitions {
+		if v, ok := of(&g.Partitions[i]); ok && include(&g.Partitions[i]) {
+			total += v
+		}
+	}
+	return total, true
+}
+
+func lag(p *Partition) (float64, bool) {
+	n, ok := p.Lag()
+	return float64(n), ok
+}
+
+func busiest(g *Group) (float64, bool) {
+	var most float64
+	for _, m := range g.Totals.Members {
+		most = max(most, m.Busy)
+	}
+	return thousandths(most), true
+}
+
+func pausedBy(c *Consumer) (n int) {
+	for _, p := range c.Client.Partitions {
+		n += one(p.Paused)
+	}
+	return n
+}
+
+func bufferedBy(c *Consumer) (n int) {
+	for _, p := range c.Client.Partitions {
+		n += int(p.Buffered)
+	}
+	return n
+}
+
+func polledBy(c *Consumer) (n int) {
+	for _, r := range c.App.LastPoll {
+		n += int(r.To - r.From)
+	}
+	return n
+}
+
+func count[T int | int64](n T) (float64, bool) { return float64(n), true }
+
+func offset(n int64) (float64, bool) { return float64(n), n != protocol.NoOffset }
+
+func thousandths(v float64) float64 { return math.Round(v*1000) / 1000 }
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
