@@ -7,8 +7,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 )
 
-// Properties holds settings that were given explicitly, already validated and
-// in Kafka's own spelling.
+// Properties holds settings that were given explicitly, as Setting.Normalize
+// spells them: as Kafka does, but with short names for assignors.
 type Properties map[string]string
 
 // Consumer is a consumer's effective configuration.

@@ -6,8 +6,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 )
 
-// ProcessKeys holds the process keys that were given, validated, each as the
-// YAML text of its value.
+// ProcessKeys holds the process keys that were given, each as
+// config.Setting.Normalize spells it. The value of records is a YAML list.
 type ProcessKeys map[string]string
 
 // Process is what an application does with its records. Each field's comment

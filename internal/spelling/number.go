@@ -1,0 +1,91 @@
+package spelling
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	decimalNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	withCommas    = regexp.MustCompile(`^[-+]?\d+(,\d+)+$`)
+)
+
+// Number reads a decimal number such as 2.5, 10_000 or 1e6. One too large to
+// hold comes back as the largest there is, for the caller's range to refuse.
+func Number(text string) (float64, error) {
+	digits := strings.ReplaceAll(strings.TrimSpace(text), "_", "")
+	if withCommas.MatchString(digits) {
+		return 0, fmt.Errorf("%s has a comma, which could mean two things; write 10000, 10_000 or 2.5", Quote(text))
+	}
+	if !decimalNumber.MatchString(digits) {
+		return 0, fmt.Errorf("%s is not a number", Quote(text))
+	}
+	n, _ := strconv.ParseFloat(digits, 64) // Only a range error is left, and gives an infinity.
+	if n == 0 {
+		return 0, nil // Not minus zero.
+	}
+	return max(-math.MaxFloat64, min(n, math.MaxFloat64)), nil
+}
+
+// ErrTooLarge says that a whole number does not fit in 64 bits.
+var ErrTooLarge = errors.New("is too large")
+
+// Integer reads a whole number. Leading zeros do not make it octal.
+func Integer(text string) (int64, error) {
+	n, err := strconv.ParseInt(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), 10, 64)
+	if err == nil {
+		return n, nil
+	}
+	f, err := Number(text)
+	switch {
+	case err != nil:
+		return 0, err
+	case f != math.Trunc(f):
+		return 0, fmt.Errorf("%s is not a whole number", Quote(text))
+	case math.Abs(f) >= 1<<63:
+		return 0, fmt.Errorf("%s %w", Show(text), ErrTooLarge)
+	}
+	return int64(f), nil
+}
+
+// FormatNumber writes what Number reads.
+func FormatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// Share reads a part of a whole: 0.05 or 5%.
+func Share(text string) (float64, error) {
+	digits, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	n, err := Number(digits)
+	if percent {
+		n /= 100
+	}
+	if err != nil || n < 0 || n > 1 {
+		return 0, fmt.Errorf("%s is not a share; write one from 0 to 1, or from 0%% to 100%%", Quote(text))
+	}
+	return n, nil
+}
+
+// Bool reads true or false, or YAML's older words for them.
+func Bool(text string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%s is not true or false", Quote(text))
+}
+
+// Choice returns the choice that text is, apart from case and separators.
+func Choice[T ~string](text string, choices []T) (T, error) {
+	folded := fold(text)
+	for _, choice := range choices {
+		if fold(string(choice)) == folded {
+			return choice, nil
+		}
+	}
+	return "", fmt.Errorf("%s is not one of its values%s", Quote(text), Hint(text, choices, "use "+List(choices, "or")))
+}
