@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/assignors"
+	"github.com/kafkasim/kafkasim/internal/standby"
+)
+
+// Assignors returns all that a scenario can name: Kafka's, the example that
+// lessons use, and the user's own. One of those may replace the example.
+func Assignors(own []assignors.Assignor) []assignors.Assignor {
+	all := append(assignors.Builtin(), standby.ActiveStandby{})
+	for _, a := range own {
+		switch i := slices.IndexFunc(all, named(a.Name())); {
+		case i < 0:
+			all = append(all, a)
+		case !isKafkas(a.Name()):
+			all[i] = a
+		}
+	}
+	return all
+}
+
+// CustomNames returns the names of those of Assignors that are not Kafka's.
+func CustomNames(own []assignors.Assignor) []string {
+	var names []string
+	for _, a := range Assignors(own) {
+		if !isKafkas(a.Name()) {
+			names = append(names, a.Name())
+		}
+	}
+	return names
+}
+
+// CheckOwn reports an assignor that a scenario could not refer to.
+func CheckOwn(own []assignors.Assignor) error {
+	for i, a := range own {
+		if a == nil {
+			return fmt.Errorf("assignor %d is nil", i+1)
+		}
+		switch name := a.Name(); {
+		case !validName.MatchString(name):
+			return fmt.Errorf("%q cannot name an assignor: use letters, digits, dots, dashes and underscores", name)
+		case isKafkas(name):
+			return fmt.Errorf("one of Kafka's assignors is called %s: give yours another name", name)
+		case slices.ContainsFunc(own[:i], named(name)):
+			return fmt.Errorf("two assignors are called %s: rename one", name)
+		}
+	}
+	return nil
+}
+
+var validName = regexp.MustCompile(`^[\pL\pN._-]+$`)
+
+func named(name string) func(assignors.Assignor) bool {
+	return func(a assignors.Assignor) bool { return a.Name() == name }
+}
+
+func isKafkas(name string) bool { return slices.ContainsFunc(assignors.Builtin(), named(name)) }
+
+// guardAssignors indexes the assignors by name. A fault in one that is not
+// Kafka's goes to fail, and the round assigns nothing.
+func guardAssignors(own []assignors.Assignor, fail func(error)) map[string]assignors.Assignor {
+	byName := map[string]assignors.Assignor{}
+	for _, a := range Assignors(own) {
+		if !isKafkas(a.Name()) {
+			a = guarded{a, fail}
+		}
+		byName[a.Name()] = a
+	}
+	return byName
+}
+
+type guarded struct {
+	assignors.Assignor
+	fail func(error)
+}
+
+func (a guarded) Assign(g assignors.Group) assignors.Assignment {
+	answer, err := a.try(g)
+	if err != nil {
+		a.fail(fmt.Errorf("the assignor %s %w", a.Name(), err))
+		answer = nil
+	}
+	tidy := assignors.Assignment{}
+	for _, m := range g.Members {
+		tidy[m.ID] = slices.SortedFunc(slices.Values(answer[m.ID]), assignors.TopicPartition.Compare)
+	}
+	return tidy
+}
+
+func (a guarded) try(g assignors.Group) (answer assignors.Assignment, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panicked: %v", p)
+		}
+	}()
+	input := assignors.Group{Topics: maps.Clone(g.Topics), Members: slices.Clone(g.Members)}
+	for i := range input.Members {
+		m := &input.Members[i]
+		m.Topics, m.Owned = slices.Clone(m.Topics), slices.Clone(m.Owned)
+	}
+	answer = a.Assignor.Assign(input)
+	return answer, checkAssignment(g, answer)
+}
+
+func checkAssignment(g assignors.Group, answer assignors.Assignment) error {
+	topics := map[string][]string{}
+	for _, m := range g.Members {
+		topics[m.ID] = m.Topics
+	}
+	owners := map[assignors.TopicPartition]string{}
+	for _, id := range slices.Sorted(maps.Keys(answer)) {
+		subscribed, isMember := topics[id]
+		if !isMember {
+			return fmt.Errorf("made an assignment for %q, which is not the ID of a member", id)
+		}
+		for _, p := range answer[id] {
+			switch {
+			case p.Partition < 0 || int(p.Partition) >= g.Topics[p.Topic]:
+				return fmt.Errorf("gave out %s, which does not exist", p)
+			case !slices.Contains(subscribed, p.Topic):
+				return fmt.Errorf("gave %s to %s, which does not subscribe to %s", p, id, p.Topic)
+			case owners[p] != "":
+				return fmt.Errorf("gave %s to both %s and %s", p, owners[p], id)
+			}
+			owners[p] = id
+		}
+	}
+	return nil
+}

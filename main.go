@@ -1,0 +1,6 @@
+// Kafkasim plays a Kafka consumer group in virtual time, and shows what happens and why.
+package main
+
+import "github.com/kafkasim/kafkasim/cli"
+
+func main() { cli.Main() }
