@@ -18,6 +18,8 @@ const (
 const (
 	TopicChanged       Kind = "topic-changed"
 	RecordsDeleted     Kind = "records-deleted"
+	BrokerFenced       Kind = "broker-fenced"
+	BrokerJoined       Kind = "broker-joined"
 	LeaderMoved        Kind = "leader-moved"
 	CoordinatorLoading Kind = "coordinator-loading"
 	CoordinatorLoaded  Kind = "coordinator-loaded"
@@ -108,6 +110,8 @@ var Kinds = []KindInfo{
 	{ExpectFailed, Trouble, "an expectation did not hold"},
 	{TopicChanged, Story, "a topic was created or gained partitions"},
 	{RecordsDeleted, Warning, "a log's start moved, by retention or by request"},
+	{BrokerFenced, Warning, "the controller noticed that a broker had crashed"},
+	{BrokerJoined, Story, "a broker came back"},
 	{LeaderMoved, Story, "partitions have a new leader"},
 	{CoordinatorLoading, Warning, "a broker is replaying __consumer_offsets for a group"},
 	{CoordinatorLoaded, Story, "the group has a coordinator again"},

@@ -1,0 +1,41 @@
+package broker
+
+const pageSize = 256
+
+// column is an append-only list in small pages, so that growing never copies
+// much. A page whose values are all alike shrinks to one of them.
+type column[T comparable] struct {
+	tail  []T
+	pages [][]T
+}
+
+func (c *column[T]) len() int64 { return int64(len(c.pages))*pageSize + int64(len(c.tail)) }
+
+func (c *column[T]) push(v T) {
+	if len(c.tail) == pageSize {
+		c.turnPage()
+	}
+	c.tail = append(c.tail, v)
+}
+
+func (c *column[T]) turnPage() {
+	for _, v := range c.tail {
+		if v != c.tail[0] {
+			c.pages, c.tail = append(c.pages, c.tail), make([]T, 0, pageSize)
+			return
+		}
+	}
+	c.pages, c.tail = append(c.pages, []T{c.tail[0]}), c.tail[:0]
+}
+
+func (c *column[T]) at(i int64) T {
+	page, slot := uint64(i)/pageSize, uint64(i)%pageSize
+	if page == uint64(len(c.pages)) {
+		return c.tail[slot]
+	}
+	values := c.pages[page]
+	if len(values) == 1 {
+		return values[0]
+	}
+	return values[slot]
+}

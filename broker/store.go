@@ -1,0 +1,102 @@
+// Package broker is what Kafka's brokers keep and serve: topics, partition
+// logs, the long-polling fetch and retention, with the producer's batching and
+// partitioning beside them.
+//
+// Replication is taken as instant, so all brokers share one Store and differ
+// only in which partitions they lead.
+package broker
+
+import (
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+)
+
+// Env is what a Store needs from the run.
+type Env struct {
+	Clock  *sim.Clock
+	Trace  *trace.Trace
+	Keys   *protocol.Keys
+	Config config.Broker
+	// OnProduce hears of each record. If it is nil, the trace skips one id instead.
+	OnProduce func(protocol.RecordID, protocol.Key, sim.EventID)
+}
+
+// Store holds every topic of a cluster.
+type Store struct {
+	env    Env
+	topics []*Topic // by id
+	byName map[string]*Topic
+
+	sources      []source
+	plainSources map[source]sourceID
+	numberedKeys []keyFacts
+	// unsent holds the logs with an open batch.
+	unsent []*Log
+
+	sessions []*session
+	// woken holds waiting fetches that have something new to look at.
+	woken []*session
+}
+
+// Topic is a named set of logs.
+type Topic struct {
+	Name string
+	ID   protocol.TopicID
+	// Logs has one entry per partition.
+	Logs []*Log
+
+	store     *Store
+	config    config.Topic
+	retention *sim.Timer
+}
+
+// NewStore returns a store with no topics.
+func NewStore(env Env) *Store {
+	return &Store{env: env, byName: map[string]*Topic{}, plainSources: map[source]sourceID{}}
+}
+
+// CreateTopic adds a topic that has no partitions yet. The name must be new.
+func (s *Store) CreateTopic(name string, cfg config.Topic) *Topic {
+	t := &Topic{Name: name, ID: protocol.TopicID(len(s.topics)), store: s, config: cfg}
+	t.retention = s.env.Clock.NewTimer(t.enforceRetention)
+	s.topics, s.byName[name] = append(s.topics, t), t
+	return t
+}
+
+// AddPartition gives the topic one more empty log.
+func (t *Topic) AddPartition(leader protocol.BrokerID) {
+	t.Logs = append(t.Logs, &Log{topic: t, partition: int32(len(t.Logs)), leader: leader})
+}
+
+// Topics returns the topics in order of creation.
+func (s *Store) Topics() []*Topic { return s.topics }
+
+// Topic returns the topic with this name, or nil.
+func (s *Store) Topic(name string) *Topic { return s.byName[name] }
+
+// Log returns a partition's log, or nil if there is no such partition.
+func (s *Store) Log(tp protocol.TopicPartition) *Log {
+	t := s.byName[tp.Topic]
+	if t == nil || tp.Partition < 0 || int(tp.Partition) >= len(t.Logs) {
+		return nil
+	}
+	return t.Logs[tp.Partition]
+}
+
+// Flush sends every open batch, then answers the fetches that were waiting for
+// it. Call it after appending, ending a transaction or moving leaders.
+func (s *Store) Flush() {
+	for _, l := range s.unsent {
+		l.closeBatch()
+		l.unsent = false
+		l.notify()
+	}
+	s.unsent = s.unsent[:0]
+	for _, f := range s.woken {
+		f.woken = false
+		f.tryComplete()
+	}
+	s.woken = s.woken[:0]
+}
