@@ -1,0 +1,153 @@
+package verify
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+// The matching rule: how far outside Kafka's span ours may lie. Real requests
+// take a few milliseconds, and now and then queue behind a waiting fetch.
+const (
+	timeSlack  = 750  // milliseconds
+	timeShare  = 0.02 // for totals that are times, if it is more
+	countSlack = 5
+	countShare = 0.05 // if it is more
+)
+
+// A Row sets one of Kafka's events or totals beside ours.
+type Row struct {
+	What string
+	// Kafka is nil if Kafka had no such event, and Ours if we had none.
+	Kafka *Span
+	Ours  *float64
+	slack float64
+}
+
+// Off is how far ours lies outside Kafka's span: negative if below it. It
+// reports false if either is missing.
+func (r Row) Off() (float64, bool) {
+	if r.Kafka == nil || r.Ours == nil {
+		return 0, false
+	}
+	return *r.Ours - min(max(*r.Ours, r.Kafka[0]), r.Kafka[1]), true
+}
+
+// Matches applies the matching rule.
+func (r Row) Matches() bool {
+	off, both := r.Off()
+	return both && math.Abs(off) <= r.slack
+}
+
+// A Section is one timeline, or one group's totals.
+type Section struct {
+	Title    string
+	Timeline bool
+	Rows     []Row
+}
+
+// A Result compares a run with the nearest of a recording's outcomes.
+type Result []Section
+
+// Differences counts the rows that do not match.
+func (r Result) Differences() (n int) {
+	for _, s := range r {
+		for _, row := range s.Rows {
+			if !row.Matches() {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// TimingErrors lists, for each event that both had, how many milliseconds ours
+// lies outside Kafka's span.
+func (r Result) TimingErrors() (errs []float64) {
+	for _, s := range r {
+		for _, row := range s.Rows {
+			if off, both := row.Off(); both && s.Timeline {
+				errs = append(errs, math.Abs(off))
+			}
+		}
+	}
+	return errs
+}
+
+// observed is a run, reduced to what recordings hold.
+type observed struct {
+	timelines map[string][]entry
+	groups    map[string]*view.Group
+}
+
+func (o observed) note(r Recording, e *trace.Event) {
+	if who, seen := r.observe(e); who != "" {
+		o.timelines[who] = append(o.timelines[who], seen)
+	}
+}
+
+func (r Recording) match(ours observed) Result {
+	var results []Result
+	for _, o := range r.Outcomes {
+		results = append(results, o.match(ours))
+	}
+	return slices.MinFunc(results, func(a, b Result) int { return a.Differences() - b.Differences() })
+}
+
+func (o outcome) match(ours observed) (result Result) {
+	everyone := slices.AppendSeq(slices.Collect(maps.Keys(o.Timelines)), maps.Keys(ours.timelines))
+	slices.Sort(everyone)
+	for _, who := range slices.Compact(everyone) {
+		result = append(result, Section{Title: who, Timeline: true, Rows: align(o.Timelines[who], ours.timelines[who])})
+	}
+	for _, group := range slices.Sorted(maps.Keys(o.Totals)) {
+		s := Section{Title: "totals of " + group}
+		for _, name := range slices.Sorted(maps.Keys(o.Totals[group])) {
+			span := o.Totals[group][name]
+			s.Rows = append(s.Rows, Row{What: name, Kafka: &span, Ours: total(ours.groups[group], name), slack: totalSlack(name, span)})
+		}
+		result = append(result, s)
+	}
+	return result
+}
+
+// align pairs two timelines in order. Where they disagree, the earlier event
+// stands alone, so that one missing event does not spoil all that follow.
+func align(kafka, ours []entry) (rows []Row) {
+	for len(kafka) > 0 || len(ours) > 0 {
+		row := Row{slack: timeSlack}
+		same := len(kafka) > 0 && len(ours) > 0 && kafka[0].String() == ours[0].String()
+		kafkaFirst := len(ours) == 0 || len(kafka) > 0 && kafka[0].T[0] <= ours[0].T[0]
+		if same || kafkaFirst {
+			row.What, row.Kafka, kafka = kafka[0].String(), &kafka[0].T, kafka[1:]
+		}
+		if same || !kafkaFirst {
+			row.What, row.Ours, ours = ours[0].String(), &ours[0].T[0], ours[1:]
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func total(g *view.Group, name string) *float64 {
+	if measure, known := view.FindMeasure(name); known && g != nil {
+		if value, ok := measure.OfGroup(g); ok {
+			return new(math.Round(value))
+		}
+	}
+	return nil
+}
+
+func totalSlack(name string, s Span) float64 {
+	switch {
+	case strings.HasSuffix(name, "_ms"):
+		return max(timeSlack, timeShare*s[1])
+	case s[1] == 0:
+		return 0 // what never happened on Kafka must not happen here
+	}
+	return max(countSlack, countShare*s[1])
+}

@@ -1,0 +1,74 @@
+package verify
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+const sample = `{"kafka": "4.3.1", "protocol": "classic", "outcomes": [{"runs": 5,
+  "totals": {"g": {"processed": [190, 200], "duplicates": [0, 0], "committed": [10, 10], "last_processed_ms": [100000, 100000]}},
+  "timelines": {"consumer a": [
+    {"t": [3000, 3010], "event": "assigned", "partitions": ["t-0"], "generation": 1},
+    {"t": [9000, 9000], "event": "revoked", "partitions": ["t-0"]}]}}]}`
+
+type run struct {
+	events []trace.Event
+	totals view.Totals
+}
+
+// The rule must be able to fail, at each of its edges.
+func TestMatchingRule(t *testing.T) {
+	recording, err := ParseRecording([]byte(sample))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const ms = time.Millisecond
+	for _, c := range []struct {
+		name        string
+		change      func(*run)
+		differences int
+	}{
+		{"the same", func(*run) {}, 0},
+		{"750 ms late", func(r *run) { r.events[0].At = 3760 * ms }, 0},
+		{"751 ms late", func(r *run) { r.events[0].At = 3761 * ms }, 1},
+		{"751 ms early", func(r *run) { r.events[0].At = 2249 * ms }, 1},
+		{"another generation", func(r *run) { r.events[0].Generation = 2 }, 2},
+		{"other partitions", func(r *run) { r.events[1].Partitions = nil }, 2},
+		{"lost, not revoked", func(r *run) { r.events[1].Kind = trace.Lost }, 2},
+		{"a missing event", func(r *run) { r.events = r.events[1:] }, 1},
+		{"an extra event", func(r *run) { r.events = append(r.events, trace.Event{Kind: trace.Error, Consumer: "b"}) }, 1},
+		{"an event that recordings omit", func(r *run) { r.events = append(r.events, trace.Event{Kind: trace.Closed, Consumer: "a"}) }, 0},
+		{"5% more", func(r *run) { r.totals.Processed = 210 }, 0},
+		{"over 5% more", func(r *run) { r.totals.Processed = 211 }, 1},
+		{"5 more", func(r *run) { r.totals.Committed = 15 }, 0},
+		{"6 more", func(r *run) { r.totals.Committed = 16 }, 1},
+		{"one where Kafka had none", func(r *run) { r.totals.Duplicates = 1 }, 1},
+		{"2% later", func(r *run) { r.totals.LastProcessed = 102_000 * ms }, 0},
+		{"over 2% later", func(r *run) { r.totals.LastProcessed = 102_001 * ms }, 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t0 := []protocol.TopicPartition{{Topic: "t"}}
+			r := run{
+				events: []trace.Event{
+					{At: 3005 * ms, Kind: trace.Assigned, Consumer: "a", Partitions: t0, Generation: 1},
+					{At: 9000 * ms, Kind: trace.Revoked, Consumer: "a", Partitions: t0},
+				},
+				totals: view.Totals{Processed: 195, Committed: 10, LastProcessed: 100_000 * ms},
+			}
+			c.change(&r)
+			ours := observed{timelines: map[string][]entry{}, groups: map[string]*view.Group{"g": {Totals: r.totals}}}
+			for _, e := range r.events {
+				ours.note(recording, &e)
+			}
+			result := recording.match(ours)
+			if got := result.Differences(); got != c.differences || strings.Count(result.String(), "DIFFERS") != got {
+				t.Errorf("%d differences, want %d:\n%s", got, c.differences, result)
+			}
+		})
+	}
+}
