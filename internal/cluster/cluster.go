@@ -53,7 +53,7 @@ type Cluster struct {
 	loads []*load
 	// producers counts those made so far, to name their random streams.
 	producers    int
-	outputs      map[output]*broker.Producer
+	outputs      map[output]*outputProducer
 	transactions map[string]*transactionalID
 }
 
@@ -64,7 +64,7 @@ func New(env Env) *Cluster {
 		env:          env,
 		config:       config.NewBroker(env.Scenario.Broker),
 		groupConfig:  map[string]config.Group{},
-		outputs:      map[output]*broker.Producer{},
+		outputs:      map[output]*outputProducer{},
 		transactions: map[string]*transactionalID{},
 	}
 	c.store = broker.NewStore(broker.Env{Clock: env.Clock, Trace: env.Trace, Keys: env.Keys, Config: c.config, OnProduce: env.OnProduce})

@@ -14,11 +14,17 @@ type output struct {
 	topic  string
 }
 
+// outputProducer also remembers the last request that it appended.
+type outputProducer struct {
+	*broker.Producer
+	sequence int64
+}
+
 // produce appends an application's results or dead letters.
 func (c *Cluster) produce(r *protocol.Produce) {
 	var id *transactionalID
 	if r.Producer.TransactionalID != "" {
-		if id = c.holder(r.Producer, &r.Call, protocol.InvalidProducerEpoch); id == nil {
+		if id = c.holder(r.Producer, &r.Call); id == nil {
 			return
 		}
 	}
@@ -29,9 +35,14 @@ func (c *Cluster) produce(r *protocol.Produce) {
 	}
 	producer := c.outputs[output{r.From, r.Topic}]
 	if producer == nil {
-		producer = c.newProducer(t, r.From.Started)
+		producer = &outputProducer{Producer: c.newProducer(t, r.From.Started)}
 		c.outputs[output{r.From, r.Topic}] = producer
 	}
+	if r.Sequence <= producer.sequence {
+		r.Respond(protocol.None, 0)
+		return
+	}
+	producer.sequence = r.Sequence
 	m := broker.Message{ValueBytes: outputBytes, Partition: broker.ByPartitioner}
 	if id != nil {
 		m.Transaction = id.begin()

@@ -56,13 +56,16 @@ func (id *transactionalID) passTo(next *protocol.Client, cause sim.EventID) {
 	id.producer.Epoch, id.fencedBy = id.producer.Epoch+1, cause
 }
 
-// holder returns a producer's entry, unless it is fenced: then it answers the call.
-func (c *Cluster) holder(p protocol.ProducerID, call *protocol.Call, fenced protocol.ErrorCode) *transactionalID {
+// holder returns a producer's entry, or else answers the call: ProducerFenced if
+// the id has a new producer, InvalidProducerEpoch if a transaction timed out.
+func (c *Cluster) holder(p protocol.ProducerID, call *protocol.Call) *transactionalID {
 	switch id := c.transactions[p.TransactionalID]; {
 	case id == nil:
 		call.Respond(protocol.InvalidTxnState, 0)
+	case id.client != call.From:
+		call.Respond(protocol.ProducerFenced, id.fencedBy)
 	case id.producer != p:
-		call.Respond(fenced, id.fencedBy)
+		call.Respond(protocol.InvalidProducerEpoch, id.fencedBy)
 	default:
 		return id
 	}
@@ -81,7 +84,7 @@ func (id *transactionalID) begin() *broker.Transaction {
 }
 
 func (c *Cluster) txnOffsetCommit(r *protocol.TxnOffsetCommit) {
-	id := c.holder(r.Producer, &r.Call, protocol.ProducerFenced)
+	id := c.holder(r.Producer, &r.Call)
 	if id == nil {
 		return
 	}
@@ -96,7 +99,7 @@ func (c *Cluster) txnOffsetCommit(r *protocol.TxnOffsetCommit) {
 
 // endTxn succeeds with nothing open, so a client can repeat it after a lost reply.
 func (c *Cluster) endTxn(r *protocol.EndTxn) {
-	id := c.holder(r.Producer, &r.Call, protocol.ProducerFenced)
+	id := c.holder(r.Producer, &r.Call)
 	if id == nil {
 		return
 	}

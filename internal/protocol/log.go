@@ -137,6 +137,9 @@ type ProducerID struct {
 type Produce struct {
 	Call
 	Producer ProducerID
+	// Sequence counts a client's requests from 1. A broker acknowledges a
+	// repeat without appending it, as it does for an idempotent producer.
+	Sequence int64
 	Topic    string
 	Records  []Output
 }
