@@ -38,7 +38,9 @@ type Log struct {
 
 // Group puts the coordinator's view of a group beside its consumers' own.
 type Group struct {
-	Name         string
+	// Name is the scenario's name for the group, and ID its group.id.
+	Name, ID     string
+	Now          sim.Time
 	Coordination Coordination
 	// Consumers holds every declared consumer, running or not.
 	Consumers []Consumer

@@ -1,0 +1,197 @@
+package engine
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+// Snapshot returns the state of the whole run.
+func (r *Run) Snapshot() view.Snapshot {
+	s := view.Snapshot{Now: r.now, Brokers: r.Brokers(), Topics: r.Topics()}
+	for _, g := range r.groups {
+		s.Groups = append(s.Groups, r.Group(g.name))
+	}
+	return s
+}
+
+// Brokers returns the brokers in order.
+func (r *Run) Brokers() []view.Broker { return r.cluster.Brokers() }
+
+// Topics returns the topics, sorted by name.
+func (r *Run) Topics() []view.Topic { return r.cluster.Topics() }
+
+// GroupNames returns the groups declared so far, in that order.
+func (r *Run) GroupNames() []string {
+	names := make([]string, len(r.groups))
+	for i, g := range r.groups {
+		names[i] = g.name
+	}
+	return names
+}
+
+// Settings returns what a consumer would start with now.
+func (r *Run) Settings(consumer string) (spec.Settings, bool) {
+	if c := r.consumers[consumer]; c != nil && c.console == nil {
+		return c.settings, true
+	}
+	return spec.Settings{}, false
+}
+
+// Offsets returns the newest records of __consumer_offsets, oldest first, for
+// one group or, with no name, for all.
+func (r *Run) Offsets(group string, limit int, compacted bool) []view.OffsetsRecord {
+	if g := r.groupsBy[group]; g != nil {
+		if group = g.id; group == "" {
+			return nil
+		}
+	}
+	return r.cluster.Coordinator().Records(group, limit, compacted)
+}
+
+// Fates returns what became of a group's records, in at most limit ranges.
+func (r *Run) Fates(group string, limit int) []view.FateRange { return r.ledger.Fates(group, limit) }
+
+// Group returns the state of one group, which is empty if it is not declared.
+func (r *Run) Group(name string) view.Group {
+	v := view.Group{Name: name, Now: r.clock.Now()}
+	g := r.groupsBy[name]
+	if g == nil {
+		return v
+	}
+	v.ID, v.Coordination, v.Totals = g.id, r.cluster.Describe(g.id), r.ledger.Totals(name)
+	members := membersByConsumer(v.Coordination.Members)
+	v.Consumers = make([]view.Consumer, len(g.consumers))
+	for i, c := range g.consumers {
+		v.Consumers[i] = r.consumerView(c)
+		v.Consumers[i].Member = members[c.name]
+	}
+	v.Partitions = r.progress(g)
+	markOwners(&v)
+	markReaders(&v)
+	return v
+}
+
+// membersByConsumer picks the newest, where an earlier process is still a member.
+func membersByConsumer(members []view.Member) map[string]*view.Member {
+	newest := make(map[string]*view.Member, len(members))
+	for i := range members {
+		m := &members[i]
+		if m.Client == nil {
+			continue
+		}
+		if other := newest[m.Client.Name]; other == nil || other.Client.Started < m.Client.Started {
+			newest[m.Client.Name] = m
+		}
+	}
+	return newest
+}
+
+func (r *Run) consumerView(c *consumer) view.Consumer {
+	v := view.Consumer{Name: c.name, Life: c.ended, Until: c.restartDue()}
+	v.Latency, v.CutOff = r.network.Link(c.name)
+	if c.process == nil {
+		return v
+	}
+	v.Life, v.Client, v.App = c.process.View()
+	if v.Life == view.Frozen {
+		v.Until = c.process.thawsAt
+	} else if v.App.Activity == view.Stalled {
+		v.Until = v.App.StalledUntil
+	}
+	return v
+}
+
+// progress lists the partitions that a group reads or has committed.
+func (r *Run) progress(g *group) []view.Partition {
+	var partitions []view.Partition
+	committed := r.cluster.Coordinator().Committed(g.id)
+	for _, topic := range r.cluster.Metadata() {
+		whole := g.reads.topic(topic.Name)
+		if whole {
+			partitions = slices.Grow(partitions, len(topic.Leaders))
+		}
+		for i := range topic.Leaders {
+			tp := protocol.TopicPartition{Topic: topic.Name, Partition: int32(i)}
+			for len(committed) > 0 && committed[0].Compare(tp) < 0 {
+				committed = committed[1:]
+			}
+			offset := protocol.NoOffset
+			if len(committed) > 0 && committed[0].TopicPartition == tp {
+				offset = committed[0].Offset
+			} else if !whole && !g.reads.partitions[tp] {
+				continue
+			}
+			l := r.cluster.Log(tp)
+			partitions = append(partitions, view.Partition{
+				Log:       view.Log{TopicPartition: tp, Leader: l.Leader(), Start: l.Start(), LastStable: l.LastStable(), End: l.End()},
+				Committed: offset, Done: r.ledger.Done(g.name, tp), Position: protocol.NoOffset,
+			})
+		}
+	}
+	return partitions
+}
+
+func markOwners(g *view.Group) {
+	for _, m := range g.Coordination.Members {
+		if m.Client == nil {
+			continue
+		}
+		for _, held := range [][]protocol.TopicPartition{m.Assigned, m.Revoking} {
+			for _, tp := range held {
+				if p := g.Partition(tp); p != nil {
+					p.Owner = m.Client.Name
+				}
+			}
+		}
+	}
+}
+
+// markReaders prefers the owner, where a zombie believes it holds the partition too.
+func markReaders(g *view.Group) {
+	for i := range g.Consumers {
+		c := &g.Consumers[i]
+		for _, held := range c.Client.Partitions {
+			if p := g.Partition(held.TopicPartition); p != nil && (p.Reader == "" || p.Owner == c.Name) {
+				p.Reader, p.Position, p.Paused = c.Name, held.Offset, held.Paused
+			}
+		}
+	}
+}
+
+// interests is all that a group's consumers have been set to read.
+type interests struct {
+	topics     map[string]bool
+	partitions map[protocol.TopicPartition]bool
+	patterns   map[string]*regexp.Regexp
+}
+
+func newInterests() interests {
+	return interests{map[string]bool{}, map[protocol.TopicPartition]bool{}, map[string]*regexp.Regexp{}}
+}
+
+func (in interests) add(s spec.Subscription) {
+	for _, name := range s.Topics {
+		in.topics[name] = true
+	}
+	for _, tp := range s.Assign {
+		in.partitions[tp] = true
+	}
+	if pattern := s.Pattern + s.ServerPattern; pattern != "" && in.patterns[pattern] == nil {
+		if re, err := regexp.Compile("^(?:" + pattern + ")$"); err == nil {
+			in.patterns[pattern] = re
+		}
+	}
+}
+
+func (in interests) topic(name string) bool {
+	for _, re := range in.patterns {
+		if re.MatchString(name) {
+			return true
+		}
+	}
+	return in.topics[name]
+}
