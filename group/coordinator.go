@@ -1,4 +1,13 @@
-// Package group is Kafka's group coordinator.
+// Package group is Kafka's group coordinator: membership under the classic and
+// the consumer (KIP-848) protocol, committed offsets, and __consumer_offsets,
+// the log from which all of that is rebuilt when a broker fails.
+//
+// The coordinator never calls a client. It answers requests, at once or when a
+// rebalance gets far enough, and it acts on its own timers. The caller routes
+// each request to it, and says with Unload and Load when a partition of
+// __consumer_offsets changes hands. Writes to the log take no time.
+//
+// The package is a part of the simulator, not of its documented Go API.
 package group
 
 import (
@@ -8,65 +17,95 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
 )
 
+// Env is what a Coordinator needs from the cluster around it.
 type Env struct {
-	Clock       *sim.Clock
-	Trace       *trace.Trace
+	Clock *sim.Clock
+	Trace *trace.Trace
+	// Seed decides the member ids.
 	Seed        int64
 	Config      config.Broker
 	GroupConfig func(group string) config.Group
-	Topics      func() []protocol.TopicMetadata
-	Assignors   map[string]assignors.Assignor
-	OnCommit    func(protocol.Commit)
+	// Topics returns the same slice, sorted by name, until something changes.
+	Topics    func() []protocol.TopicMetadata
+	Assignors map[string]assignors.Assignor
+	// OnCommit hears of every offset that is stored or deleted. It may be nil.
+	OnCommit func(protocol.Commit)
 }
 
-type Coordinator struct{}
+// Coordinator serves every partition of __consumer_offsets, whichever broker
+// leads it. All partitions are loaded at first.
+type Coordinator struct {
+	env    Env
+	groups map[string]*group
+	shards map[int32]*shard
+	// producers is keyed by transactional.id.
+	producers map[string]*producer
+	topics    topicImage
+}
 
-func New(Env) *Coordinator { return &Coordinator{} }
+// New returns a coordinator without groups.
+func New(env Env) *Coordinator {
+	return &Coordinator{
+		env:       env,
+		groups:    map[string]*group{},
+		shards:    map[int32]*shard{},
+		producers: map[string]*producer{},
+	}
+}
 
+// PartitionFor returns the partition of __consumer_offsets that holds a group.
+// Kafka takes the hash's absolute value, and counts the least int32 as zero.
 func PartitionFor(group string, partitions int) int32 {
 	h := javahash.String(group)
 	return max(h, -h, 0) % int32(partitions)
 }
 
-func (c *Coordinator) JoinGroup(*protocol.JoinGroup)                           {}
-func (c *Coordinator) SyncGroup(*protocol.SyncGroup)                           {}
-func (c *Coordinator) Heartbeat(*protocol.Heartbeat)                           {}
-func (c *Coordinator) LeaveGroup(*protocol.LeaveGroup)                         {}
-func (c *Coordinator) ConsumerGroupHeartbeat(*protocol.ConsumerGroupHeartbeat) {}
-func (c *Coordinator) OffsetCommit(*protocol.OffsetCommit)                     {}
-func (c *Coordinator) OffsetFetch(*protocol.OffsetFetch)                       {}
-func (c *Coordinator) TxnOffsetCommit(*protocol.TxnOffsetCommit)               {}
-
-// CompleteTransaction writes a transaction's marker.
-func (c *Coordinator) CompleteTransaction(p protocol.ProducerID, commit bool, cause sim.EventID) {}
-
-// Unload and Load emit coordinator-loading and coordinator-loaded themselves.
-func (c *Coordinator) Unload(partition int32, cause sim.EventID) {}
-func (c *Coordinator) Load(partition int32, cause sim.EventID)   {}
-
-// SetOffsets emits offsets-changed, unless cause is zero (initial offsets). It
-// gives NonEmptyGroup if the group has members. The caller emits refused.
-func (c *Coordinator) SetOffsets(group string, offsets []protocol.Offset, cause sim.EventID) protocol.ErrorCode {
-	return protocol.None
+// group returns the entry for a group id, whether or not such a group exists.
+func (c *Coordinator) group(name string) *group {
+	g := c.groups[name]
+	if g == nil {
+		g = newGroup(name, c.shard(PartitionFor(name, c.env.Config.OffsetsPartitions)))
+		c.groups[name] = g
+	}
+	return g
 }
 
-// DeleteGroup gives NonEmptyGroup or GroupIDNotFound, or a coordinator error.
-func (c *Coordinator) DeleteGroup(group string, cause sim.EventID) protocol.ErrorCode {
-	return protocol.None
+// serve returns the group that a request is for. If its partition is not
+// loaded, serve refuses the request and returns nil.
+func (c *Coordinator) serve(name string, call *protocol.Call) *group {
+	g := c.group(name)
+	if s := g.shard; s.status != protocol.None {
+		call.Respond(s.status, s.statusCause)
+		return nil
+	}
+	return g
 }
 
-// RemoveMember gives UnknownMemberID if no member has the instance id.
-func (c *Coordinator) RemoveMember(group, instance string, cause sim.EventID) protocol.ErrorCode {
-	return protocol.None
+// topicImage is the coordinator's copy of the cluster's topics.
+type topicImage struct {
+	list   []protocol.TopicMetadata
+	byName map[string]protocol.TopicMetadata
+	// version rises with each change.
+	version int
 }
-func (c *Coordinator) Describe(group string) view.Coordination  { return view.Coordination{} }
-func (c *Coordinator) Committed(group string) []protocol.Offset { return nil }
-func (c *Coordinator) CommittedOffset(group string, tp protocol.TopicPartition) int64 {
-	return protocol.NoOffset
+
+func (c *Coordinator) image() *topicImage {
+	t, list := &c.topics, c.env.Topics()
+	if t.version > 0 && len(list) == len(t.list) && (len(list) == 0 || &list[0] == &t.list[0]) {
+		return t
+	}
+	t.list, t.byName = list, make(map[string]protocol.TopicMetadata, len(list))
+	for _, topic := range list {
+		t.byName[topic.Name] = topic
+	}
+	t.version++
+	return t
 }
-func (c *Coordinator) Records(group string, limit int, compacted bool) []view.OffsetsRecord {
-	return nil
+
+func (t *topicImage) partitions(topic string) int { return len(t.byName[topic].Leaders) }
+
+func (t *topicImage) has(p protocol.TopicPartition) bool {
+	return p.Partition >= 0 && int(p.Partition) < t.partitions(p.Topic)
 }

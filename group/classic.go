@@ -1,0 +1,235 @@
+package group
+
+import (
+	"maps"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+)
+
+// classicGroup is a group under the classic protocol. A rebalance has two
+// phases: all members join (PreparingRebalance), then the leader among them
+// sends the assignment that they all fetch (CompletingRebalance).
+type classicGroup struct {
+	*group
+	// hadMembers is false for a group that has only ever held offsets.
+	hadMembers bool
+	emptySince sim.Time
+	assignor   string
+	leader     *member
+	// subscribed holds the topics of the present generation.
+	subscribed tally
+
+	// pending holds the ids that were handed out and not yet used to join.
+	pending map[protocol.MemberID]pendingMember
+	// joined counts the members with a JoinGroup waiting.
+	joined    int
+	joinTimer *sim.Timer
+	// joinTimeout is what joinTimer was last set to.
+	joinTimeout time.Duration
+	// initial is set throughout a join phase that began in Empty.
+	initial bool
+	delay   initialDelay
+
+	unsynced  map[protocol.MemberID]bool
+	syncTimer *sim.Timer
+	// formed is the event that began the generation.
+	formed sim.EventID
+}
+
+type pendingMember struct {
+	client *protocol.Client
+	lapse  *sim.Timer
+}
+
+// initialDelay lets the first members of a group gather, a window at a time.
+type initialDelay struct {
+	timer     *sim.Timer
+	remaining time.Duration
+	// newcomer is the latest join within the window, if there was one.
+	newcomer sim.EventID
+}
+
+func newClassicGroup(g *group) *classicGroup {
+	c := &classicGroup{
+		group: g, emptySince: g.now(),
+		pending: map[protocol.MemberID]pendingMember{}, unsynced: map[protocol.MemberID]bool{},
+	}
+	c.joinTimer = g.env.Clock.NewTimer(func() { c.completeJoin(c.changed) })
+	c.delay.timer = g.env.Clock.NewTimer(c.windowEnded)
+	c.syncTimer = g.env.Clock.NewTimer(c.syncTimedOut)
+	return c
+}
+
+func (g *classicGroup) stopTimers() {
+	g.joinTimer.Stop()
+	g.delay.timer.Stop()
+	g.syncTimer.Stop()
+	for _, p := range g.pending {
+		p.lapse.Stop()
+	}
+}
+
+// rebalance starts a join phase, or ends the running one if it waits for nobody.
+func (g *classicGroup) rebalance(cause sim.EventID, why trace.Text) {
+	switch {
+	case g.state != protocol.PreparingRebalance:
+		g.prepareRebalance(cause, why)
+	case !g.initial && g.allJoined():
+		g.completeJoin(cause)
+	}
+}
+
+func (g *classicGroup) allJoined() bool {
+	return g.joined == g.members.size() && len(g.pending) == 0
+}
+
+func (g *classicGroup) prepareRebalance(cause sim.EventID, why trace.Text) {
+	previous := g.state
+	g.initial = previous == protocol.Empty
+	g.syncTimer.Stop()
+	e := trace.Event{Cause: cause, Text: trace.Say("%s starts a rebalance because %s", g.name, why)}
+	window := g.env.Config.InitialRebalanceDelay
+	if g.initial && window > 0 {
+		e.Text = trace.Say("%s starts a rebalance, and waits %s for more members", g.name, sim.Span(window))
+		e.Setting = g.delaySetting()
+	}
+	g.enter(protocol.PreparingRebalance, e)
+
+	if previous == protocol.CompletingRebalance {
+		for _, m := range g.members.all() {
+			m.assigned = nil
+			g.answerSync(m, protocol.RebalanceInProgress, g.changed)
+		}
+	}
+	switch {
+	case g.initial:
+		g.delay.remaining = max(g.members.rebalanceTimeout()-window, 0)
+		g.delay.timer.SetAfter(window)
+	case g.allJoined():
+		g.completeJoin(g.changed)
+	default:
+		g.awaitJoins()
+	}
+}
+
+func (g *classicGroup) awaitJoins() {
+	g.joinTimeout = g.members.rebalanceTimeout()
+	g.joinTimer.SetAfter(g.joinTimeout)
+}
+
+func (g *classicGroup) delaySetting() trace.Setting {
+	return trace.Millis("group.initial.rebalance.delay.ms", g.env.Config.InitialRebalanceDelay)
+}
+
+func (g *classicGroup) windowEnded() {
+	d := &g.delay
+	if d.newcomer == 0 || d.remaining == 0 {
+		g.completeJoin(g.changed)
+		return
+	}
+	window := min(g.env.Config.InitialRebalanceDelay, d.remaining)
+	if window > 0 {
+		g.emit(trace.Event{
+			Kind: trace.JoinDelayed, Cause: d.newcomer, Setting: g.delaySetting(),
+			Text: trace.Say("%s gained a member while it waited, so it waits another %s", g.name, sim.Span(window)),
+		})
+	}
+	d.newcomer, d.remaining = 0, d.remaining-window
+	d.timer.SetAfter(window)
+}
+
+// completeJoin ends the join phase and begins the next generation.
+func (g *classicGroup) completeJoin(cause sim.EventID) {
+	g.joinTimer.Stop()
+	g.delay.timer.Stop()
+	cause = max(cause, g.dropAbsent())
+	if g.members.size() > 0 && !g.electJoinedLeader() {
+		// Only absent static members are left. They may return, or expire.
+		g.awaitJoins()
+		return
+	}
+	g.generation++
+	g.assignor, g.subscribed = g.members.vote(), maps.Clone(g.members.topics)
+	clear(g.unsynced)
+	if g.members.size() == 0 {
+		g.emptySince = g.now()
+		g.enter(protocol.Empty, trace.Event{Cause: cause, Text: trace.Say("%s is empty, at generation %d", g.name, g.generation)})
+		g.writeGroup()
+		return
+	}
+	g.enter(protocol.CompletingRebalance, trace.Event{
+		Cause: cause,
+		Text: trace.Say("%s begins generation %d with %s; the leader, %s, assigns with %s",
+			g.name, g.generation, trace.N(g.members.size(), "member"), g.leader.name(), g.assignor),
+	})
+	g.formed = g.changed
+	for _, m := range g.members.all() {
+		g.answerJoin(m, g.joinReply(m), protocol.None, g.formed)
+		g.restartSession(m)
+		m.newcomer, g.unsynced[m.id] = false, true
+	}
+	g.syncTimer.SetAfter(g.members.rebalanceTimeout())
+}
+
+// restartSession gives a whole session to a member that was not heard from.
+func (g *classicGroup) restartSession(m *member) { m.session.SetAfter(m.sessionTimeout) }
+
+// dropAbsent removes the dynamic members that have not rejoined, and returns
+// the last such event.
+func (g *classicGroup) dropAbsent() (last sim.EventID) {
+	for _, m := range g.members.all() {
+		if m.join == nil && m.instance == "" {
+			last = g.announceDrop(m, "rejoin", g.joinTimeout)
+			g.remove(m, last)
+		}
+	}
+	return last
+}
+
+func (g *classicGroup) electJoinedLeader() bool {
+	if g.leader.join != nil {
+		return true
+	}
+	for _, m := range g.members.all() {
+		if m.join != nil {
+			g.leader = m
+			return true
+		}
+	}
+	return false
+}
+
+// remove takes a member out. A leader is followed by the first in hash order.
+func (g *classicGroup) remove(m *member, cause sim.EventID) {
+	g.answerJoin(m, protocol.JoinReply{}, protocol.UnknownMemberID, cause)
+	g.forget(m, cause)
+	delete(g.unsynced, m.id)
+	if g.leader == m {
+		g.leader = g.members.first()
+	}
+}
+
+// failWaiting answers every JoinGroup and SyncGroup that waits.
+func (g *classicGroup) failWaiting(err protocol.ErrorCode, cause sim.EventID) {
+	for _, m := range g.members.all() {
+		g.answerJoin(m, protocol.JoinReply{Member: m.id}, err, cause)
+		g.answerSync(m, err, cause)
+	}
+}
+
+func (g *classicGroup) writeGroup() {
+	v := &groupValue{
+		generation: g.generation, hadMembers: g.hadMembers, emptySince: g.emptySince, assignor: g.assignor,
+		members: make([]storedMember, g.members.size()),
+	}
+	if g.leader != nil {
+		v.leader = g.leader.id
+	}
+	for i, m := range g.members.all() {
+		v.members[i] = storedMember{m.profile, m.assigned}
+	}
+	g.write(groupMetadata, "", v)
+}

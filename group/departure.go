@@ -1,0 +1,93 @@
+package group
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+)
+
+// LeaveGroup removes a classic member at its own request.
+func (c *Coordinator) LeaveGroup(req *protocol.LeaveGroup) {
+	g := c.serve(req.Group, &req.Call)
+	if g == nil {
+		return
+	}
+	if classic := g.classic; classic != nil && classic.dropPending(req.Member) {
+		// Kafka rebalances even for an id that was never used.
+		if g.state != protocol.Empty {
+			classic.rebalance(req.Cause, trace.Say("%s left before it had joined", req.From.Name))
+		}
+		req.Respond(protocol.None, 0)
+		return
+	}
+	m, err := g.identify(&req.Membership)
+	if err != protocol.None {
+		g.turnAway(&req.Call, req.Member, err)
+		return
+	}
+	req.Respond(protocol.None, g.leave(m, req.Cause))
+}
+
+func (g *group) leave(m *member, cause sim.EventID) sim.EventID {
+	cause = g.emit(trace.Event{
+		Kind: trace.MemberLeft, Cause: cause, Consumer: m.name(),
+		Text: trace.Say("%s leaves %s", m.name(), g.name),
+	})
+	g.evict(m, cause, trace.Say("%s left", m.name()))
+	return cause
+}
+
+// evict removes a member and sets about sharing out its partitions.
+func (g *group) evict(m *member, cause sim.EventID, why trace.Text) {
+	if g.consumer != nil {
+		g.consumer.fence(m, cause, why)
+		return
+	}
+	g.classic.remove(m, cause)
+	g.classic.rebalance(cause, why)
+}
+
+// waiting reports whether a member is safe from expiry because the coordinator
+// owes it an answer.
+func (m *member) waiting() bool { return !m.newcomer && (m.join != nil || m.sync != nil) }
+
+func (g *group) sessionEnded(m *member) {
+	if m.waiting() {
+		return
+	}
+	setting := g.sessionSetting(m)
+	e := trace.Event{
+		Kind: trace.MemberExpired, Cause: m.client.Blame(), Consumer: m.name(), Partitions: m.assigned,
+		Text:    trace.Say("%s's session expires: the coordinator has not heard from it for %s", m.name(), sim.Span(g.now()-m.heard)),
+		Setting: setting,
+		Advice:  trace.Say("A lower %s notices a dead consumer sooner, and a higher one outlasts longer pauses", setting.Name),
+	}
+	switch {
+	case m.newcomer:
+		e.Cause, e.Setting = max(g.changed, e.Cause), trace.Setting{}
+		e.Text = trace.Say("%s is removed: its first JoinGroup has waited %s, which is Kafka's limit", m.name(), sim.Span(newcomerTimeout))
+		e.Advice = trace.Say("Keep the other members polling, so that they rejoin in time")
+	case m.epoch == protocol.StaticLeaveEpoch:
+		e.Cause = m.moved
+		fallthrough
+	case m.instance != "":
+		e.Advice = trace.Say("A static member keeps its place only if it is back within %s", setting.Name)
+	}
+	g.evict(m, g.emit(e), trace.Say("%s's session expired", m.name()))
+	// Unlike a leave, an expiry can cut the initial delay short.
+	if c := g.classic; c != nil && g.state == protocol.PreparingRebalance && c.allJoined() {
+		c.completeJoin(g.departed[m.id])
+	}
+}
+
+// announceDrop reports a member that let the rebalance timeout pass.
+func (g *group) announceDrop(m *member, duty string, timeout time.Duration) sim.EventID {
+	return g.emit(trace.Event{
+		Kind: trace.MemberDropped, Cause: m.client.Blame(), Consumer: m.name(), Partitions: m.assigned,
+		Text:    trace.Say("%s is removed: it did not %s within the rebalance timeout of %s", m.name(), duty, sim.Span(timeout)),
+		Setting: trace.Millis("max.poll.interval.ms", timeout),
+		Advice:  trace.Say("A member takes part in a rebalance only inside poll(): poll more often, or raise max.poll.interval.ms"),
+	})
+}

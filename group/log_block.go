@@ -1,0 +1,104 @@
+package group
+
+import (
+	"encoding/binary"
+
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// record is one record of __consumer_offsets.
+type record struct {
+	offset int64
+	at     sim.Time
+	key    keyID
+	// producer is zero outside a transaction.
+	producer producerID
+	flags    recordFlags
+	// An offset commit has committed, and a value only if it has metadata.
+	committed int64
+	value     value
+}
+
+type recordFlags uint8
+
+const (
+	tombstone recordFlags = 1 << iota
+	hasEpoch
+	commitMarker
+	abortMarker
+	// These two say which optional fields a block holds for the record.
+	hasProducer
+	hasValue
+)
+
+const (
+	blockBytes = 4096
+	// maxRecordBytes is the flags and five varints.
+	maxRecordBytes = 1 + 5*binary.MaxVarintLen64
+)
+
+// block packs consecutive records as varints, offsets and times as differences.
+// A commit takes about eight bytes and no pointer, so a run can keep millions.
+type block struct {
+	data []byte
+	// values belongs to the records that have one, in order.
+	values []value
+	// groups has the bit of each group with a record here.
+	groups     uint64
+	lastOffset int64
+	lastAt     sim.Time
+}
+
+func (b *block) full() bool { return len(b.data) > blockBytes-maxRecordBytes }
+
+func (b *block) add(r *record, group uint64) {
+	if b.data == nil {
+		b.data = make([]byte, 0, blockBytes)
+	}
+	flags := r.flags
+	if r.producer != 0 {
+		flags |= hasProducer
+	}
+	if r.value != nil {
+		flags |= hasValue
+		b.values = append(b.values, r.value)
+	}
+	data := append(b.data, byte(flags))
+	data = binary.AppendUvarint(data, uint64(r.offset-b.lastOffset))
+	data = binary.AppendUvarint(data, uint64(r.at-b.lastAt))
+	data = binary.AppendUvarint(data, uint64(r.key))
+	data = binary.AppendUvarint(data, uint64(r.committed))
+	if r.producer != 0 {
+		data = binary.AppendUvarint(data, uint64(r.producer))
+	}
+	b.data, b.lastOffset, b.lastAt = data, r.offset, r.at
+	b.groups |= group
+}
+
+// decode appends the block's records to a slice.
+func (b *block) decode(records []record) []record {
+	data, values := b.data, b.values
+	next := func() int64 {
+		n, size := binary.Uvarint(data)
+		data = data[size:]
+		return int64(n)
+	}
+	var r record
+	for len(data) > 0 {
+		flags := recordFlags(data[0])
+		data = data[1:]
+		r.flags, r.producer, r.value = flags&^(hasProducer|hasValue), 0, nil
+		r.offset += next()
+		r.at += sim.Time(next())
+		r.key = keyID(next())
+		r.committed = next()
+		if flags&hasProducer != 0 {
+			r.producer = producerID(next())
+		}
+		if flags&hasValue != 0 {
+			r.value, values = values[0], values[1:]
+		}
+		records = append(records, r)
+	}
+	return records
+}

@@ -1,0 +1,220 @@
+package group
+
+import (
+	"maps"
+
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+func (g *group) migrates(direction config.MigrationPolicy) bool {
+	policy := g.env.Config.MigrationPolicy
+	return policy == config.Bidirectional || policy == direction
+}
+
+func (g *group) policySetting() trace.Setting {
+	return trace.Setting{Name: "group.consumer.migration.policy", Value: string(g.env.Config.MigrationPolicy)}
+}
+
+var allowMigration = trace.Say("Stop the whole group before changing its protocol, or allow live migration on the brokers")
+
+// becomeConsumerGroup readies the group for a member of the consumer protocol,
+// or refuses that member.
+func (g *group) becomeConsumerGroup(req *protocol.ConsumerGroupHeartbeat) bool {
+	switch limit := g.env.Config.ConsumerGroupMaxSize; {
+	case g.consumer != nil:
+	case !g.exists() || g.state == protocol.Empty:
+		g.create(protocol.ConsumerProtocol, req.Cause)
+	case !g.migrates(config.UpgradeOnly):
+		g.reject(&req.Call, protocol.GroupIDNotFound, trace.Event{
+			Text:    trace.Say("%s is refused: %s is a live classic group, and the broker may not convert it", req.From.Name, g.name),
+			Setting: g.policySetting(), Advice: allowMigration,
+		})
+		return false
+	case g.members.size() > limit:
+		g.reject(&req.Call, protocol.GroupIDNotFound, trace.Event{
+			Text:    trace.Say("%s is refused: %s has too many members to become a consumer group", req.From.Name, g.name),
+			Setting: number("group.consumer.max.size", limit),
+		})
+		return false
+	case !g.admitToConsumerGroup(&req.Call, req.Member):
+		return false
+	default:
+		g.classic.upgrade(req)
+	}
+	return true
+}
+
+// upgrade converts a live classic group. Its generation becomes the epoch of
+// the group and of each member, and its assignment the target.
+//
+// Kafka fails with an internal error on a group that is still in its first join
+// phase. Here that group is converted like any other.
+func (g *classicGroup) upgrade(req *protocol.ConsumerGroupHeartbeat) {
+	g.generation = max(g.generation, firstEpoch)
+	cause := g.emit(trace.Event{
+		Kind: trace.GroupConverted, Cause: req.Cause, Generation: g.generation, Setting: g.policySetting(),
+		Text: trace.Say("%s becomes a consumer group because %s uses that protocol; from now on the broker assigns", g.name, req.From.Name),
+	})
+	g.failWaiting(protocol.RebalanceInProgress, cause)
+	g.stopTimers()
+	g.writeGroupTombstones()
+
+	c := newConsumerGroup(g.group)
+	g.classic, g.consumer = nil, c
+	c.targetEpoch, c.bumped, c.targeted = g.generation, cause, cause
+	c.topicsHash, _ = c.hashTopics()
+	g.write(groupEpoch, "", epochValue{g.generation, c.topicsHash})
+	g.write(targetEpoch, "", targetEpochValue{c.targetEpoch, c.targetAt})
+	for _, m := range g.members.all() {
+		next := assignment{
+			epoch: g.generation, previousEpoch: g.generation, state: view.MemberStable,
+			assigned: m.assigned, gainedAt: map[protocol.TopicPartition]int32{},
+		}
+		for _, p := range m.assigned {
+			next.gainedAt[p] = g.generation
+		}
+		m.target, m.assignment, m.newcomer, m.moved = m.assigned, assignment{}, false, cause
+		g.write(memberMetadata, string(m.id), m.profile)
+		g.write(memberTarget, string(m.id), targetValue(m.target))
+		c.assign(m, next, cause)
+		g.restartSession(m)
+	}
+}
+
+// canDowngradeWithout reports whether all but one member are classic, and may
+// form a classic group of the given size.
+func (g *consumerGroup) canDowngradeWithout(m *member, size int) bool {
+	classic := g.members.classic
+	if m.usesClassic {
+		classic--
+	}
+	return classic == g.members.size()-1 && g.migrates(config.DowngradeOnly) && size <= g.env.Config.GroupMaxSize
+}
+
+// downgrade converts a group with only classic members left, after its
+// tombstones are written. It is stable, with its target as the assignment.
+func (g *consumerGroup) downgrade(cause sim.EventID) *classicGroup {
+	g.stopTimers()
+	c := newClassicGroup(g.group)
+	g.classic, g.consumer = c, nil
+	c.hadMembers, c.leader = true, g.members.first()
+	c.assignor, c.subscribed = g.members.vote(), maps.Clone(g.members.topics)
+	for _, m := range g.members.all() {
+		m.assignment, m.target = assignment{assigned: m.target}, nil
+		c.restartSession(m)
+	}
+	c.writeGroup()
+	g.state = protocol.Stable
+	g.changed = g.emit(trace.Event{
+		Kind: trace.GroupConverted, Cause: cause, Generation: g.generation, Setting: g.policySetting(),
+		Text: trace.Say("%s becomes a classic group again, since only classic members are left", g.name),
+	})
+	c.formed = g.changed
+	return c
+}
+
+// classicJoin serves a classic member of a consumer group. Its JoinGroup lists
+// what it owns, and so does the work of a ConsumerGroupHeartbeat. There is no
+// leader and nothing to wait for.
+func (g *consumerGroup) classicJoin(req *protocol.JoinGroup) {
+	if !g.admitClassic(req) {
+		return
+	}
+	id, fresh := req.Member, req.Member == ""
+	if fresh {
+		id = g.consumerMemberID()
+	}
+	if fresh && req.Instance == "" {
+		req.Reply.Member = id
+		req.Respond(protocol.MemberIDRequired, 0)
+		return
+	}
+	old := g.members.byInstance[req.Instance]
+	lastOfItsKind := old != nil && !old.usesClassic && g.canDowngradeWithout(old, g.members.size())
+	m, change := g.seat(classicProfile(id, req), fresh, req.Cause)
+	req.Reply = protocol.JoinReply{Member: id, Assignor: req.Assignors[0]}
+	if lastOfItsKind {
+		g.downgradeOnReplacement(m, change, req)
+		return
+	}
+	g.advance(m, change, req.Subscription.Owned)
+	g.hear(m)
+	m.owe(view.Sync)
+	req.Reply.Generation = m.epoch
+	req.Respond(protocol.None, m.moved)
+}
+
+func (g *consumerGroup) admitClassic(req *protocol.JoinGroup) bool {
+	if g.env.Config.MigrationPolicy == config.MigrationDisabled {
+		g.reject(&req.Call, protocol.InconsistentGroupProtocol, trace.Event{
+			Text:    trace.Say("%s is refused: it uses the classic protocol, and %s is a live consumer group", req.From.Name, g.name),
+			Setting: g.policySetting(), Advice: allowMigration,
+		})
+		return false
+	}
+	if !g.admitToConsumerGroup(&req.Call, req.Member) || !g.admitAssignors(req) {
+		return false
+	}
+	if req.Instance != "" && req.Member != "" {
+		if _, err := g.identify(&req.Membership); err != protocol.None {
+			g.turnAway(&req.Call, req.Member, err)
+			return false
+		}
+	}
+	return true
+}
+
+// downgradeOnReplacement follows the restart of the last member of the consumer
+// protocol as a classic static member. That needs no rebalance if the target
+// is up to date.
+func (g *consumerGroup) downgradeOnReplacement(m *member, change subscriptionChange, req *protocol.JoinGroup) {
+	g.updateEpoch(m, change)
+	stale := g.targetEpoch < g.generation
+	if !stale {
+		g.reconcile(m, change, req.Subscription.Owned)
+	}
+	req.Reply.Generation = m.epoch
+	before := g.state
+	g.writeGroupTombstones()
+	c := g.downgrade(m.moved)
+	if stale {
+		c.prepareRebalance(g.changed, trace.Say("its assignment is out of date"))
+	} else if before != protocol.Stable {
+		c.stabilize(g.changed)
+	}
+	req.Respond(protocol.None, g.changed)
+}
+
+func (g *consumerGroup) classicSync(m *member, req *protocol.SyncGroup) {
+	if m.epoch < g.targetEpoch && m.state != view.UnrevokedPartitions {
+		g.askToRejoin(m, &req.Call)
+		return
+	}
+	if m.owes == view.Sync {
+		m.deadline.Stop()
+	}
+	g.hear(m)
+	req.Reply = m.assigned
+	req.Respond(protocol.None, m.moved)
+}
+
+// classicHeartbeat sends a member to rejoin whenever a join would move it.
+func (g *consumerGroup) classicHeartbeat(m *member, req *protocol.Heartbeat) {
+	if m.epoch < g.targetEpoch || m.state == view.UnrevokedPartitions ||
+		m.state == view.UnreleasedPartitions && !g.awaitsRelease(m) {
+		g.askToRejoin(m, &req.Call)
+		return
+	}
+	req.Respond(protocol.None, 0)
+}
+
+func (g *consumerGroup) askToRejoin(m *member, call *protocol.Call) {
+	if m.deadline.Due() == sim.Never {
+		m.owe(view.Rejoin)
+	}
+	call.Respond(protocol.RebalanceInProgress, max(g.targeted, m.moved))
+}

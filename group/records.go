@@ -1,0 +1,231 @@
+package group
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+)
+
+// recordKind is Kafka's name for a type of record in __consumer_offsets.
+type recordKind string
+
+const (
+	offsetCommit      recordKind = "OffsetCommit"
+	groupMetadata     recordKind = "GroupMetadata"
+	groupEpoch        recordKind = "ConsumerGroupMetadata"
+	memberMetadata    recordKind = "ConsumerGroupMemberMetadata"
+	targetEpoch       recordKind = "ConsumerGroupTargetAssignmentMetadata"
+	memberTarget      recordKind = "ConsumerGroupTargetAssignmentMember"
+	memberAssignment  recordKind = "ConsumerGroupCurrentMemberAssignment"
+	resolvedRegex     recordKind = "ConsumerGroupRegularExpression"
+	transactionMarker recordKind = "EndTxnMarker"
+)
+
+// keyID indexes a log's keys.
+type keyID int32
+
+// key is a record's key. Compaction keeps the newest record for each.
+type key struct {
+	group *group
+	kind  recordKind
+	// name is a topic, a member id, a regular expression or empty.
+	name      string
+	partition int32
+	// newest is for those who browse the log; its offset is -1 if there is none.
+	newest record
+}
+
+type keyName struct {
+	group *group
+	kind  recordKind
+	name  string
+}
+
+func (k *key) topicPartition() protocol.TopicPartition {
+	return protocol.TopicPartition{Topic: k.name, Partition: k.partition}
+}
+
+// A value is what a record says. It never changes once written.
+type value interface {
+	fmt.Stringer
+	// size is about what Kafka's encoding takes, in bytes.
+	size() int
+}
+
+// size decides when segments roll and how long a log takes to load.
+func (r *record) size(k *key) int64 {
+	const overhead, commit = 17, 40
+	n := overhead + len(k.group.name) + len(k.name)
+	if r.value != nil {
+		n += r.value.size()
+	}
+	if r.flags&tombstone == 0 && k.kind == offsetCommit {
+		n += commit
+	}
+	return int64(n)
+}
+
+func partitionsSize(ps []protocol.TopicPartition) int { return 20 + 4*len(ps) }
+
+func namesSize(names []string) int {
+	n := 2 * len(names)
+	for _, name := range names {
+		n += len(name)
+	}
+	return n
+}
+
+type commitMetadata string
+
+func (m commitMetadata) size() int      { return len(m) }
+func (m commitMetadata) String() string { return fmt.Sprintf("metadata=%q", string(m)) }
+
+// groupValue is a whole classic group. Kafka stores one only when the group is
+// stable or empty, never during a rebalance.
+type groupValue struct {
+	generation int32
+	hadMembers bool
+	emptySince sim.Time
+	assignor   string
+	leader     protocol.MemberID
+	members    []storedMember
+}
+
+type storedMember struct {
+	*profile
+	assigned []protocol.TopicPartition
+}
+
+func (v *groupValue) size() int {
+	n := 32 + len(v.assignor) + len(v.leader)
+	for _, m := range v.members {
+		n += m.size() + partitionsSize(m.assigned)
+	}
+	return n
+}
+
+func (v *groupValue) String() string {
+	if len(v.members) == 0 {
+		return fmt.Sprintf("generation=%d members=[]", v.generation)
+	}
+	leader, members := "", slices.Clone(v.members)
+	for _, m := range members {
+		if m.id == v.leader {
+			leader = m.name()
+		}
+	}
+	slices.SortFunc(members, func(a, b storedMember) int { return strings.Compare(string(a.id), string(b.id)) })
+	return fmt.Sprintf("generation=%d protocol=%s leader=%s members=[%s]", v.generation, v.assignor, leader,
+		abridge(members, "; ", func(m storedMember) string { return m.name() + ": " + trace.Partitions(m.assigned).String() }))
+}
+
+func (p *profile) size() int {
+	return 24 + len(p.id) + len(p.instance) + len(p.client.ID) + len(p.client.Host) + len(p.regex) +
+		namesSize(p.Topics) + partitionsSize(p.Owned)
+}
+
+func (p *profile) String() string {
+	text := fmt.Sprintf("client=%s topics=[%s]", p.client.ID, nameList(p.Topics))
+	for _, field := range [][2]string{{"regex", p.regex}, {"instance", p.instance}, {"assignor", p.serverAssignor}} {
+		if field[1] != "" {
+			text += " " + field[0] + "=" + field[1]
+		}
+	}
+	if p.usesClassic {
+		text += " protocol=classic"
+	}
+	return text
+}
+
+type epochValue struct {
+	epoch      int32
+	topicsHash uint64
+}
+
+func (epochValue) size() int        { return 16 }
+func (v epochValue) String() string { return fmt.Sprintf("epoch=%d", v.epoch) }
+
+type targetEpochValue struct {
+	epoch int32
+	at    sim.Time
+}
+
+func (targetEpochValue) size() int        { return 16 }
+func (v targetEpochValue) String() string { return fmt.Sprintf("assignmentEpoch=%d", v.epoch) }
+
+type targetValue []protocol.TopicPartition
+
+func (v targetValue) size() int      { return partitionsSize(v) }
+func (v targetValue) String() string { return fmt.Sprintf("target=[%s]", trace.Partitions(v)) }
+
+func (a *assignment) size() int {
+	return 12 + 2*partitionsSize(a.assigned) + partitionsSize(a.revoking)
+}
+
+func (a *assignment) String() string {
+	text := fmt.Sprintf("epoch=%d state=%s assigned=[%s]", a.epoch, a.state, trace.Partitions(a.assigned))
+	if len(a.revoking) > 0 {
+		text += fmt.Sprintf(" revoking=[%s]", trace.Partitions(a.revoking))
+	}
+	return text
+}
+
+// regexValue is the topics that an expression matched, out of how many, and when.
+type regexValue struct {
+	topics []string
+	outOf  int
+	at     sim.Time
+}
+
+func (v *regexValue) size() int      { return 20 + namesSize(v.topics) }
+func (v *regexValue) String() string { return "topics=[" + nameList(v.topics) + "]" }
+
+// writeGroupTombstones deletes the records of the group itself, if it exists.
+func (g *group) writeGroupTombstones() {
+	switch {
+	case g.classic != nil:
+		g.write(groupMetadata, "", nil)
+	case g.consumer != nil:
+		for _, m := range g.members.all() {
+			g.writeMemberTombstones(m)
+		}
+		for _, regex := range slices.Sorted(maps.Keys(g.consumer.regexes)) {
+			g.write(resolvedRegex, regex, nil)
+		}
+		g.write(targetEpoch, "", nil)
+		g.write(groupEpoch, "", nil)
+	}
+}
+
+func (g *group) writeMemberTombstones(m *member) {
+	g.write(memberAssignment, string(m.id), nil)
+	g.write(memberTarget, string(m.id), nil)
+	g.write(memberMetadata, string(m.id), nil)
+}
+
+// offsetList writes offsets for a sentence.
+type offsetList []protocol.Offset
+
+func (l offsetList) String() string {
+	return abridge(l, ", ", func(o protocol.Offset) string { return fmt.Sprintf("%s to %d", o.TopicPartition, o.Offset) })
+}
+
+func nameList(names []string) string { return abridge(names, ", ", func(s string) string { return s }) }
+
+// abridge joins the first few items and counts the rest.
+func abridge[T any](items []T, separator string, text func(T) string) string {
+	const most = 6
+	var shown []string
+	for _, item := range items[:min(len(items), most)] {
+		shown = append(shown, text(item))
+	}
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, separator), len(items)-most)
+	}
+	return strings.Join(shown, separator)
+}

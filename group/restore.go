@@ -1,0 +1,118 @@
+package group
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+// restore replaces the group with what its records say: the newest for each
+// key, as a replay found them. Every session starts afresh.
+func (g *group) restore(records []record) {
+	existed, state, generation, before := g.exists(), g.state, g.generation, g.members.all()
+	g.clear()
+	holdsOffsets := g.restoreOffsets(records)
+	values := map[keyName]value{}
+	var members []*profile
+	for _, r := range records {
+		if k := &g.shard.log.keys[r.key]; k.kind != offsetCommit && r.value != nil {
+			values[keyName{g, k.kind, k.name}] = r.value
+			if p, ok := r.value.(*profile); ok {
+				members = append(members, p)
+			}
+		}
+	}
+	if !existed && len(values) == 0 && !holdsOffsets {
+		return
+	}
+	loaded := g.emit(trace.Event{
+		Kind: trace.CoordinatorLoaded, Cause: max(g.loading, g.shard.statusCause),
+		Text: trace.Say("%s has a coordinator again, which starts every session afresh", g.name),
+	})
+	switch classic, _ := values[keyName{g, groupMetadata, ""}].(*groupValue); {
+	case classic != nil:
+		g.restoreClassic(classic, loaded)
+	case len(values) > 0:
+		g.restoreConsumer(members, values, loaded)
+	case holdsOffsets:
+		g.restoreClassic(&groupValue{}, loaded)
+	default:
+		g.delete(trace.Event{Cause: loaded, Text: trace.Say("%s is gone, since nothing of it was stored", g.name)})
+		return
+	}
+	for _, m := range before {
+		if g.members.byID[m.id] == nil {
+			g.departed[m.id] = loaded
+		}
+	}
+	if g.state != state || g.generation != generation {
+		g.enter(g.state, trace.Event{
+			Cause: loaded,
+			Text:  trace.Say("%s falls back to what was last stored: %s at generation %d", g.name, g.state, g.generation),
+		})
+	}
+}
+
+// restoreOffsets reports whether the group has any, even in an open transaction.
+func (g *group) restoreOffsets(records []record) bool {
+	entries := g.offsets.sorted()
+	for _, c := range entries {
+		c.Offset, c.position = protocol.Offset{TopicPartition: c.TopicPartition, Offset: protocol.NoOffset}, -1
+	}
+	for _, r := range records {
+		if k := &g.shard.log.keys[r.key]; k.kind == offsetCommit {
+			c := g.offsets.find(k.topicPartition())
+			cause := c.cause
+			c.load(&r)
+			c.cause = cause
+		}
+	}
+	return slices.ContainsFunc(entries, func(c *committed) bool { return c.present() || g.unstable(c) })
+}
+
+func (g *group) restoreClassic(v *groupValue, loaded sim.EventID) {
+	c := newClassicGroup(g)
+	g.classic, g.generation, g.state = c, v.generation, protocol.Empty
+	c.hadMembers, c.emptySince, c.assignor, c.formed = v.hadMembers, v.emptySince, v.assignor, loaded
+	for _, stored := range v.members {
+		// Only the assignor in use is stored, not each member's list.
+		p := *stored.profile
+		p.assignors = []string{v.assignor}
+		m := g.addMember(&p)
+		m.assigned, g.state = stored.assigned, protocol.Stable
+		g.hear(m)
+	}
+	c.leader, c.subscribed = g.members.byID[v.leader], maps.Clone(g.members.topics)
+}
+
+func (g *group) restoreConsumer(members []*profile, values map[keyName]value, loaded sim.EventID) {
+	c := newConsumerGroup(g)
+	g.consumer, g.generation, c.bumped, c.targeted = c, firstEpoch, loaded, loaded
+	for k, v := range values {
+		switch v := v.(type) {
+		case epochValue:
+			g.generation, c.topicsHash = v.epoch, v.topicsHash
+		case targetEpochValue:
+			c.targetEpoch, c.targetAt = v.epoch, v.at
+		case *regexValue:
+			c.regexes[k.name] = v
+		}
+	}
+	for _, p := range members {
+		m := g.addMember(p)
+		m.moved = loaded
+		m.target, _ = values[keyName{g, memberTarget, string(p.id)}].(targetValue)
+		if a, ok := values[keyName{g, memberAssignment, string(p.id)}].(*assignment); ok {
+			c.track(m, *a, loaded)
+		}
+		g.hear(m)
+		if m.state == view.UnrevokedPartitions && m.epoch != protocol.StaticLeaveEpoch {
+			m.owe(view.Revoke)
+		}
+	}
+	g.state = c.derivedState()
+}

@@ -1,0 +1,143 @@
+package group
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// producerID numbers the transactional ids that have written to one partition
+// of __consumer_offsets, from 1.
+type producerID int32
+
+// producer is one transactional.id. Fencing it is the cluster's job.
+type producer struct {
+	name   string
+	client *protocol.Client
+	seats  []seat
+}
+
+// seat is a producer's number in one partition.
+type seat struct {
+	shard *shard
+	id    producerID
+}
+
+func (p *producer) enlist(s *shard) producerID {
+	for _, known := range p.seats {
+		if known.shard == s {
+			return known.id
+		}
+	}
+	s.producers = append(s.producers, p.name)
+	id := producerID(len(s.producers))
+	p.seats = append(p.seats, seat{s, id})
+	return id
+}
+
+// TxnOffsetCommit writes offsets that count only once their transaction commits.
+// It fences a zombie as OffsetCommit does, but passes in CompletingRebalance
+// and is no sign of life.
+func (c *Coordinator) TxnOffsetCommit(req *protocol.TxnOffsetCommit) {
+	g := c.serve(req.Group, &req.Call)
+	if g == nil {
+		return
+	}
+	// A producer that names no member is not checked at all.
+	if anonymous := req.Generation < 0 && req.Member == "" && req.Instance == ""; !anonymous || !g.exists() {
+		err := g.checkCommit(&req.Membership, req.Offsets, req.Cause)
+		if err == protocol.StaleMemberEpoch || err == protocol.GroupIDNotFound {
+			err = protocol.IllegalGeneration
+		}
+		if err != protocol.None {
+			g.turnAway(&req.Call, req.Member, err)
+			return
+		}
+	}
+	name := req.Producer.TransactionalID
+	p := c.producers[name]
+	if p == nil {
+		p = &producer{name: name}
+		c.producers[name] = p
+	}
+	p.client = req.From
+	req.Respond(g.commit(req.Offsets, req.From, p), 0)
+}
+
+// CompleteTransaction writes the marker that ends a producer's transaction,
+// wherever it has written offsets.
+func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool, _ sim.EventID) {
+	p := c.producers[id.TransactionalID]
+	if p == nil {
+		return
+	}
+	for _, at := range p.seats {
+		log := &at.shard.log
+		pending := log.open.records[at.id]
+		if len(pending) == 0 {
+			continue
+		}
+		end := record{key: log.keys[pending[0].key].group.key(transactionMarker, ""), producer: at.id, flags: abortMarker}
+		if commit {
+			end.flags = commitMarker
+		}
+		log.beginBatch(c.env.Clock.Now())
+		for _, r := range log.append(&end) {
+			k := &log.keys[r.key]
+			// A plain commit written after this one stands.
+			if entry := k.group.offsets.find(k.topicPartition()); r.offset > entry.position {
+				k.group.store(entry, &r, p.client)
+			}
+		}
+		if g := log.keys[end.key].group; g.state == protocol.Empty || !g.exists() {
+			at.shard.checkSoon()
+		}
+	}
+}
+
+func (g *group) unstable(c *committed) bool { return g.shard.log.open.keys[c.key] > 0 }
+
+// openTransactions holds the records that still wait for a marker, at some
+// point in a log.
+type openTransactions struct {
+	records map[producerID][]record
+	// keys counts those records by key.
+	keys map[keyID]int
+}
+
+// follow takes the log's next record. It reports whether the record takes effect
+// at once, and for a commit marker returns the earlier records that now do.
+func (o *openTransactions) follow(r *record) (plain bool, released []record) {
+	switch {
+	case r.producer == 0:
+		if r.flags&tombstone != 0 && o.keys[r.key] > 0 {
+			o.discard(r.key)
+		}
+		return true, nil
+	case r.flags&(commitMarker|abortMarker) == 0:
+		if o.records == nil {
+			o.records, o.keys = map[producerID][]record{}, map[keyID]int{}
+		}
+		o.records[r.producer] = append(o.records[r.producer], *r)
+		o.keys[r.key]++
+		return false, nil
+	}
+	released = o.records[r.producer]
+	delete(o.records, r.producer)
+	for i := range released {
+		o.keys[released[i].key]--
+	}
+	if r.flags&abortMarker != 0 {
+		return false, nil
+	}
+	return false, released
+}
+
+// discard forgets the pending records of a key that has been deleted.
+func (o *openTransactions) discard(k keyID) {
+	delete(o.keys, k)
+	for p, records := range o.records {
+		o.records[p] = slices.DeleteFunc(records, func(r record) bool { return r.key == k })
+	}
+}
