@@ -70,6 +70,7 @@ const (
 const (
 	Stalled       Kind = "stalled"
 	Resumed       Kind = "resumed"
+	NotPolling    Kind = "not-polling"
 	SlowRecord    Kind = "slow-record"
 	RecordFailed  Kind = "record-failed"
 	RecordDropped Kind = "record-dropped"
@@ -150,6 +151,7 @@ var Kinds = []KindInfo{
 	{Seek, Story, "the application moved its position"},
 	{Stalled, Detail, "the application thread began to hang"},
 	{Resumed, Story, "a freeze or a stall ended"},
+	{NotPolling, Detail, "the application thread has been away from poll() for a long time"},
 	{SlowRecord, Warning, "work began on a record marked as slow"},
 	{RecordFailed, Warning, "work on a record failed"},
 	{RecordDropped, Trouble, "the application gave up on a record"},

@@ -31,6 +31,8 @@ const (
 	BackingOff Activity = "backing off"
 	Draining   Activity = "draining"
 	Stalled    Activity = "stalled"
+	// Sleeping is the wait between the polls of poll-every.
+	Sleeping Activity = "sleeping"
 )
 
 // Lane is a worker with its record.

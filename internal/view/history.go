@@ -120,6 +120,7 @@ const (
 	FateDeadLettered   Fate = "dead-lettered"
 	FateDebounced      Fate = "replaced by a newer record"
 	FateNotData        Fate = "marker or aborted"
+	FateEarlier        Fate = "committed before the run"
 )
 
 // FateRange is a run of records with one fate.

@@ -1,0 +1,103 @@
+package app
+
+import (
+	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+// initTransactions takes over the transactional.id, which aborts what its last holder left open.
+func (a *App) initTransactions(then func()) {
+	a.activity = view.Committing
+	a.producer.enqueue(call{
+		request: func() protocol.Request {
+			return &protocol.InitProducerID{TransactionalID: a.does.TransactionalID, Timeout: a.does.TransactionTimeout}
+		},
+		done: func(r protocol.Request) {
+			if reply := r.Header(); reply.Err != protocol.None {
+				a.producerRefused(reply)
+			}
+			a.producer.id = r.(*protocol.InitProducerID).Reply
+			then()
+		},
+	})
+}
+
+// commitTransaction adds the batch's offsets to its results, and commits both or neither.
+func (a *App) commitTransaction() {
+	a.activity = view.Committing
+	offsets := a.batchOffsets(func(p *partition) int64 { return a.consumer.Position(p.tp) })
+	if len(offsets) == 0 {
+		a.loop()
+		return
+	}
+	membership := a.consumer.GroupMetadata()
+	a.producer.enqueue(call{
+		request: func() protocol.Request {
+			return &protocol.TxnOffsetCommit{Membership: membership, Producer: a.producer.id, Offsets: offsets}
+		},
+		done: func(r protocol.Request) {
+			switch reply := r.Header(); reply.Err {
+			case protocol.None:
+				a.endTransaction(true, 0)
+			case protocol.UnknownMemberID, protocol.IllegalGeneration, protocol.StaleMemberEpoch, protocol.GroupIDNotFound:
+				a.endTransaction(false, a.report(&consumer.Failure{
+					Exception: protocol.CommitFailedException, Cause: reply.ReplyCause, Offsets: offsets,
+					Reason: trace.Say("the group has moved on since it polled (%v), so its transaction must abort", reply.Err),
+				}))
+			default:
+				a.producerRefused(reply)
+				if reply.Err == protocol.FencedInstanceID {
+					a.endTransaction(false, a.stopCause)
+					return
+				}
+				a.transactionEnded(false, a.stopCause)
+			}
+		},
+	})
+}
+
+func (a *App) endTransaction(commit bool, cause sim.EventID) {
+	a.producer.enqueue(call{
+		request: func() protocol.Request {
+			return &protocol.EndTxn{Call: protocol.Call{Cause: cause}, Producer: a.producer.id, Commit: commit}
+		},
+		done: func(r protocol.Request) {
+			if reply := r.Header(); reply.Err != protocol.None {
+				a.producerRefused(reply)
+				commit, cause = false, a.stopCause
+			}
+			a.transactionEnded(commit, cause)
+		},
+	})
+}
+
+// transactionEnded rewinds after an abort. Each batch is one transaction, so
+// where the batch began is where the last commit left off.
+func (a *App) transactionEnded(committed bool, cause sim.EventID) {
+	a.account.EndTransaction(committed, cause)
+	a.producer.confirm(committed)
+	if !committed && !a.failed {
+		for _, r := range a.batch.runs {
+			a.seekBack(r.partition, r.from, 0)
+		}
+	}
+	a.loop()
+}
+
+// producerRefused reports an answer that the producer cannot go on after.
+func (a *App) producerRefused(reply *protocol.Call) {
+	f := &consumer.Failure{Exception: reply.Err.Exception(), Cause: reply.ReplyCause, Reason: trace.Say("the broker answered its producer with %v", reply.Err)}
+	switch reply.Err {
+	case protocol.ProducerFenced, protocol.InvalidProducerEpoch:
+		f.Reason = trace.Say("its producer is fenced: its transaction timed out, or a newer producer has transactional.id %s", a.does.TransactionalID)
+	case protocol.FencedInstanceID:
+		f.Reason = trace.Say("a newer member has its group.instance.id")
+	case protocol.InvalidTransactionTimeout:
+		f.Reason = trace.Say("its transaction timeout is above the broker's transaction.max.timeout.ms")
+		f.Setting = setting("transaction-timeout", a.does.TransactionTimeout.String())
+	}
+	a.fail(f)
+}

@@ -1,0 +1,76 @@
+package ledger
+
+import (
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// keyOrder finds records that are processed after a later one with their key.
+// Later means a higher offset within a partition, and a later timestamp across
+// partitions.
+type keyOrder struct {
+	// newest holds each key's latest processed record: its offset + 1, above
+	// partitionBits of partition number.
+	newest sparse
+	// elsewhere holds the same for a key's other partitions, if it has any.
+	elsewhere map[keyInPartition]int64
+}
+
+type keyInPartition struct {
+	key       protocol.Key
+	partition int32
+}
+
+const partitionBits = 20
+
+// overtaken notes a record's first completion, and reports whether a later one came first.
+func (k *keyOrder) overtaken(p *partition, key protocol.Key, offset int64, produced sim.Time) bool {
+	slot := k.newest.at(int64(key))
+	end, partition := int64(*slot>>partitionBits), int32(*slot&(1<<partitionBits-1))
+	switch {
+	case end == 0:
+	case partition == p.tp.Partition:
+		if offset < end {
+			return true
+		}
+	default:
+		if k.elsewhere == nil {
+			k.elsewhere = map[keyInPartition]int64{}
+		}
+		here, there := keyInPartition{key, p.tp.Partition}, p.topic.partitions[partition]
+		if offset < k.elsewhere[here] {
+			return true
+		}
+		if there.open() && produced < there.log.Record(end-1).Timestamp {
+			k.elsewhere[here] = offset + 1
+			return true
+		}
+		k.elsewhere[keyInPartition{key, partition}] = end
+	}
+	*slot = uint64(offset+1)<<partitionBits | uint64(p.tp.Partition)
+	return false
+}
+
+// sparse is an array of words with any index, in pages that are made on use.
+type sparse struct {
+	pages    map[int64]*page
+	last     *page
+	lastPage int64
+}
+
+const pageBits = 9
+
+type page [1 << pageBits]uint64
+
+func (s *sparse) at(i int64) *uint64 {
+	if n := i >> pageBits; s.last == nil || n != s.lastPage {
+		if s.pages == nil {
+			s.pages = map[int64]*page{}
+		}
+		if s.last, s.lastPage = s.pages[n], n; s.last == nil {
+			s.last = new(page)
+			s.pages[n] = s.last
+		}
+	}
+	return &s.last[i&(1<<pageBits-1)]
+}
