@@ -33,6 +33,8 @@ type producer struct {
 	since    sim.Time
 	timer    *sim.Timer
 	sequence int64
+	// timedOut is the error that told of the open transaction's timeout, if one has.
+	timedOut sim.EventID
 	// unconfirmed holds the inputs whose results are in the open transaction.
 	unconfirmed []protocol.Output
 }

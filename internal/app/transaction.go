@@ -53,7 +53,7 @@ func (a *App) commitTransaction() {
 					a.endTransaction(false, a.stopCause)
 					return
 				}
-				a.transactionEnded(false, a.stopCause)
+				a.transactionRefused()
 			}
 		},
 	})
@@ -67,11 +67,24 @@ func (a *App) endTransaction(commit bool, cause sim.EventID) {
 		done: func(r protocol.Request) {
 			if reply := r.Header(); reply.Err != protocol.None {
 				a.producerRefused(reply)
-				commit, cause = false, a.stopCause
+				a.transactionRefused()
+				return
 			}
 			a.transactionEnded(commit, cause)
 		},
 	})
+}
+
+// transactionRefused follows producerRefused. A transaction that timed out
+// has been aborted already, and the producer needs a new epoch to go on.
+func (a *App) transactionRefused() {
+	if a.failed {
+		a.transactionEnded(false, a.stopCause)
+		return
+	}
+	cause := a.producer.timedOut
+	a.producer.timedOut = 0
+	a.initTransactions(func() { a.transactionEnded(false, cause) })
 }
 
 // transactionEnded rewinds after an abort. Each batch is one transaction, so
@@ -87,12 +100,19 @@ func (a *App) transactionEnded(committed bool, cause sim.EventID) {
 	a.loop()
 }
 
-// producerRefused reports an answer that the producer cannot go on after.
+// producerRefused reports a final answer that is not success. All but a timed-out transaction are fatal.
 func (a *App) producerRefused(reply *protocol.Call) {
 	f := &consumer.Failure{Exception: reply.Err.Exception(), Cause: reply.ReplyCause, Reason: trace.Say("the broker answered its producer with %v", reply.Err)}
 	switch reply.Err {
-	case protocol.ProducerFenced, protocol.InvalidProducerEpoch:
-		f.Reason = trace.Say("its producer is fenced: its transaction timed out, or a newer producer has transactional.id %s", a.does.TransactionalID)
+	case protocol.InvalidProducerEpoch:
+		if a.producer.timedOut == 0 {
+			f.Reason = trace.Say("the broker has aborted its transaction for taking too long, so the batch must be done again")
+			f.Setting = setting("transaction-timeout", a.does.TransactionTimeout.String())
+			a.producer.timedOut = a.report(f)
+		}
+		return
+	case protocol.ProducerFenced:
+		f.Reason = trace.Say("a newer producer has taken transactional.id %s", a.does.TransactionalID)
 	case protocol.FencedInstanceID:
 		f.Reason = trace.Say("a newer member has its group.instance.id")
 	case protocol.InvalidTransactionTimeout:

@@ -28,7 +28,8 @@ type Env struct {
 	Trace *trace.Trace
 	Keys  *protocol.Keys
 	// Logs returns nil (not a nil pointer) for a partition that does not exist.
-	Logs func(protocol.TopicPartition) Log
+	Logs       func(protocol.TopicPartition) Log
+	Partitions func() []protocol.TopicPartition
 }
 
 // Ledger observes one run.
