@@ -20,9 +20,7 @@ func (s *shard) checkFrom(at sim.Time) {
 	if at == sim.Never || s.status != protocol.None {
 		return
 	}
-	every := max(s.env.Config.OffsetsRetentionCheck, time.Millisecond)
-	wait := (every - (at-s.loadedAt)%every) % every
-	s.checker.SetEarlier(sim.Add(at, wait))
+	s.checker.SetEarlier(sim.Add(s.loadedAt, sim.NextTick(at-s.loadedAt, s.env.Config.OffsetsRetentionCheck)))
 }
 
 func (s *shard) check() {
