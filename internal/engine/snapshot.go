@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"regexp"
 	"slices"
 
@@ -58,6 +59,7 @@ func (r *Run) Fates(group string, limit int) []view.FateRange { return r.ledger.
 // Group returns the state of one group, which is empty if it is not declared.
 func (r *Run) Group(name string) view.Group {
 	v := view.Group{Name: name, Now: r.clock.Now()}
+	v.OffsetsRecords = func(compacted bool) int { return len(r.Offsets(name, math.MaxInt, compacted)) }
 	g := r.groupsBy[name]
 	if g == nil {
 		return v

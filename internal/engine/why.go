@@ -92,10 +92,7 @@ func (c chain) explain(answer string) view.Explanation {
 		if i == 1 && c.gap > 0 {
 			x.Lines = append(x.Lines, view.Reason{At: e.At, Text: fmt.Sprintf("(%s in between, each caused by the one before)", trace.N(c.gap, "more event"))})
 		}
-		line := view.Reason{At: e.At, Event: e.ID, Text: e.Text.String()}
-		if e.Setting.Name != "" {
-			line.Setting = e.Setting.Name + "=" + e.Setting.Value
-		}
+		line := view.Reason{At: e.At, Event: e.ID, Text: e.Text.String(), Setting: e.Setting.String()}
 		if advice := e.Advice.String(); advice != "" && !slices.Contains(advised, advice) {
 			line.Advice, advised = advice, append(advised, advice)
 		}
@@ -146,10 +143,7 @@ func trouble(c *view.Consumer) string {
 }
 
 func consumerStatus(g *view.Group, c *view.Consumer) string {
-	var held []protocol.TopicPartition
-	for _, p := range c.Client.Partitions {
-		held = append(held, p.TopicPartition)
-	}
+	held := c.Client.Held()
 	var text string
 	switch {
 	case trouble(c) != "":

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
 // Alive reports whether there is a process.
@@ -37,3 +38,15 @@ func (g *Group) MemberTotals(name string) MemberTotals {
 	}
 	return MemberTotals{Name: name}
 }
+
+// Held returns the partitions that the client believes it holds, sorted.
+func (c *Client) Held() []protocol.TopicPartition {
+	held := make([]protocol.TopicPartition, len(c.Partitions))
+	for i, p := range c.Partitions {
+		held[i] = p.TopicPartition
+	}
+	return held
+}
+
+// Loading reports whether the coordinator is still replaying its log.
+func (c *Coordination) Loading(now sim.Time) bool { return c.LoadedAt != sim.Never && c.LoadedAt > now }

@@ -105,10 +105,10 @@ var Measures = []Measure{
 	onceProcessed("latency_max_ms", "the longest such time", func(t *Totals) time.Duration { return t.LatencyMax }),
 	onceProcessed("drain_ms", "from the first record produced to the last one processed, once none is waiting", func(t *Totals) time.Duration { return t.Drain }),
 	{Name: "throughput", Unit: PerSecond, Total: true, Help: "records processed per second, from the first one's start to the last one's end",
-		OfGroup: func(g *Group) (float64, bool) { return thousandths(g.Totals.Throughput), true }},
+		OfGroup: func(g *Group) (float64, bool) { return Thousandths(g.Totals.Throughput), true }},
 	{Name: "busy", Unit: Share, Total: true, Help: "the share of its running time, 0 to 1, that a consumer had a record in progress; for a group, its busiest",
 		OfGroup:    busiest,
-		OfConsumer: func(g *Group, c *Consumer) (float64, bool) { return thousandths(g.MemberTotals(c.Name).Busy), true }},
+		OfConsumer: func(g *Group, c *Consumer) (float64, bool) { return Thousandths(g.MemberTotals(c.Name).Busy), true }},
 	total("rebalances", "rebalances so far, the first included", func(t *Totals) int64 { return t.Rebalances }),
 	total("partitions_moved", "times that a partition went to a different consumer", func(t *Totals) int64 { return t.PartitionsMoved }),
 	{Name: "unread_ms", Unit: Millis, Total: true, Help: "time with nobody reading a partition, summed over partitions",
@@ -117,6 +117,17 @@ var Measures = []Measure{
 	{Name: "generation", Help: "the group's generation or epoch; for a consumer, the one that it believes it is in",
 		OfGroup:    func(g *Group) (float64, bool) { return float64(g.Coordination.Generation), g.Coordination.Exists },
 		OfConsumer: func(_ *Group, c *Consumer) (float64, bool) { return float64(c.Client.Generation), c.Life.Alive() }},
+	{Name: "epoch", Help: "a KIP-848 group's epoch; for a consumer, its member epoch at the coordinator",
+		OfGroup: func(g *Group) (float64, bool) {
+			return float64(g.Coordination.Generation), g.Coordination.Protocol == protocol.ConsumerProtocol
+		},
+		OfConsumer: epochOf},
+	{Name: "offsets_partition", Help: "the partition of __consumer_offsets that holds the group",
+		OfGroup: func(g *Group) (float64, bool) { return float64(g.Coordination.OffsetsPartition), g.ID != "" }},
+	{Name: "offsets_records", Help: "the group's records in __consumer_offsets",
+		OfGroup: func(g *Group) (float64, bool) { return count(g.OffsetsRecords(false)) }},
+	{Name: "offsets_keys", Help: "how many of those would be left after compaction",
+		OfGroup: func(g *Group) (float64, bool) { return count(g.OffsetsRecords(true)) }},
 	{Name: "coordinator", Help: "the id of the broker that coordinates the group",
 		OfGroup: func(g *Group) (float64, bool) {
 			return float64(g.Coordination.Coordinator), g.Coordination.Coordinator != protocol.NoBroker
@@ -138,6 +149,8 @@ var Measures = []Measure{
 	consumers("buffered", "records fetched but not yet polled", bufferedBy),
 	consumers("last_poll_records", "records in the last poll that held any", polledBy),
 	consumers("last_poll_partitions", "partitions in the last poll that held records", func(c *Consumer) int { return len(c.App.LastPoll) }),
+	longest("since_heartbeat_ms", "the time since a consumer sent a heartbeat; for a group, the longest", func(c *Client) sim.Time { return c.LastHeartbeat }),
+	longest("since_poll_ms", "the time since a consumer was in poll(); for a group, the longest", lastPoll),
 	consumers("working", "records being worked on at this instant", func(c *Consumer) int { return len(c.App.Lanes) }),
 }
 
@@ -170,6 +183,36 @@ func consumers(name, help string, of func(*Consumer) int) Measure {
 			}
 			return count(n)
 		}}
+}
+
+// longest is the time since something that each running consumer does.
+func longest(name, help string, last func(*Client) sim.Time) Measure {
+	since := func(g *Group, c *Consumer) (float64, bool) {
+		at := last(&c.Client)
+		return Milliseconds(max(g.Now-at, 0)), c.Life.Alive() && at != sim.Never
+	}
+	return Measure{Name: name, Unit: Millis, Help: help, OfConsumer: since, OfGroup: func(g *Group) (most float64, known bool) {
+		for i := range g.Consumers {
+			if v, ok := since(g, &g.Consumers[i]); ok {
+				most, known = max(most, v), true
+			}
+		}
+		return most, known
+	}}
+}
+
+func lastPoll(c *Client) sim.Time {
+	if c.PollDeadline == sim.Never {
+		return sim.Never
+	}
+	return c.PollDeadline - c.MaxPollInterval
+}
+
+func epochOf(g *Group, c *Consumer) (float64, bool) {
+	if c.Member == nil || g.Coordination.Protocol != protocol.ConsumerProtocol {
+		return 0, false
+	}
+	return float64(c.Member.Epoch), true
 }
 
 // members counts the coordinator's members that pass a test. A consumer that
@@ -222,7 +265,7 @@ func busiest(g *Group) (float64, bool) {
 	for _, m := range g.Totals.Members {
 		most = max(most, m.Busy)
 	}
-	return thousandths(most), true
+	return Thousandths(most), true
 }
 
 func pausedBy(c *Consumer) (n int) {
@@ -250,7 +293,8 @@ func count[T int | int64](n T) (float64, bool) { return float64(n), true }
 
 func offset(n int64) (float64, bool) { return float64(n), n != protocol.NoOffset }
 
-func thousandths(v float64) float64 { return math.Round(v*1000) / 1000 }
+// Thousandths rounds to three decimals.
+func Thousandths(v float64) float64 { return math.Round(v*1000) / 1000 }
 
 func one(b bool) int {
 	if b {

@@ -47,6 +47,9 @@ type Group struct {
 	// Partitions holds those that the group reads or has committed, sorted.
 	Partitions []Partition
 	Totals     Totals
+	// OffsetsRecords counts the group's records in __consumer_offsets. That is
+	// slow, so it is done on demand, and holds only until the run moves on.
+	OffsetsRecords func(compacted bool) int
 }
 
 // Partition is one group's progress through one partition.
