@@ -67,10 +67,15 @@ func filterOf(a spec.Expect, c spec.EventCheck) eventFilter {
 	return f
 }
 
-// matches lets through the events of no group, such as a broker's.
+// concerns reports whether an event is a group's, by its name or its group.id,
+// or is no group's, as a broker's are.
+func (r *Run) concerns(e *trace.Event, name string) bool {
+	g := r.groupsBy[name]
+	return e.Group == "" || e.Group == name || g != nil && e.Group == g.id
+}
+
 func (f eventFilter) matches(e *trace.Event) bool {
 	return e.At >= f.since &&
-		(f.group == "" || e.Group == "" || f.group == e.Group) &&
 		(f.consumer == "" || f.consumer == e.Consumer) &&
 		(f.exception == "" || f.exception == e.Error) &&
 		(f.state == "" || f.state == e.State) &&
@@ -96,14 +101,10 @@ func (x *expectations) watch(step spec.Step) {
 	}
 }
 
-func (x *expectations) countsRecords() bool {
-	return len(x.tallies[trace.Produced])+len(x.tallies[trace.Processed]) > 0
-}
-
-func (x *expectations) count(e *trace.Event) {
-	tallies := x.tallies[e.Kind]
+func (r *Run) count(e *trace.Event) {
+	tallies := r.expected.tallies[e.Kind]
 	for f := range tallies {
-		if f.matches(e) {
+		if f.matches(e) && (f.group == "" || r.concerns(e, f.group)) {
 			tallies[f]++
 		}
 	}

@@ -51,9 +51,9 @@ type process struct {
 
 func (r *Run) declare(s spec.Group) *group {
 	g := &group{name: s.Name, id: s.Consumer("", s.Name).GroupID, settings: s.Settings, reads: newInterests()}
-	g.reads.add(s.Subscription)
 	r.groups, r.groupsBy[g.name] = append(r.groups, g), g
 	r.ledger.Declare(g.name)
+	r.follow(g, s.Subscription)
 	for _, c := range s.Consumers {
 		r.enrol(g, c.Name, c.Settings)
 	}
@@ -63,9 +63,15 @@ func (r *Run) declare(s spec.Group) *group {
 func (r *Run) enrol(g *group, name string, settings spec.Settings) *consumer {
 	c := &consumer{name: name, group: g, settings: settings, ended: view.NotStarted}
 	g.consumers, r.consumers[name] = append(g.consumers, c), c
-	g.reads.add(settings.Subscription)
 	r.ledger.Declare(g.name, name)
+	r.follow(g, settings.Subscription)
 	return c
+}
+
+// follow tells observers that a group means to read something.
+func (r *Run) follow(g *group, s spec.Subscription) {
+	g.reads.add(s)
+	r.ledger.Follow(g.name, s.Topics...)
 }
 
 // resolve returns the consumers that a step names, each once. A name that does

@@ -79,16 +79,12 @@ func New(s *spec.Scenario, options Options) *Run {
 	for _, step := range s.Steps {
 		r.expected.watch(step)
 	}
-	records := options.Records || r.expected.countsRecords()
 	byName := guardAssignors(options.Assignors, r.fail)
 
 	r.trace = trace.New(&r.clock)
 	r.trace.Listen(r.hear)
 	r.network = network.New(&r.clock, max(s.Brokers, 1))
-	r.ledger = ledger.New(ledger.Env{
-		Clock: &r.clock, Trace: r.trace, Keys: &r.keys,
-		Logs: r.log, Partitions: func() []protocol.TopicPartition { return r.cluster.Partitions() },
-	})
+	r.ledger = ledger.New(ledger.Env{Clock: &r.clock, Trace: r.trace, Keys: &r.keys, Logs: r.log})
 	if options.Keep {
 		r.kept = newArchive(r)
 		r.network.Tap = r.kept.tap
@@ -107,7 +103,7 @@ func New(s *spec.Scenario, options Options) *Run {
 			r.ledger.Committed(c)
 		},
 	}
-	if records {
+	if options.Records {
 		env.OnProduce = r.produced
 	}
 	r.cluster = cluster.New(env)
@@ -119,7 +115,7 @@ func New(s *spec.Scenario, options Options) *Run {
 	}
 	r.world = app.NewWorld(app.Env{
 		Clock: &r.clock, Network: r.network, Trace: r.trace, Keys: &r.keys, Seed: s.Seed,
-		Services: s.Services, Assignors: byName, Ledger: r.ledger, Records: records,
+		Services: s.Services, Assignors: byName, Ledger: r.ledger, Records: options.Records,
 	})
 	return r
 }
@@ -146,10 +142,7 @@ func (r *Run) hear(e *trace.Event) {
 	if r.stepping != nil && e.Cause == 0 {
 		r.stepOf[e.ID] = r.stepping
 	}
-	r.expected.count(e)
-	if aboutRecord(e.Kind) && !r.options.Records {
-		return
-	}
+	r.count(e)
 	if r.kept != nil {
 		r.kept.hear(e)
 	}

@@ -41,7 +41,7 @@ func (r *Run) perform(step *spec.Step) {
 		r.eachRunning(a, a.Who, func(c *consumer) { c.process.Resume(r.announce(c, "%s resumes its partitions")) })
 	case spec.Subscribe:
 		r.eachRunning(a, a.Who, func(c *consumer) {
-			c.group.reads.add(a.Subscription)
+			r.follow(c.group, a.Subscription)
 			c.process.Subscribe(a.Subscription, r.announce(c, "%s %s", describeSubscription(a.Subscription)))
 		})
 	case spec.Seek:
@@ -168,6 +168,7 @@ func (r *Run) addConsole(a spec.ConsoleConsumer) {
 		c = r.enrol(r.declare(spec.Group{Name: a.Name}), a.Name, spec.Settings{})
 	}
 	c.console = &a
-	c.group.reads.add(spec.Subscription{Topics: []string{a.Topic}})
+	r.follow(c.group, spec.Subscription{Topics: []string{a.Topic}})
 	r.launch(c, r.announce(c, "%s starts: kafka-console-consumer %s", describeConsole(a)))
+	c.group.id = a.Group
 }

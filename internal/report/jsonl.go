@@ -136,13 +136,8 @@ func (j *jsonLines) End(r *engine.Run) {
 func complete(r *engine.Run) bool { return r.Err() == nil && r.Now() == r.Scenario().Duration }
 
 func (j *jsonLines) totals(g *view.Group) {
-	for _, m := range view.Measures {
-		if !m.Total {
-			continue
-		}
-		if value, ok := m.OfGroup(g); ok {
-			j.float(m.Name, value)
-		}
+	for name, value := range g.SummaryTotals() {
+		j.float(name, value)
 	}
 	j.optional("bottleneck", g.Totals.Bottleneck)
 	j.nested("consumers", '{', '}', func() {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"iter"
 	"math"
 	"strconv"
 	"time"
@@ -72,6 +73,20 @@ func FindMeasure(name string) (Measure, bool) {
 		}
 	}
 	return Measure{}, false
+}
+
+// SummaryTotals yields the name and value of each total that the group has.
+func (g *Group) SummaryTotals() iter.Seq2[string, float64] {
+	return func(yield func(string, float64) bool) {
+		for _, m := range Measures {
+			if !m.Total {
+				continue
+			}
+			if value, ok := m.OfGroup(g); ok && !yield(m.Name, value) {
+				return
+			}
+		}
+	}
 }
 
 // Measures lists every measure, totals first.
