@@ -49,6 +49,10 @@ type App struct {
 }
 
 func newApp(w *World, group string, cfg config.Consumer, does spec.Process, client *protocol.Client) *App {
+	if !does.Model.KeepsPolling() {
+		// Nothing is in flight during a poll, so there is nothing to abandon and no gap to describe.
+		does.OnRevoke, does.CommitMetadata = spec.Drain, false
+	}
 	a := &App{
 		world: w, group: group, name: client.Name, config: cfg, does: does, client: client,
 		process: w.env.Clock.NewProcess(), life: view.Running,

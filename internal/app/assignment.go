@@ -99,7 +99,7 @@ func (a *App) release(partitions []*partition) {
 	for _, p := range partitions {
 		p.revoked = true
 		delete(a.byName, p.tp)
-		if a.does.OnRevoke == spec.Ignore && a.does.Model.KeepsPolling() && p.next > 0 && (p.inFlight > 0 || a.commitsLate()) {
+		if a.does.OnRevoke == spec.Ignore && p.next > 0 && (p.inFlight > 0 || a.commitsLate()) {
 			p.claim.Release()
 			a.orphans = append(a.orphans, p)
 		} else {

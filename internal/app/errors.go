@@ -68,8 +68,9 @@ func (w *worker) failed() {
 	case policy == spec.OnErrorSkip || policy == spec.OnErrorDeadLetter:
 		job := w.job
 		w.state, w.until = deadLettering, sim.Never
-		a.giveUp(w.partition, w.record, policy, cause, func() {
+		a.giveUp(w.record, policy, cause, func(fate view.Fate) {
 			if w.job == job {
+				w.partition.claim.Settle(id.Offset, fate)
 				w.done(finished)
 			}
 		})
@@ -83,24 +84,25 @@ func (w *worker) failed() {
 	}
 }
 
-// giveUp skips a record, or writes it to the dead-letter topic and waits for that.
-func (a *App) giveUp(p *partition, r *consumer.Record, policy spec.ErrorPolicy, cause sim.EventID, then func()) {
+// giveUp skips a record, or writes it to the dead-letter topic and waits
+// for that. Only a transaction that is bound to abort can refuse the write.
+func (a *App) giveUp(r *consumer.Record, policy spec.ErrorPolicy, cause sim.EventID, then func(view.Fate)) {
 	id, key := r.RecordID, r.Key
 	e := trace.Event{Cause: cause, Record: &id, Key: key, Setting: setting("on-error", a.does.OnError)}
 	if policy == spec.OnErrorSkip {
 		e.Kind, e.Text, e.Advice = trace.RecordDropped, trace.Say("%s gives up on %v and skips it", a.name, id), setItAside
 		a.emit(e)
-		p.claim.Settle(id.Offset, view.FateDropped)
-		then()
+		then(view.FateDropped)
 		return
 	}
 	a.producer.produce(a.does.DeadLetter, []protocol.Output{{Key: key, Origin: id}}, cause, func(ok bool) {
-		if ok {
-			e.Kind, e.Text = trace.DeadLettered, trace.Say("%s sends %v to %s and goes on", a.name, id, a.does.DeadLetter)
-			a.emit(e)
-			p.claim.Settle(id.Offset, view.FateDeadLettered)
+		if !ok {
+			then(view.FateWaiting)
+			return
 		}
-		then()
+		e.Kind, e.Text = trace.DeadLettered, trace.Say("%s sends %v to %s and goes on", a.name, id, a.does.DeadLetter)
+		a.emit(e)
+		then(view.FateDeadLettered)
 	})
 }
 
@@ -142,7 +144,8 @@ func (a *App) poisoned(f *consumer.Failure) {
 		a.activity = view.Processing
 		a.batch = batch{runs: append(a.batch.runs[:0], run{partition: p, from: record.Offset, to: record.Offset + 1}), size: 1, at: a.process.Now()}
 		a.received(p, record.Offset, record.Offset+1, 1)
-		a.giveUp(p, &record, policy, cause, func() {
+		a.giveUp(&record, policy, cause, func(fate view.Fate) {
+			p.claim.Settle(record.Offset, fate)
 			a.finish(p)
 			a.consumer.Seek(p.tp, record.Offset+1, 0)
 			a.afterSkip(p)

@@ -65,7 +65,7 @@ func (l *listener) Lost(tps []protocol.TopicPartition, cause sim.EventID, done f
 // settle applies on-revoke to the work in flight on some partitions.
 func (a *App) settle(partitions []*partition, cause sim.EventID, then func()) {
 	switch {
-	case !slices.ContainsFunc(partitions, busy):
+	case a.pool == nil || !slices.ContainsFunc(partitions, busy):
 		then()
 	case a.does.OnRevoke == spec.Drain:
 		a.drain(partitions, cause, then)

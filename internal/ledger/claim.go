@@ -136,10 +136,13 @@ func (c *Claim) Processed(offset int64, key protocol.Key, produced sim.Time) {
 }
 
 // Settle says that the application is done with a record without processing
-// it. The fate is FateDropped, FateDeadLettered or FateDebounced.
+// it. The fate is FateDropped, FateDeadLettered, FateDebounced or FateWaiting.
 func (c *Claim) Settle(offset int64, fate view.Fate) {
 	p := c.partition
 	c.fly(-1)
+	if fate == view.FateWaiting {
+		return
+	}
 	if s := p.storyOf(offset); s != nil {
 		s.settled(c.reader, fate)
 	}
