@@ -1,0 +1,24 @@
+package protocol
+
+import "slices"
+
+// Exceptions lists every exception that can reach an application, sorted.
+func Exceptions() []Exception {
+	all := []Exception{
+		CommitFailedException,
+		ConfigException,
+		IllegalArgumentException,
+		IllegalStateException,
+		InvalidConfigurationException,
+		InvalidGroupIDException,
+		NoOffsetForPartitionException,
+		RecordDeserializationException,
+		RetriableCommitFailedException,
+		TimeoutException,
+	}
+	for _, code := range codes[None+1:] {
+		all = append(all, code.exception)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}

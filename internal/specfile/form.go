@@ -1,0 +1,373 @@
+package specfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/spelling"
+)
+
+// form ties a piece of YAML to a variable.
+type form struct {
+	read func(*decoder, *node)
+	// write returns YAML on one line, or a block that starts with a line feed.
+	write func() string
+	// empty reports whether the variable holds its zero value.
+	empty  func() bool
+	schema func() *jsonschema.Schema
+	// visit shows the names in the variable that must be declared elsewhere. It may be nil.
+	visit func(*visitor)
+
+	// For completion: a map's keys, and the words or kind of name that a value takes.
+	fields func() []field
+	words  []string
+	names  nameKind
+}
+
+// visitor is shown the names that a form refers to.
+type visitor struct {
+	name      func(nameKind, string)
+	who       func(*spec.Who)
+	partition func(protocol.TopicPartition)
+}
+
+// field is one key of a map.
+type field struct {
+	form
+	key, help string
+	required  bool
+	// byDefault is read when the key is left out, and is not written.
+	byDefault string
+}
+
+func required(key, help string, f form) field {
+	return field{form: f, key: key, help: help, required: true}
+}
+
+func optional(key, help string, f form) field { return field{form: f, key: key, help: help} }
+
+func (f field) or(byDefault string) field {
+	f.byDefault = byDefault
+	return f
+}
+
+// written returns the field's YAML, unless it can be left out.
+func (f field) written() (string, bool) {
+	if !f.required && f.byDefault == "" && f.empty() {
+		return "", false
+	}
+	text := f.write()
+	return text, text != f.byDefault
+}
+
+func keysOf(fields []field) []string {
+	keys := make([]string, len(fields))
+	for i, f := range fields {
+		keys[i] = f.key
+	}
+	return keys
+}
+
+// layout joins a collection's entries.
+type layout func(open, shut string, entries []string) string
+
+func inline(open, shut string, entries []string) string {
+	return open + strings.Join(entries, ", ") + shut
+}
+
+func block(open, shut string, entries []string) string {
+	if len(entries) == 0 {
+		return open + shut
+	}
+	if open == "[" {
+		return "\n- " + strings.Join(entries, "\n- ")
+	}
+	return "\n" + strings.Join(entries, "\n")
+}
+
+func entry(key, value string) string {
+	if strings.HasPrefix(value, "\n") {
+		return key + ":" + strings.ReplaceAll(value, "\n", "\n  ")
+	}
+	return key + ": " + value
+}
+
+// record is a map with fixed keys.
+func record(join layout, fields ...field) form {
+	return form{
+		read: func(d *decoder, n *node) { d.readFields(n, fields) },
+		write: func() string {
+			var entries []string
+			for _, f := range fields {
+				if text, ok := f.written(); ok {
+					entries = append(entries, entry(f.key, text))
+				}
+			}
+			return join("{", "}", entries)
+		},
+		empty:  func() bool { return !slices.ContainsFunc(fields, func(f field) bool { return !f.empty() }) },
+		schema: func() *jsonschema.Schema { return objectSchema(fields) },
+		visit: func(v *visitor) {
+			for _, f := range fields {
+				if f.visit != nil {
+					f.visit(v)
+				}
+			}
+		},
+		fields: func() []field { return fields },
+	}
+}
+
+func (d *decoder) readFields(n *node, fields []field) {
+	owner := spelling.Show(d.key)
+	if n.kind != mapNode && n.kind != nullNode {
+		d.invalid(n, "expected a map, but found %s; write {%s}", n.kind, outline(fields))
+		return
+	}
+	for _, f := range fields {
+		if f.byDefault != "" {
+			f.read(d, &node{kind: scalarNode, text: f.byDefault})
+		}
+	}
+	var meant []string
+	for key, value := range n.pairs() {
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key.text })
+		switch {
+		case i < 0:
+			near, _ := spelling.Closest(key.text, keysOf(fields))
+			meant = append(meant, near)
+			d.unknownKey(key, value, owner, keysOf(fields))
+		case value.kind != nullNode:
+			d.key = key.text
+			fields[i].read(d, value)
+		case fields[i].required:
+			d.fail(key, "%s has no value; it is %s", key.text, fields[i].help)
+		}
+	}
+	for _, f := range fields {
+		if f.required && n.get(f.key) == nil && !slices.Contains(meant, f.key) {
+			d.fail(n, "%s needs %s: %s", owner, f.key, f.help)
+		}
+	}
+	d.key = owner
+}
+
+// outline shows the keys that a map starts with.
+func outline(fields []field) string {
+	var keys []string
+	for i, f := range fields {
+		if f.required || i == 0 {
+			keys = append(keys, f.key+": ...")
+		}
+	}
+	return strings.Join(keys, ", ")
+}
+
+func (d *decoder) unknownKey(key, value *node, owner string, keys []string) {
+	if d.full() {
+		return
+	}
+	hint := spelling.Hint(key.text, keys, "the keys are "+spelling.List(keys, "and"))
+	_, near := spelling.Closest(key.text, keys)
+	switch home := homeOf(key.text); {
+	case value.kind == nullNode && strings.ContainsAny(key.text, ":="):
+		hint = "; write KEY: VALUE, with a space after the colon"
+	case home != "" && !slices.Contains(keys, strings.ReplaceAll(key.text, "_", "-")) && (!near || strings.Contains(key.text, ".")):
+		hint = "; " + home
+	case value.kind == nullNode && value.line == key.line && !near:
+		hint = "; inside { }, put quotes round text that has a comma"
+	}
+	d.fail(key, "%s has no key %s%s", owner, spelling.Quote(key.text), hint)
+}
+
+// brief is a record that may be written as the value of its first key alone.
+func brief(fields ...field) form {
+	f, first := record(inline, fields...), fields[0]
+	long := f
+	f.read = func(d *decoder, n *node) {
+		if n.kind == scalarNode || n.kind == listNode {
+			for _, other := range fields[1:] {
+				if other.byDefault != "" {
+					other.read(d, &node{kind: scalarNode, text: other.byDefault})
+				}
+			}
+			first.read(d, n)
+			return
+		}
+		long.read(d, n)
+	}
+	f.write = func() string {
+		if slices.ContainsFunc(fields[1:], func(other field) bool { _, ok := other.written(); return ok }) {
+			return long.write()
+		}
+		return first.write()
+	}
+	f.schema = func() *jsonschema.Schema { return anyOf(first.schema(), long.schema()) }
+	f.words, f.names = first.words, first.names
+	return f
+}
+
+// then adds work that follows a clean read, such as a rule that ties keys together.
+func (f form) then(after func(*decoder, *node)) form {
+	read := f.read
+	f.read = func(d *decoder, n *node) {
+		before := d.failures
+		if read(d, n); d.failures == before {
+			after(d, n)
+		}
+	}
+	return f
+}
+
+// list is a list of items, or one item alone.
+func list[S ~[]T, T any](join layout, p *S, item func(*T) form) form {
+	return form{
+		read: func(d *decoder, n *node) {
+			key := d.key
+			for _, n := range asList(n) {
+				if d.full() {
+					return
+				}
+				var value T
+				d.key = key
+				item(&value).read(d, n)
+				*p = append(*p, value)
+			}
+		},
+		write: func() string {
+			entries := make([]string, len(*p))
+			for i := range *p {
+				entries[i] = item(&(*p)[i]).write()
+			}
+			return join("[", "]", entries)
+		},
+		empty: func() bool { return len(*p) == 0 },
+		schema: func() *jsonschema.Schema {
+			return anyOf(&jsonschema.Schema{Type: "array", Items: item(new(T)).schema()}, item(new(T)).schema())
+		},
+		visit: func(v *visitor) {
+			for i := range *p {
+				if f := item(&(*p)[i]); f.visit != nil {
+					f.visit(v)
+				}
+			}
+		},
+	}
+}
+
+// listOf is a list of words or names, which completes as its items do.
+func listOf[S ~[]T, T any](p *S, item func(*T) form) form {
+	f, one := list(inline, p, item), item(new(T))
+	f.words, f.names = one.words, one.names
+	return f
+}
+
+// orOne writes a list of one item as that item.
+func orOne[S ~[]T, T any](p *S, item func(*T) form) form {
+	f := listOf(p, item)
+	several := f.write
+	f.write = func() string {
+		if len(*p) == 1 {
+			return item(&(*p)[0]).write()
+		}
+		return several()
+	}
+	return f
+}
+
+// named is a map whose keys the user chooses. Item returns the forms of one
+// entry's key and value. A value is read after its key.
+func named[T any](join layout, p *[]T, item func(*T) (key, value form)) form {
+	return form{
+		read: func(d *decoder, n *node) {
+			owner := d.key
+			if n.kind != mapNode {
+				d.invalid(n, "expected a map of NAME: VALUE, but found %s", n.kind)
+			}
+			for k, v := range n.pairs() {
+				if d.full() {
+					return
+				}
+				var t T
+				key, value := item(&t)
+				d.key = owner
+				key.read(d, &node{kind: scalarNode, text: k.text, line: k.line, column: k.column, items: []*node{v}})
+				if v.kind == nullNode {
+					v = &node{line: k.line, column: k.column}
+				}
+				d.key = k.text
+				value.read(d, v)
+				*p = append(*p, t)
+			}
+		},
+		write: func() string {
+			entries := make([]string, len(*p))
+			for i := range *p {
+				key, value := item(&(*p)[i])
+				entries[i] = entry(key.write(), value.write())
+			}
+			return join("{", "}", entries)
+		},
+		empty: func() bool { return len(*p) == 0 },
+		schema: func() *jsonschema.Schema {
+			_, value := item(new(T))
+			return &jsonschema.Schema{Type: "object", AdditionalProperties: value.schema()}
+		},
+		visit: func(v *visitor) {
+			for i := range *p {
+				key, value := item(&(*p)[i])
+				record(inline, field{form: key}, field{form: value}).visit(v)
+			}
+		},
+	}
+}
+
+// at notes where a value is declared. For the key of a named map, the
+// validator can then point into the entry's value, which the key's node holds.
+func (f form) at(pos *spec.Position) form {
+	read := f.read
+	f.read = func(d *decoder, n *node) {
+		*pos = d.declare(n, n)
+		read(d, n)
+	}
+	return f
+}
+
+// pointer is a part that is nil when it is left out.
+func pointer[T any](p **T, part func(*T) form) form {
+	f := part(new(T))
+	if *p != nil {
+		f = part(*p)
+	}
+	f.read = func(d *decoder, n *node) {
+		*p = new(T)
+		part(*p).read(d, n)
+	}
+	f.empty = func() bool { return *p == nil }
+	return f
+}
+
+// atMostOne reports keys that cannot go together, and returns how many were given.
+func (d *decoder) atMostOne(n *node, keys ...string) int {
+	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !n.has(key) })
+	if len(given) > 1 {
+		d.fail(n.get(given[1]), "%s cannot go together; keep one of them", spelling.List(given, "and"))
+	}
+	return len(given)
+}
+
+// needs reports a key that means nothing without another.
+func (d *decoder) needs(n *node, key string, others ...string) {
+	if n.has(key) && !slices.ContainsFunc(others, n.has) {
+		d.fail(n.get(key), "%s needs %s as well", key, spelling.List(others, "or"))
+	}
+}
+
+func (n *node) has(key string) bool {
+	value := n.get(key)
+	return value != nil && value.kind != nullNode
+}

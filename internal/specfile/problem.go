@@ -1,0 +1,115 @@
+package specfile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/spec"
+)
+
+// Notice tells of something that was accepted, but not quite as written.
+type Notice struct {
+	Pos  spec.Position
+	Text string
+}
+
+// String writes the notice as one line that is safe for a terminal.
+func (n Notice) String() string { return safetext.Clean(n.Pos.Prefix() + "notice: " + n.Text) }
+
+// Problem is one thing wrong with a scenario.
+type Problem struct {
+	Pos  spec.Position
+	Text string
+	// Line is the line of the file, if there is one.
+	Line string
+}
+
+// String writes the problem, and under it the line with its column marked.
+func (p Problem) String() string {
+	text := safetext.Clean(p.Pos.Prefix() + p.Text)
+	if strings.TrimSpace(p.Line) == "" {
+		return text
+	}
+	const reach = 90
+	line := []rune(safetext.Clean(p.Line))
+	column := min(max(p.Pos.Column-1, 0), len(line))
+	before, after := string(line[max(column-reach, 0):column]), string(line[column:min(column+reach, len(line))])
+	if column > reach {
+		before = "..." + before
+	}
+	if column+reach < len(line) {
+		after += "..."
+	}
+	return fmt.Sprintf("%s\n  %s%s\n  %s^", text, before, after, strings.Repeat(" ", ansi.StringWidth(before)))
+}
+
+// Problems is all that is wrong with a scenario, in the order of its file.
+type Problems []Problem
+
+// maxProblems bounds the work and the output for a file that is wrong throughout.
+const maxProblems = 100
+
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.String()
+	}
+	if len(ps) >= maxProblems {
+		lines = append(lines, fmt.Sprintf("stopped after %d errors", len(ps)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// report gathers problems and notices, each once.
+type report struct {
+	problems Problems
+	notices  []Notice
+	// failures counts repeats too, to tell whether some part was read cleanly.
+	failures int
+}
+
+func (r *report) full() bool { return len(r.problems) >= maxProblems }
+
+func (r *report) problem(pos spec.Position, text string) {
+	r.failures++
+	if p := (Problem{Pos: pos, Text: text}); !r.full() && !slices.Contains(r.problems, p) {
+		r.problems = append(r.problems, p)
+	}
+}
+
+func (r *report) notice(pos spec.Position, text string) {
+	if len(r.notices) < maxProblems && !slices.ContainsFunc(r.notices, func(n Notice) bool { return n.Text == text }) {
+		r.notices = append(r.notices, Notice{pos, text})
+	}
+}
+
+// result sorts what was gathered, and adds the lines of source.
+func (r *report) result(source string) ([]Notice, error) {
+	if len(r.problems) == 0 {
+		slices.SortStableFunc(r.notices, func(a, b Notice) int { return comparePositions(a.Pos, b.Pos) })
+		return r.notices, nil
+	}
+	slices.SortStableFunc(r.problems, func(a, b Problem) int { return comparePositions(a.Pos, b.Pos) })
+	for i := range r.problems {
+		r.problems[i].Line = lineOf(source, r.problems[i].Pos.Line)
+	}
+	return nil, r.problems
+}
+
+func comparePositions(a, b spec.Position) int {
+	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+func lineOf(source string, number int) string {
+	for line := range strings.SplitSeq(source, "\n") {
+		if number--; number == 0 {
+			return line
+		}
+	}
+	return ""
+}

@@ -1,0 +1,134 @@
+package specfile
+
+import (
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/spelling"
+)
+
+// Verb describes one kind of step.
+type Verb struct {
+	Name spec.Verb
+	// Help is a sentence, and Example a line for the prompt.
+	Help, Example string
+	// bind returns the form of a copy of an action, or of a new one for nil,
+	// and a function that returns that copy.
+	bind func(spec.Action) (form, func() spec.Action)
+}
+
+func verb[T spec.Action](help, example string, formOf func(*T) form) Verb {
+	var zero T
+	return Verb{zero.Verb(), help, string(zero.Verb()) + ": " + example, func(a spec.Action) (form, func() spec.Action) {
+		action, _ := a.(T)
+		return formOf(&action), func() spec.Action { return action }
+	}}
+}
+
+func findVerb(name spec.Verb) (Verb, bool) {
+	i := slices.IndexFunc(Verbs, func(v Verb) bool { return v.Name == name })
+	if i < 0 {
+		return Verb{}, false
+	}
+	return Verbs[i], true
+}
+
+func verbNames() []string {
+	names := make([]string, len(Verbs))
+	for i, v := range Verbs {
+		names[i] = string(v.Name)
+	}
+	return names
+}
+
+// actionForm returns the form of a copy of an action, and a function that returns the copy.
+func actionForm(a spec.Action) (form, func() spec.Action) {
+	v, _ := findVerb(a.Verb())
+	return v.bind(a)
+}
+
+// FormatStep writes an action as the prompt takes it: crash: b.
+func FormatStep(a spec.Action) string {
+	f, _ := actionForm(a)
+	return entry(string(a.Verb()), f.write())
+}
+
+func stepFields(s *spec.Step) []field {
+	return []field{
+		required("at", "when the step runs, such as 0s or 13.5s", duration(&s.At)),
+		optional("variant", "run the step only in this variant, or only in base", refer(variantName, &s.Variant)),
+	}
+}
+
+func stepForm(s *spec.Step) form {
+	return form{
+		read: func(d *decoder, n *node) { d.readStep(n, s) },
+		write: func() string {
+			head := record(inline, stepFields(s)...).write()
+			return head[:len(head)-1] + ", " + FormatStep(s.Action) + "}"
+		},
+		schema: func() *jsonschema.Schema { return &jsonschema.Schema{Ref: "#/$defs/step"} },
+	}
+}
+
+// readStep leaves Action nil if there is no telling what was meant.
+func (d *decoder) readStep(n *node, s *spec.Step) {
+	if n.kind != mapNode {
+		d.fail(n, "a step is a map, such as {at: 10s, crash: b}, but this is %s", n.kind)
+		return
+	}
+	s.Pos = d.declare(n, n)
+	fields := stepFields(s)
+	head := &node{kind: mapNode, line: n.line, column: n.column}
+	var unknown [][2]*node
+	for key, value := range n.pairs() {
+		v, isVerb := findVerb(spec.Verb(key.text))
+		switch {
+		case isVerb && s.Action != nil:
+			d.fail(key, "a step does one thing, and this one already has %s; give %s a step of its own", s.Action.Verb(), v.Name)
+		case isVerb:
+			s.Action = d.readAction(v, key, value)
+		case slices.Contains(keysOf(fields), key.text):
+			head.items = append(head.items, key, value)
+		default:
+			unknown = append(unknown, [2]*node{key, value})
+		}
+	}
+	for _, pair := range unknown {
+		d.unknownStepKey(pair[0], pair[1], s.Action)
+	}
+	if s.Action == nil && len(unknown) == 0 {
+		d.fail(n, "this step does nothing; add one such as start: a")
+	}
+	d.key = "a step"
+	d.readFields(head, fields)
+}
+
+func (d *decoder) readAction(v Verb, key, value *node) spec.Action {
+	f, result := v.bind(nil)
+	if d.key = string(v.Name); value.kind == nullNode {
+		d.fail(key, "%s has no value; write one as in %s", v.Name, v.Example)
+	} else {
+		f.read(d, value)
+	}
+	return result()
+}
+
+func (d *decoder) unknownStepKey(key, value *node, action spec.Action) {
+	if action == nil {
+		if value.kind == nullNode {
+			d.unknownKey(key, value, "a step", append(verbNames(), "at"))
+			return
+		}
+		d.fail(key, "there is no step %s%s", spelling.Quote(key.text), spelling.Hint(key.text, verbNames(), "the steps are "+spelling.List(verbNames(), "and")))
+		return
+	}
+	if f, _ := actionForm(action); slices.Contains(keysOf(f.fields()), key.text) {
+		v, _ := findVerb(action.Verb())
+		d.fail(key, "%s belongs inside %s, as in %s", key.text, v.Name, v.Example)
+		return
+	}
+	d.unknownKey(key, value, "a step", []string{"at", "variant", string(action.Verb())})
+}

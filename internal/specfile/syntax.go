@@ -1,0 +1,67 @@
+package specfile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/kafkasim/kafkasim/internal/spec"
+)
+
+var (
+	unquotedBound = regexp.MustCompile(`: +>=? *\d`)
+	unspacedColon = regexp.MustCompile(`^\s*[\w.-]+[:=][^\s]`)
+)
+
+// syntaxError reports text that is not YAML, with the likely cause.
+func (d *decoder) syntaxError(text string, err error) {
+	var failure *yaml.LoadError
+	if !errors.As(err, &failure) {
+		failure = &yaml.LoadError{Message: err.Error()}
+	}
+	mark, message := failure.Mark, failure.Message
+	if mark.Line == 0 {
+		before := text[:min(max(mark.Index, 0), len(text))]
+		mark.Line = 1 + strings.Count(before, "\n")
+		mark.Column = 1 + utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:])
+	}
+	opened := failure.ContextMark
+	line := lineOf(text, mark.Line)
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0-"))]
+	switch {
+	case strings.Contains(message, "depth"):
+		message = fmt.Sprintf(tooDeep, spec.MaxNesting)
+	case strings.Contains(indent, "\t") || strings.Contains(message, "tab character"):
+		mark.Column, message = 1+max(strings.Index(line, "\t"), 0), "this line is indented with a tab; YAML needs spaces"
+	case strings.Contains(indent, "\u00a0"):
+		mark.Column, message = 1, "this line is indented with no-break spaces, as from a web page; use plain spaces"
+	case unquotedBound.MatchString(line):
+		message = "YAML reads > as the start of folded text; put quotes round a bound, as in '> 100'"
+	case opened.Line > 0 && strings.Contains(failure.ContextMsg, "quoted scalar") && !strings.Contains(message, "escape"):
+		mark, message = opened, "this quotation mark is never closed"
+	case opened.Line > 0 && strings.Contains(message, "expected ','"):
+		if opened.Line != mark.Line {
+			mark = opened
+		}
+		message = "a bracket is not closed, or a comma is missing; put quotes round text that has one of , : ? [ ] { }"
+	case opened.Line > 0 && strings.Contains(message, "expected ':'"):
+		mark, message = opened, "this line is not KEY: VALUE; it needs a colon, and a space after the colon"
+	case strings.Contains(message, "mapping values are not allowed") && unspacedColon.MatchString(lineOf(text, mark.Line-1)):
+		mark.Line, mark.Column, message = mark.Line-1, 1, "this line is not KEY: VALUE; it needs a colon, and a space after the colon"
+	case strings.Contains(message, "mapping values are not allowed"):
+		message = "this colon is out of place; check the indentation, and put quotes round text that has a colon"
+	case strings.Contains(message, "expected key"), strings.Contains(message, "expected '-'"), strings.Contains(message, "entries are not allowed"):
+		message = "this does not line up with the lines above it, or follows a value that has ended; check the indentation and the quotes"
+	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "alphabetic or numeric"):
+		message = "YAML gives this character a meaning; put quotes round the value"
+	case strings.Contains(message, "escape"):
+		message = `a backslash inside "double quotes" starts an escape; use 'single quotes'`
+	default:
+		message = "this is not valid YAML: " + message
+	}
+	d.fail(&node{line: int32(mark.Line), column: int32(max(mark.Column, 1))}, "%s", message)
+}

@@ -1,0 +1,268 @@
+package specfile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+// validateFile checks the scenario as written, then each variation of it.
+func (d *decoder) validateFile(s *spec.Scenario) {
+	variants := []string{spec.BaseVariant}
+	for _, v := range s.Variants {
+		variants = append(variants, v.Name)
+	}
+	for _, step := range s.Steps {
+		if step.Variant != "" && !slices.Contains(variants, step.Variant) {
+			d.fail(d.declared[step.Pos].get("variant"), "there is no variant %s%s", spelling.Quote(step.Variant), spelling.Hint(step.Variant, variants, ""))
+		}
+	}
+	if len(s.Variants) > spec.MaxVariants {
+		d.fail(d.root.get("variants"), "the scenario is past the limit of %d variants", spec.MaxVariants)
+		return
+	}
+	base := onlySteps(s, spec.BaseVariant)
+	d.validate(base, nil, true)
+	for _, v := range s.Variants {
+		d.vary(onlySteps(s, v.Name), v.Set, d.root.get("variants").get(v.Name))
+	}
+	if e := s.Exercise; e != nil {
+		n := d.root.get("exercise")
+		d.vary(base, e.Solution, n.get("solution"))
+		d.vary(base, e.Tempting, n.get("tempting"))
+		for _, o := range slices.Concat(e.Solution, e.Tempting) {
+			if !slices.Contains(e.MayChange, o.Key) && !slices.Contains(e.MayChange, scopedKey(o)) {
+				d.fail(n.find(scopedKey(o)), "%s is not in may-change; add it there", o.Key)
+			}
+		}
+	}
+}
+
+// validator checks what ties the parts of one scenario together. It works on
+// the scenario and not on its file, so that overrides and typed steps meet the
+// same rules.
+type validator struct {
+	*decoder
+	s *spec.Scenario
+	// at holds where the thing being checked is declared, and then what it inherits from.
+	at []spec.Position
+	// changes holds the overrides in the file that made this scenario, if any.
+	changes *node
+	// asWritten is set where no override has changed the number of partitions.
+	asWritten bool
+	// lenient is set while checking names that an override may have left behind.
+	lenient bool
+
+	// partitions holds the most that each topic ever has.
+	partitions map[string]int
+	names      map[nameKind]map[string]bool
+	groups     map[string]*groupState
+	consumers  map[string]*consumerState
+}
+
+type groupState struct {
+	settings *spec.Settings
+	members  []*consumerState
+}
+
+type consumerState struct {
+	name, group string
+	// settings is shared by consumers that are alike, and nil for a console consumer.
+	settings *spec.Settings
+}
+
+func (d *decoder) validate(s *spec.Scenario, changes *node, asWritten bool) *validator {
+	v := &validator{decoder: d, s: s, changes: changes, asWritten: asWritten, partitions: map[string]int{},
+		names: map[nameKind]map[string]bool{}, groups: map[string]*groupState{}, consumers: map[string]*consumerState{}}
+	if d.root != nil {
+		v.at = []spec.Position{d.declare(d.root.getOr("broker"), d.root.getOr("broker"))}
+	}
+	conflicts := config.BrokerConflicts(s.Broker, nil)
+	for _, c := range conflicts {
+		v.failAt(c.Names, "%s", c.Text)
+	}
+	for _, service := range s.Services {
+		v.add(serviceName, service.Name)
+	}
+	for id := range s.Brokers {
+		v.add(brokerName, strconv.Itoa(id+1))
+	}
+	v.collectTopics()
+	for i := range s.Groups {
+		v.declareGroup(&s.Groups[i])
+	}
+	for _, step := range s.Steps {
+		if v.at = []spec.Position{step.Pos}; step.Action != nil && !d.full() {
+			v.step(step)
+		}
+	}
+	v.countRecords()
+	return v
+}
+
+// where returns the position of the first of some words in what is being checked.
+func (v *validator) where(words []string) spec.Position {
+	var places []*node
+	for _, pos := range v.at {
+		places = append(places, v.declared[pos])
+	}
+	for _, place := range slices.Insert(places, 0, v.changes) {
+		for _, word := range words {
+			if place == nil {
+				break
+			}
+			if n := place.find(word); n != nil {
+				return v.position(n)
+			}
+		}
+	}
+	if len(v.at) == 0 {
+		return spec.Position{}
+	}
+	return v.at[0]
+}
+
+func (v *validator) failAt(words []string, format string, args ...any) {
+	if !v.full() {
+		v.problem(v.where(words), fmt.Sprintf(format, args...))
+	}
+}
+
+func (v *validator) failOn(word, format string, args ...any) {
+	v.failAt([]string{word}, format, args...)
+}
+
+func (v *validator) noticeOn(word, format string, args ...any) {
+	if len(v.notices) < maxProblems {
+		v.notice(v.where([]string{word}), fmt.Sprintf(format, args...))
+	}
+}
+
+func (v *validator) add(kind nameKind, name string) {
+	if v.names[kind] == nil {
+		v.names[kind] = map[string]bool{}
+	}
+	v.names[kind][name] = true
+}
+
+func (v *validator) known(kind nameKind) []string { return slices.Sorted(maps.Keys(v.names[kind])) }
+
+// checkName passes over an empty name, which is absent or has been reported.
+func (v *validator) checkName(kind nameKind, name string) {
+	if name == "" || v.names[kind][name] || v.full() {
+		return
+	}
+	hint := spelling.Hint(name, v.known(kind), "declare it first")
+	switch {
+	case kind == brokerName:
+		hint = fmt.Sprintf("; the scenario has %d, and brokers: %s gives it more", v.s.Brokers, name)
+	case kind == topicName && !strings.HasSuffix(hint, "?"):
+		hint = "; declare it under topics, or with create-topic"
+	case v.declaredLater(name):
+		hint = " yet; the step that adds it comes later"
+	}
+	v.failOn(name, "there is no %s %s%s", kind, spelling.Quote(name), hint)
+}
+
+func (v *validator) declaredLater(name string) bool {
+	return !v.names[whoName][name] && slices.ContainsFunc(v.s.Steps, func(step spec.Step) bool {
+		switch a := step.Action.(type) {
+		case spec.AddConsumer:
+			return a.Name == name
+		case spec.ConsoleConsumer:
+			return a.Name == name
+		case spec.AddGroup:
+			return a.Group.Name == name || slices.ContainsFunc(a.Group.Consumers, func(c spec.Consumer) bool { return c.Name == name })
+		}
+		return false
+	})
+}
+
+func (v *validator) checkPartition(tp protocol.TopicPartition) {
+	v.checkName(topicName, tp.Topic)
+	if n := v.partitions[tp.Topic]; n > 0 && int(tp.Partition) >= n && !v.lenient {
+		v.failAt([]string{tp.String(), "partition", "partitions"}, "there is no partition %s; those of %s are numbered 0 to %d", tp, tp.Topic, n-1)
+	}
+}
+
+// collectTopics finds every topic that the run can have.
+func (v *validator) collectTopics() {
+	total := 0
+	grow := func(topic string, to int) {
+		before := total
+		total += max(to-v.partitions[topic], 0)
+		v.partitions[topic] = max(v.partitions[topic], to)
+		if v.add(topicName, topic); before <= spec.MaxPartitions && total > spec.MaxPartitions {
+			v.failAt([]string{"partitions", "to"}, "the scenario is past the limit of %s partitions", view.Number(spec.MaxPartitions))
+		}
+	}
+	for _, t := range v.s.Topics {
+		v.at = []spec.Position{t.Pos}
+		grow(t.Name, t.Partitions)
+	}
+	for _, step := range v.s.Steps {
+		if a, ok := step.Action.(spec.CreateTopic); ok {
+			v.at = []spec.Position{step.Pos}
+			grow(a.Topic.Name, a.Topic.Partitions)
+		}
+	}
+	declared, broker := v.known(topicName), config.NewBroker(v.s.Broker)
+	_, onPurpose := v.s.Broker["auto.create.topics.enable"]
+	v.eachSubscription(func(topics []string) {
+		for _, topic := range topics {
+			if topic == "" || v.names[topicName][topic] || v.full() {
+				continue
+			}
+			near, slip := spelling.Closest(topic, declared)
+			switch {
+			case onPurpose:
+			case slip:
+				v.failOn(topic, "there is no topic %s; did you mean %s?", spelling.Quote(topic), near)
+			default:
+				v.noticeOn(topic, "topic %s is not declared, so Kafka creates it on first use, if the consumer allows that", topic)
+			}
+			grow(topic, broker.NumPartitions)
+		}
+	})
+	for _, step := range v.s.Steps {
+		if a, ok := step.Action.(spec.AddPartitions); ok && v.names[topicName][a.Topic] {
+			v.at = []spec.Position{step.Pos}
+			grow(a.Topic, a.To)
+		}
+	}
+}
+
+func (v *validator) eachSubscription(visit func(topics []string)) {
+	group := func(g spec.Group) {
+		v.at = []spec.Position{g.Pos}
+		visit(g.Subscription.Topics)
+		for _, c := range g.Consumers {
+			if !slices.Equal(c.Subscription.Topics, g.Subscription.Topics) {
+				v.at = []spec.Position{c.Pos}
+				visit(c.Subscription.Topics)
+			}
+		}
+	}
+	for _, g := range v.s.Groups {
+		group(g)
+	}
+	for _, step := range v.s.Steps {
+		v.at = []spec.Position{step.Pos}
+		switch a := step.Action.(type) {
+		case spec.AddGroup:
+			group(a.Group)
+		case spec.Subscribe:
+			visit(a.Subscription.Topics)
+		case spec.ConsoleConsumer:
+			visit([]string{a.Topic})
+		}
+	}
+}

@@ -1,0 +1,205 @@
+package specfile
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+// claim takes a name for a group or a consumer, since a step can name either.
+func (v *validator) claim(name string) bool {
+	if name != "" && v.names[whoName][name] {
+		v.failOn(name, "the name %s is taken; each group and consumer needs its own", spelling.Quote(name))
+		return false
+	}
+	v.add(whoName, name)
+	return name != ""
+}
+
+func (v *validator) declareGroup(g *spec.Group) {
+	v.at = []spec.Position{g.Pos}
+	if !v.claim(g.Name) {
+		return
+	}
+	v.groups[g.Name] = &groupState{settings: &g.Settings}
+	v.add(groupName, g.Name)
+	v.add(groupID, g.Name)
+	if len(v.groups) == spec.MaxGroups+1 {
+		v.failOn(g.Name, "the scenario is past the limit of %s groups", view.Number(spec.MaxGroups))
+	}
+	if len(g.BrokerConfig) > 0 && len(config.BrokerConflicts(v.s.Broker, nil)) == 0 {
+		for _, c := range config.BrokerConflicts(v.s.Broker, g.BrokerConfig) {
+			v.failAt(c.Names, "%s", c.Text)
+		}
+	}
+	for _, o := range g.Offsets {
+		v.checkPartition(o.TopicPartition)
+	}
+	checked := false
+	for i := range g.Consumers {
+		c := &g.Consumers[i]
+		v.at = []spec.Position{c.Pos, g.Pos}
+		settings := &c.Settings
+		if reflect.DeepEqual(c.Settings, g.Settings) {
+			settings = &g.Settings
+		}
+		if settings != &g.Settings || !checked {
+			v.checkSettings(settings)
+		}
+		checked = checked || settings == &g.Settings
+		v.declareConsumer(c.Name, g.Name, settings)
+	}
+}
+
+func (v *validator) declareConsumer(name, group string, s *spec.Settings) {
+	if !v.claim(name) {
+		return
+	}
+	if !subscribes(s.Subscription) && !v.misspeltSubscription() {
+		v.at = v.at[len(v.at)-1:]
+		v.failOn(group, "group %s has a consumer with nothing to read; give it topics, pattern or assign", group)
+	}
+	v.addConsumer(name, group, s)
+	v.checkIdentity(name, s)
+}
+
+// misspeltSubscription reports whether the file tries to give a subscription,
+// so that what is wrong with it has been reported already.
+func (v *validator) misspeltSubscription() bool {
+	for _, pos := range v.at {
+		if n := v.declared[pos]; n != nil && len(n.items) == 1 {
+			for key, value := range n.items[0].pairs() {
+				if _, near := spelling.Closest(key.text, subscriptionKeys); near && (len(asList(value)) > 0 || !slices.Contains(subscriptionKeys, key.text)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (v *validator) addConsumer(name, group string, s *spec.Settings) {
+	c := &consumerState{name, group, s}
+	v.consumers[name] = c
+	v.groups[group].members = append(v.groups[group].members, c)
+	v.add(consumerName, name)
+	// The decoder has reported a file whose groups alone have too many.
+	if len(v.consumers) == spec.MaxConsumers+1 && v.decoder.consumers >= 0 {
+		v.failOn(name, tooManyConsumers, view.Number(spec.MaxConsumers))
+	}
+}
+
+// checkIdentity looks at the values that may hold the consumer's name.
+func (v *validator) checkIdentity(name string, s *spec.Settings) {
+	v.add(groupID, strings.ReplaceAll(s.Config[config.GroupID], config.NamePlaceholder, name))
+	if id, ok := s.Config["group.instance.id"]; ok {
+		if err := config.CheckName(strings.ReplaceAll(id, config.NamePlaceholder, name)); err != nil {
+			v.failOn("group.instance.id", "group.instance.id: %v", err)
+		}
+	}
+}
+
+// change follows a step that changes settings, and checks what comes of it.
+func (v *validator) change(who spec.Who, c spec.Change) {
+	after := map[*spec.Settings]*spec.Settings{}
+	changed := func(before *spec.Settings) *spec.Settings {
+		if after[before] == nil {
+			settings := before.With(c)
+			after[before] = &settings
+			v.checkSettings(&settings)
+		}
+		return after[before]
+	}
+	for _, name := range who {
+		members := []*consumerState{v.consumers[name]}
+		if g := v.groups[name]; g != nil {
+			members = g.members
+		}
+		for _, m := range members {
+			if m != nil && m.settings != nil {
+				m.settings = changed(m.settings)
+				v.checkIdentity(m.name, m.settings)
+			}
+		}
+	}
+}
+
+// checkSettings refuses process keys that cannot be honoured together. What
+// Kafka itself rejects in combination is left for the run to show.
+func (v *validator) checkSettings(s *spec.Settings) {
+	for _, tp := range s.Subscription.Assign {
+		v.checkPartition(tp)
+	}
+	p := spec.NewProcess(*s, "")
+	v.checkName(serviceName, p.Service)
+	for _, topic := range []string{p.Output, p.DeadLetter} {
+		if v.checkName(topicName, topic); slices.Contains(s.Subscription.Topics, topic) {
+			v.failAt([]string{"output", "dead-letter"}, "the consumer would read its own output in %s for ever; write to another topic", topic)
+		}
+	}
+	for _, rule := range p.Records {
+		if rule.Record != nil {
+			v.checkPartition(rule.Record.TopicPartition)
+		}
+	}
+	for _, rule := range processRules {
+		if _, given := s.Process[rule.key]; given && rule.broken(p) {
+			if rule.fatal {
+				v.failOn(rule.key, "%s", rule.text)
+			} else {
+				v.noticeOn(rule.key, "%s", rule.text)
+			}
+		}
+	}
+	switch auto := s.Config["enable.auto.commit"]; {
+	case auto == "true" && p.Commit != spec.CommitAuto:
+		v.noticeOn("enable.auto.commit", "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
+	case auto == "false" && p.Commit == spec.CommitAuto:
+		v.noticeOn("enable.auto.commit", "with commit: auto and enable.auto.commit=false, nothing is ever committed")
+	}
+}
+
+// processRule is about a key that is given. One that is not fatal is about a
+// key with no effect, which may be there for a variant that changes the others.
+type processRule struct {
+	key    string
+	fatal  bool
+	text   string
+	broken func(spec.Process) bool
+}
+
+const keepsPolling = "a model that keeps polling (partitions, partition-keys, keys or unordered)"
+
+func retries(p spec.Process) bool {
+	return p.OnError == spec.OnErrorRetry || p.OnError == spec.OnErrorPauseRetry
+}
+
+var processRules = []processRule{
+	{"outliers", true, "outliers needs outlier-time, to say how long they take", func(p spec.Process) bool { return p.Outliers > 0 && p.OutlierTime == 0 }},
+	{"on-error", true, "on-error: dead-letter needs dead-letter, the topic to write to", func(p spec.Process) bool {
+		return p.OnError == spec.OnErrorDeadLetter && p.DeadLetter == ""
+	}},
+	{"commit", true, "commit: transaction covers one whole poll, so it needs the model sequential or poll-partitions", func(p spec.Process) bool {
+		return p.Commit == spec.CommitTransaction && p.Model.KeepsPolling()
+	}},
+	{"debounce", true, "debounce holds records across polls, so it needs " + keepsPolling, func(p spec.Process) bool { return p.Debounce > 0 && !p.Model.KeepsPolling() }},
+
+	{"outlier-time", false, "outlier-time has no effect without outliers", func(p spec.Process) bool { return p.Outliers == 0 }},
+	{"max-in-flight", false, "max-in-flight has no effect without " + keepsPolling, func(p spec.Process) bool { return !p.Model.KeepsPolling() }},
+	{"on-revoke", false, "on-revoke has no effect without " + keepsPolling, func(p spec.Process) bool { return !p.Model.KeepsPolling() }},
+	{"poll-timeout", false, "poll-timeout has no effect with poll-every, which calls poll(0)", func(p spec.Process) bool { return p.PollEvery > 0 }},
+	{"commit-interval", false, "commit-interval has no effect without commit: completed", func(p spec.Process) bool { return p.Commit != spec.CommitCompleted }},
+	{"commit-metadata", false, "commit-metadata has no effect without commit: completed", func(p spec.Process) bool { return p.CommitMetadata && p.Commit != spec.CommitCompleted }},
+	{"transactional-id", false, "transactional-id has no effect without commit: transaction", func(p spec.Process) bool { return p.Commit != spec.CommitTransaction }},
+	{"transaction-timeout", false, "transaction-timeout has no effect without commit: transaction", func(p spec.Process) bool { return p.Commit != spec.CommitTransaction }},
+	{"retries", false, "retries has no effect unless on-error is retry or pause-retry", func(p spec.Process) bool { return !retries(p) }},
+	{"backoff", false, "backoff has no effect unless on-error is retry or pause-retry", func(p spec.Process) bool { return !retries(p) }},
+	{"dead-letter", false, "dead-letter has no effect unless on-error is dead-letter, retry or pause-retry", func(p spec.Process) bool {
+		return !retries(p) && p.OnError != spec.OnErrorDeadLetter
+	}},
+}

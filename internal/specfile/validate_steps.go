@@ -1,0 +1,111 @@
+package specfile
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+func (v *validator) step(step spec.Step) {
+	_, isExpect := step.Action.(spec.Expect)
+	if v.asWritten && v.s.Duration > 0 && step.At > v.s.Duration {
+		const late = "this step is at %s, after the run ends at %s, so it never runs; lengthen duration"
+		at, end := spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration)
+		if isExpect {
+			v.failOn("at", late, at, end)
+		} else {
+			v.noticeOn("at", late, at, end)
+		}
+	}
+	// An expectation that an override has made impossible fails in the run.
+	v.lenient = isExpect && !v.asWritten
+	if f, _ := actionForm(step.Action); f.visit != nil {
+		f.visit(&visitor{name: v.checkName, partition: v.checkPartition, who: func(who *spec.Who) {
+			for _, name := range *who {
+				v.checkName(whoName, name)
+			}
+		}})
+	}
+	v.lenient = false
+	switch a := step.Action.(type) {
+	case spec.AddGroup:
+		v.declareGroup(&a.Group)
+	case spec.AddConsumer:
+		if g := v.groups[a.Group]; g != nil && g.settings == nil {
+			v.failOn(a.Group, "%s is a console consumer, not a group", a.Group)
+		} else if g != nil {
+			settings := g.settings.With(a.Change)
+			v.checkSettings(&settings)
+			v.declareConsumer(a.Name, a.Group, &settings)
+		}
+	case spec.ConsoleConsumer:
+		if v.claim(a.Name) {
+			v.groups[a.Name] = &groupState{}
+			v.add(groupName, a.Name)
+			v.add(groupID, a.Group)
+			v.addConsumer(a.Name, a.Name, nil)
+		}
+	case spec.Configure:
+		v.change(a.Who, a.Change)
+	case spec.Roll:
+		v.change(a.Who, a.Change)
+	case spec.Produce:
+		v.add(producerName, a.Topic)
+		if a.Name != "" {
+			v.add(producerName, a.Name)
+		}
+		if a.Partition >= 0 && v.names[topicName][a.Topic] {
+			v.checkPartition(protocol.TopicPartition{Topic: a.Topic, Partition: a.Partition})
+		}
+	case spec.ResetOffsets:
+		for _, n := range a.Partitions {
+			v.checkPartition(protocol.TopicPartition{Topic: a.Topic, Partition: n})
+		}
+	case spec.Expect:
+		v.expect(a)
+	}
+}
+
+func (v *validator) expect(e spec.Expect) {
+	if e.Assignor != "" {
+		known := slices.Concat([]string{"range", "roundrobin", "sticky", "cooperative-sticky", "uniform"}, v.Assignors)
+		if !slices.Contains(known, e.Assignor) {
+			v.failOn(e.Assignor, "there is no assignor %s%s", spelling.Quote(e.Assignor), spelling.Hint(e.Assignor, known, ""))
+		}
+	}
+	if e.Group == "" {
+		var groups []string
+		for name, g := range v.groups {
+			if g.settings != nil || len(v.groups) == 1 {
+				if groups = append(groups, name); len(groups) > 1 {
+					break
+				}
+			}
+		}
+		if len(groups) != 1 {
+			v.failOn("expect", "expect needs group, unless the scenario has exactly one%s", spelling.Hint("", v.known(groupName), ""))
+			return
+		}
+		e.Group = groups[0]
+	}
+	if c := v.consumers[e.Consumer]; c != nil && v.groups[e.Group] != nil && c.group != e.Group {
+		v.failOn(c.name, "%s is in %s, not in %s", c.name, c.group, e.Group)
+	}
+}
+
+// countRecords adds up all that the steps can produce.
+func (v *validator) countRecords() {
+	total := 0.0
+	for _, p := range v.s.Productions() {
+		if total += p.Records(); total > spec.MaxRecords {
+			v.at = []spec.Position{p.Pos}
+			v.failAt([]string{"rate", "count"}, "with this step the scenario produces %s records, past the limit of %s; lower the rate, or end it sooner with count or for",
+				view.Number(int64(math.Min(total, 1e18))), view.Number(spec.MaxRecords))
+			return
+		}
+	}
+}
