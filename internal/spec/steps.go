@@ -208,6 +208,8 @@ type Say struct {
 	Text string
 	// Pane names the pane where the answer shows, if any.
 	Pane Pane
+	// Group names the group to show, if any.
+	Group string
 	// Pause stops a live run until the reader goes on.
 	Pause bool
 }

@@ -164,23 +164,23 @@ func changeFields(c *spec.Change) []field {
 	}
 }
 
-func recordRules(p *[]spec.RecordRule) form {
-	return list(inline, p, func(r *spec.RecordRule) form {
-		return record(inline,
-			optional("record", "one record, such as orders-2@117", pointer(&r.Record, recordID)),
-			optional("key", "every record with this key", label(&r.Key)),
-			optional("every", "every Nth record of each partition", integer(&r.Every, 1, math.MaxInt64)),
-			optional("time", "how long the record takes, instead of the usual time", duration(&r.Time)),
-			optional("fails", "how many attempts fail, counted across the group, or always", orWord(integer(&r.Fails, 1, math.MaxInt32), &r.Fails, "always", -1)),
-			optional("poison", "the record cannot be deserialized, so poll() throws", toggle(&r.Poison)),
-		).then(func(d *decoder, n *node) {
-			if d.atMostOne(n, "record", "key", "every") == 0 {
-				d.fail(n, "a rule needs record, key or every, to choose its records")
-			}
-			if r.Time == 0 && r.Fails == 0 && !r.Poison {
-				d.fail(n, "a rule needs a time above zero, fails or poison, to say what is wrong with its records")
-			}
-		})
+func recordRules(p *[]spec.RecordRule) form { return list(inline, p, ruleForm) }
+
+func ruleForm(r *spec.RecordRule) form {
+	return record(inline,
+		optional("record", "one record, such as orders-2@117", pointer(&r.Record, recordID)),
+		optional("key", "every record with this key", label(&r.Key)),
+		optional("every", "every Nth record of each partition", integer(&r.Every, 1, math.MaxInt64)),
+		optional("time", "how long the record takes, instead of the usual time", duration(&r.Time)),
+		optional("fails", "how many attempts fail, counted across the group, or always", orWord(integer(&r.Fails, 1, math.MaxInt32), &r.Fails, "always", -1)),
+		optional("poison", "the record cannot be deserialized, so poll() throws", toggle(&r.Poison)),
+	).then(func(d *decoder, n *node) {
+		if d.atMostOne(n, "record", "key", "every") == 0 {
+			d.fail(n, "a rule needs record, key or every, to choose its records")
+		}
+		if r.Time == 0 && r.Fails == 0 && !r.Poison {
+			d.fail(n, "a rule needs a time above zero, fails or poison, to say what is wrong with its records")
+		}
 	})
 }
 

@@ -93,6 +93,7 @@ var Verbs = []Verb{
 	verb("Show narration.", "Watch the lag.", func(a *spec.Say) form {
 		return brief(required("text", "what to say", sentence(&a.Text)),
 			optional("pane", "the pane to point at", oneOf(&a.Pane, spec.Panes...)),
+			optional("group", "the group to show", refer(groupName, &a.Group)),
 			optional("pause", "stop a live run until the reader goes on", toggle(&a.Pause)))
 	}),
 	verb("Stop a live run and ask for a prediction.", "{question: Who gets orders-0, choices: [a, b], answer: a}", askForm),

@@ -100,7 +100,7 @@ steps:
   - {at: 12s, start-broker: 1}
   - {at: 13s, slow-service: {service: db, factor: 2.5, for: 30s}}
   - {at: 14s, say: 'Watch b''s lag, closely.'}
-  - {at: 14s, say: {text: Here., pane: members, pause: true}}
+  - {at: 14s, say: {text: Here., pane: members, group: modern, pause: true}}
   - {at: 14s, ask: {question: 'How many?', choices: [2, 1], answer: 1, because: One.}}
   - {at: 14s, ask: {question: 'Who?', choices: [a, b], answer: 2}}
   - at: 15s
