@@ -29,11 +29,7 @@ func (f Failure) Text() string {
 
 // String is Text with the place in the file and the time.
 func (f Failure) String() string {
-	text := fmt.Sprintf("at %s, %s", sim.Span(f.At), f.Text())
-	if f.Pos.Line == 0 {
-		return text
-	}
-	return fmt.Sprintf("%s:%d:%d: %s", f.Pos.File, f.Pos.Line, f.Pos.Column, text)
+	return fmt.Sprintf("%sat %s, %s", f.Pos.Prefix(), sim.Span(f.At), f.Text())
 }
 
 // Failures returns the checks that have not held so far.

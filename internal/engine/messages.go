@@ -17,13 +17,13 @@ const keptMessages = 512
 
 // message is cheap to note: a long run sends millions, and few are ever read.
 type message struct {
-	seq    uint64
-	at     sim.Time
-	from   *protocol.Client
-	api    protocol.API
-	broker protocol.BrokerID
-	reply  bool
-	err    protocol.ErrorCode
+	seq            uint64
+	at             sim.Time
+	from           *protocol.Client
+	api            protocol.API
+	broker         protocol.BrokerID
+	reply, routine bool
+	err            protocol.ErrorCode
 	// detail is empty for routine traffic, which has only a number.
 	detail string
 	number int64
@@ -55,7 +55,8 @@ func (r *Run) Messages(name string) []view.Message {
 	messages := make([]view.Message, len(all))
 	for i, m := range all {
 		messages[i] = view.Message{
-			At: m.at, Group: name, Consumer: m.from.Name, Broker: m.broker, API: m.api, Reply: m.reply, Err: m.err, Detail: m.words(),
+			At: m.at, Group: name, Consumer: m.from.Name, Broker: m.broker, API: m.api, Reply: m.reply, Err: m.err,
+			Detail: m.words(), Routine: m.routine,
 		}
 	}
 	return messages
@@ -70,7 +71,7 @@ func (a *archive) tap(req protocol.Request, broker protocol.BrokerID, reply bool
 	a.messages++
 	m := message{seq: a.messages, at: a.run.clock.Now(), from: call.From, api: req.API(), broker: broker, reply: reply, err: call.Err}
 	p := a.past(c.group)
-	if routine := m.describe(req); routine && m.err == protocol.None {
+	if m.routine = m.describe(req); m.routine {
 		p.routine.add(m)
 	} else {
 		p.notable.add(m)

@@ -85,6 +85,8 @@ type Message struct {
 	Err             protocol.ErrorCode
 	// Detail is a few words, such as the generation or the assignment.
 	Detail string
+	// Routine marks the steady traffic: heartbeats, fetches and commits that went well.
+	Routine bool
 }
 
 // Explanation answers "why?" about an event, a member, a partition or a record.

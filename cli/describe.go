@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/texttable"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+func init() { register(groupInspect, newDescribeCommand) }
+
+func newDescribeCommand(e *env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "describe SCENARIO",
+		Short: "Show the groups as kafka-consumer-groups --describe would",
+		Long: `Show the groups as kafka-consumer-groups --describe would, at one instant.
+
+This is only what the coordinator knows. A crashed consumer is listed until its
+session ends, and lag counts from the last commit.`,
+		Example: `  kafkasim describe crash-default-timeout --at 20s
+  kafkasim describe crash-default-timeout --at 20s --members
+  kafkasim describe kip848-scale --state --verbose`,
+		Args: needs("SCENARIO"),
+	}
+	in := e.inspects(cmd)
+	members := cmd.Flags().Bool("members", false, "list the members instead of the partitions")
+	state := cmd.Flags().Bool("state", false, "show each group's state and coordinator instead")
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "with --members or --state, add epochs and assignments")
+	cmd.MarkFlagsMutuallyExclusive("members", "state")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		table := report.OffsetsTable
+		switch {
+		case *members:
+			table = func(g *view.Group) [][]string { return report.MembersTable(g, *verbose) }
+		case *state:
+			table = func(g *view.Group) [][]string { return report.StateTable(g, *verbose) }
+		case *verbose:
+			return usageError(cmd, fmt.Errorf("--verbose goes with --members or --state"))
+		}
+		r, names, err := e.inspect(cmd.Context(), args[0], in, engine.Options{})
+		if err != nil {
+			return err
+		}
+		separator := ""
+		for _, g := range kafkaGroups(r, names) {
+			if warning := report.Warning(&g); warning != "" {
+				fmt.Fprintln(e.stderr, safetext.Clean(warning))
+			}
+			if rows := table(&g); report.Describable(&g) && len(rows) > 1 {
+				fmt.Fprint(e.stdout, separator, texttable.Format(rows))
+				separator = "\n"
+			}
+		}
+		return nil
+	}
+	return cmd
+}
+
+// kafkaGroups returns groups as Kafka counts them: one for each group.id, in order.
+func kafkaGroups(r *engine.Run, names []string) []view.Group {
+	var groups []view.Group
+	for _, name := range names {
+		groups = append(groups, r.Group(name))
+	}
+	// Of two that share an id, the one that reads more shows more of it.
+	slices.SortStableFunc(groups, func(a, b view.Group) int { return cmp.Or(cmp.Compare(a.ID, b.ID), len(b.Partitions)-len(a.Partitions)) })
+	return slices.CompactFunc(groups, func(a, b view.Group) bool { return a.ID == b.ID && a.ID != "" })
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/loader"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/spelling"
+)
+
+// scenarioFlags is how a command changes the scenario that it loads.
+type scenarioFlags struct {
+	cmd     *cobra.Command
+	set     []string
+	seed    int64
+	variant string
+}
+
+// takesScenario gives a command --set, --seed and --variant, and completes its
+// first argument.
+func (e *env) takesScenario(cmd *cobra.Command) *scenarioFlags {
+	f := &scenarioFlags{cmd: cmd}
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "override a Kafka property or a key such as process.time, as `[SCOPE:]KEY=VALUE`")
+	cmd.Flags().Int64Var(&f.seed, "seed", 0, "use the seed `N` instead of the scenario's")
+	cmd.Flags().StringVar(&f.variant, "variant", "", "use the scenario's variant of this `NAME`")
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return e.completeScenario(cmd, args, typed)
+	}
+	_ = cmd.RegisterFlagCompletionFunc("variant", e.completeVariant)
+	return f
+}
+
+// completeScenario offers the built-in names. A shell turns to files if none fits.
+func (e *env) completeScenario(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return slices.DeleteFunc(e.catalog.Names(), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
+}
+
+func (e *env) completeVariant(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	if len(args) > 0 {
+		source, _ := loader.Find(args[0], e.catalog)
+		if s, _, err := e.request(nil).Load(source); err == nil {
+			for _, v := range s.Variants {
+				names = append(names, v.Name)
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// source reads a SCENARIO argument: a path, - or a built-in name.
+func (e *env) source(arg string) (loader.Source, error) {
+	if arg == "-" {
+		return loader.Read("<stdin>", e.stdin)
+	}
+	return loader.Find(arg, e.catalog)
+}
+
+// request says what the flags ask for. They may be nil.
+func (e *env) request(f *scenarioFlags) loader.Request {
+	r := loader.Request{Assignors: e.own}
+	if f != nil {
+		if r.Variant, r.Set = f.variant, f.set; f.cmd.Flags().Changed("seed") {
+			r.Set = append(slices.Clip(r.Set), "seed="+strconv.FormatInt(f.seed, 10))
+		}
+	}
+	return r
+}
+
+// load reads a SCENARIO argument, applies the flags and prints any notices.
+func (e *env) load(arg string, f *scenarioFlags) (*spec.Scenario, error) {
+	source, err := e.source(arg)
+	if err != nil {
+		return nil, err
+	}
+	s, notices, err := e.request(f).Load(source)
+	for _, n := range notices {
+		e.report(n.String())
+	}
+	return s, err
+}
+
+// instant is a flag that takes a time in the run.
+type instant struct {
+	at    sim.Time
+	given bool
+}
+
+func (i *instant) Type() string { return "TIME" }
+
+func (i *instant) String() string {
+	if !i.given {
+		return ""
+	}
+	return spelling.FormatDuration(i.at)
+}
+
+func (i *instant) Set(text string) (err error) {
+	if i.at, err = spelling.Duration(text); err == nil && i.at < 0 {
+		err = fmt.Errorf("%s is before the run starts", text)
+	}
+	i.given = true
+	return err
+}
+
+// atFlag adds --at.
+func atFlag(cmd *cobra.Command) *instant {
+	i := &instant{}
+	cmd.Flags().Var(i, "at", "look at this instant, such as 20s, instead of the end")
+	return i
+}
+
+// in returns the instant, which is the scenario's end unless one was given.
+func (i *instant) in(s *spec.Scenario) (sim.Time, error) {
+	if !i.given {
+		return s.Duration, nil
+	}
+	if i.at > s.Duration {
+		return 0, fmt.Errorf("--at %s is after the end of the scenario, which lasts %s", i, spelling.FormatDuration(s.Duration))
+	}
+	return i.at, nil
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/trace"
+)
+
+func init() { register(groupPlay, newRunCommand) }
+
+type runFlags struct {
+	format           *string
+	records, verbose bool
+}
+
+func newRunCommand(e *env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run SCENARIO",
+		Short: "Play a scenario at full speed and tell what happened",
+		Long: `Play a scenario at full speed, tell what happened, and end with a summary.
+
+A ! marks trouble. To ask about an event, give its id to 'kafkasim why'.
+The exit status is 1 if an expectation fails. Ctrl-C ends a long run with the
+summary so far.`,
+		Example: `  kafkasim run crash-default-timeout
+  kafkasim run crash-default-timeout --set session.timeout.ms=10000
+  kafkasim run crash-default-timeout --format jsonl --records`,
+		Args: needs("SCENARIO"),
+	}
+	scenario := e.takesScenario(cmd)
+	flags := runFlags{format: formatFlag(cmd, "text", "jsonl", "summary")}
+	cmd.Flags().BoolVar(&flags.records, "records", false, "add an event for each record produced and processed")
+	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "in the text, show the small events too, and fold none")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := e.load(args[0], scenario)
+		if err != nil {
+			return err
+		}
+		if err := e.run(cmd.Context(), s, flags); !isClosedPipe(err) {
+			return err
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	// A closed pipe then shows as an error, and the progress line gets cleared.
+	signal.Ignore(syscall.SIGPIPE)
+
+	bar := e.newProgress()
+	out := bufio.NewWriterSize(belowProgress{e.stdout, bar}, 64<<10)
+	var reporter report.Reporter
+	switch *flags.format {
+	case "jsonl":
+		reporter = report.JSONLines(out)
+	case "summary":
+		reporter, flags.records = report.JSONSummary(out), false
+	default:
+		reporter = report.Story(report.Page{Writer: out, Width: e.page().Width}, flags.verbose)
+	}
+
+	var r *engine.Run
+	r = engine.New(s, engine.Options{Assignors: e.own, Records: flags.records, OnEvent: func(event *trace.Event) { reporter.Event(r, event) }})
+	stopped := advance(ctx, r, s.Duration, bar, out.Flush)
+	reporter.End(r)
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	for _, f := range r.Failures() {
+		e.report(f.String())
+	}
+	if stopped == nil && len(r.Failures()) > 0 {
+		return errFailed
+	}
+	return stopped
+}
+
+// belowProgress clears the progress line before each write, since the two may
+// share a terminal.
+type belowProgress struct {
+	w   io.Writer
+	bar *progress
+}
+
+func (b belowProgress) Write(p []byte) (int, error) {
+	b.bar.clear()
+	return b.w.Write(p)
+}
+
+func isClosedPipe(err error) bool {
+	// Windows has ERROR_BROKEN_PIPE and ERROR_NO_DATA instead.
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return errno == syscall.EPIPE || runtime.GOOS == "windows" && (errno == 109 || errno == 232)
+}
