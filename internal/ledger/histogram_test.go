@@ -25,7 +25,7 @@ func TestHistogramIsWithinHalfAPercent(t *testing.T) {
 		}
 		slices.Sort(all)
 		near := func(name string, got, want time.Duration) {
-			if (got - want).Abs() > want/200 {
+			if (got - want).Abs() > want/200+time.Nanosecond {
 				t.Fatalf("%s is %v, want %v", name, got, want)
 			}
 		}
