@@ -27,7 +27,7 @@ const proseWidth = 80
 func (p Page) hang(prefix, text string, width int) {
 	indent := ansi.StringWidth(prefix)
 	if width > 0 {
-		text = wrap(text, max(width-indent, 20))
+		text = Wrap(text, max(width-indent, 20))
 	}
 	for line := range strings.SplitSeq(text, "\n") {
 		fmt.Fprintln(p, strings.TrimRight(prefix+line, " "))
@@ -35,8 +35,8 @@ func (p Page) hang(prefix, text string, width int) {
 	}
 }
 
-// wrap breaks lines only at spaces, so that orders-3 stays in one piece.
-func wrap(text string, width int) string {
+// Wrap breaks lines only at spaces, so that orders-3 stays in one piece.
+func Wrap(text string, width int) string {
 	var b strings.Builder
 	for i, line := range strings.Split(text, "\n") {
 		if i > 0 {
