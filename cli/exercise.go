@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/catalog"
+	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/specfile"
+)
+
+func init() { register(groupLearn, newExerciseCommand) }
+
+type exerciseFlags struct {
+	set      []string
+	hints    int
+	solution bool
+}
+
+func newExerciseCommand(e *env) *cobra.Command {
+	var f exerciseFlags
+	cmd := &cobra.Command{
+		Use:   "exercise [SCENARIO | FOLDER]",
+		Short: "Mend a broken system, and have the attempt graded",
+		Long: `With no argument, or a folder, lists the exercises. With an exercise, shows its
+goal and the settings that you may change. Give your attempt with --set: it is
+graded by playing it, and the exit status is 1 if it does not meet the goal.`,
+		Example: `  kafkasim exercise
+  kafkasim exercise stuck-group
+  kafkasim exercise stuck-group --hint 1
+  kafkasim exercise stuck-group --set max.poll.records=100`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return e.catalog.Of(catalog.Exercise).Names(), cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && !isFolder(args[0]) {
+				return e.exercise(cmd.Context(), args[0], f)
+			}
+			if cmd.Flags().NFlag() > 0 {
+				return usageError(cmd, errors.New("say which exercise"))
+			}
+			return e.listCourse(args, "text", "See one with: kafkasim exercise NAME",
+				func(item course.Item) bool { return item.Kind == course.Exercise })
+		},
+	}
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "change a setting, as `KEY=VALUE`, and grade the attempt")
+	cmd.Flags().IntVar(&f.hints, "hint", 0, "show the first `N` hints")
+	cmd.Flags().BoolVar(&f.solution, "solution", false, "show a solution, and why it works")
+	cmd.MarkFlagsMutuallyExclusive("set", "hint", "solution")
+	return cmd
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (e *env) exercise(ctx context.Context, arg string, f exerciseFlags) error {
+	s, err := e.load(arg, nil)
+	if err != nil {
+		return err
+	}
+	x := s.Exercise
+	switch {
+	case x == nil:
+		return fmt.Errorf("%s is not an exercise; 'kafkasim exercise' lists them", arg)
+	case len(f.set) > 0:
+		return e.grade(ctx, arg, s, f.set)
+	case f.solution && len(x.Solution) == 0:
+		return fmt.Errorf("%s comes without a solution", arg)
+	case f.solution:
+		e.command("A solution", "exercise", arg, x.Solution)
+		e.paragraph("", x.Why)
+	case f.hints < 0 || f.hints > len(x.Hints):
+		return fmt.Errorf("there is no hint %d; %s has %d", f.hints, arg, len(x.Hints))
+	case f.hints > 0:
+		for i, hint := range x.Hints[:f.hints] {
+			e.paragraph(fmt.Sprintf("Hint %d of %d: ", i+1, len(x.Hints)), hint)
+		}
+	default:
+		e.describeExercise(arg, s)
+	}
+	return nil
+}
+
+func (e *env) describeExercise(arg string, s *spec.Scenario) {
+	e.paragraph("", s.Title)
+	e.paragraph("", s.About)
+	fmt.Fprintln(e.stdout)
+	e.paragraph("Goal: ", s.Exercise.Goal)
+	fmt.Fprintln(e.stdout, "\nYou may change:")
+	for _, key := range s.Exercise.MayChange {
+		if now := course.Current(s, key); now != "" {
+			key += " (now " + now + ")"
+		}
+		e.paragraph("  ", key)
+	}
+	fmt.Fprintln(e.stdout)
+	e.command("Watch it", "play", arg, nil)
+	e.command("Try a fix", "exercise", arg, []spec.Override{{Key: "KEY", Value: "VALUE"}})
+	if len(s.Exercise.Hints) > 0 {
+		fmt.Fprintln(e.stdout, "Add --hint 1 for a hint, or --solution.")
+	}
+}
+
+func (e *env) grade(ctx context.Context, arg string, s *spec.Scenario, set []string) error {
+	attempt := make([]spec.Override, len(set))
+	for i, text := range set {
+		var err error
+		if attempt[i], err = specfile.ParseOverride(text); err != nil {
+			return err
+		}
+	}
+	report, err := course.Grade(ctx, s, attempt, e.own)
+	if err != nil {
+		return err
+	}
+	if !report.Passed() {
+		fmt.Fprintln(e.stdout, "Not yet.")
+		for _, failure := range report.Failures {
+			e.paragraph("  - ", fmt.Sprintf("At %s, %s", sim.Span(failure.At), failure.Text()))
+		}
+		if report.Scenario.Seed != s.Seed {
+			fmt.Fprintf(e.stdout, "It passed by luck with seed %d, but not with seed %d.\n", s.Seed, report.Scenario.Seed)
+			attempt = append(attempt, spec.Override{Key: "seed", Value: fmt.Sprint(report.Scenario.Seed)})
+		}
+		e.command("See why", "run", arg, attempt)
+		return errFailed
+	}
+	if report.Runs > 1 {
+		fmt.Fprintf(e.stdout, "Passed, with all %d seeds.\n", report.Runs)
+	} else {
+		fmt.Fprintln(e.stdout, "Passed.")
+	}
+	e.paragraph("", s.Exercise.Why)
+	// A file by itself belongs to no course, so there is nowhere to tick it off.
+	if entry, builtin := e.catalog.Find(arg); builtin {
+		if err := course.OpenProgress(course.ProgressPath()).Finish(entry.FullName(), 0, 0); err != nil {
+			e.report(err.Error())
+		}
+	}
+	return nil
+}
+
+// command suggests a command line, on one line so that it can be copied.
+func (e *env) command(label, name, arg string, set []spec.Override) {
+	words := []string{label + ": kafkasim", name, shellWord(arg)}
+	for _, o := range set {
+		words = append(words, "--set", shellWord(course.Setting(o)))
+	}
+	fmt.Fprintln(e.stdout, safetext.Clean(strings.Join(words, " ")))
+}
+
+func shellWord(text string) string {
+	if !strings.ContainsAny(text, " \t'\"{}[]()<>|&;*?$`#!") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

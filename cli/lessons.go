@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/safetext"
+)
+
+func init() { register(groupLearn, newLessonsCommand) }
+
+func newLessonsCommand(e *env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lessons [FOLDER]",
+		Short: "List the lessons and incidents",
+		Long: `Lists the built-in lessons and incidents by chapter, or those in a folder of
+your own. An x marks those that you have finished.`,
+		Example: `  kafkasim lessons
+  kafkasim lessons --format jsonl
+  kafkasim lessons ./my-course`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return nil, cobra.ShellCompDirectiveFilterDirs
+		},
+	}
+	format := formatFlag(cmd, "text", "jsonl")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		return e.listCourse(args, *format, "Take one with: kafkasim play NAME\nList the exercises with: kafkasim exercise",
+			func(item course.Item) bool { return item.Kind != course.Exercise })
+	}
+	return cmd
+}
+
+// listCourse lists some items of the built-in course, or of the folder in args.
+func (e *env) listCourse(args []string, format, footer string, include func(course.Item) bool) error {
+	c, err := e.openCourse(args)
+	if err != nil {
+		return err
+	}
+	var chapters []course.Chapter
+	for _, chapter := range c.Chapters {
+		if chapter.Items = slices.DeleteFunc(chapter.Items, func(i course.Item) bool { return !include(i) }); len(chapter.Items) > 0 {
+			chapters = append(chapters, chapter)
+		}
+	}
+	progress := course.OpenProgress(course.ProgressPath())
+	if format == "jsonl" {
+		err = e.writeItemsAsJSON(chapters, progress)
+	} else {
+		e.writeChapters(chapters, progress)
+		fmt.Fprintln(e.stdout, footer)
+		if notice := progress.Notice(); notice != "" {
+			e.report(notice)
+		}
+	}
+	for _, problem := range c.Problems {
+		e.report(problem.Error())
+		err = exitStatus(2)
+	}
+	return err
+}
+
+func (e *env) openCourse(args []string) (*course.Course, error) {
+	if len(args) == 0 {
+		return course.Builtin(e.catalog, e.request(nil).Options()), nil
+	}
+	return course.Open(args[0], e.request(nil).Options())
+}
+
+// argumentFor is what other commands take for an item.
+func argumentFor(item course.Item) string { return cmp.Or(item.Path, item.Name) }
+
+func (e *env) writeChapters(chapters []course.Chapter, progress *course.Progress) {
+	width := 0
+	for _, chapter := range chapters {
+		for _, item := range chapter.Items {
+			width = max(width, ansi.StringWidth(safetext.Clean(argumentFor(item))))
+		}
+	}
+	for _, chapter := range chapters {
+		fmt.Fprintln(e.stdout, safetext.Clean(chapter.Title))
+		for _, item := range chapter.Items {
+			mark, name := " ", safetext.Clean(argumentFor(item))
+			if progress.Of(item.ID).Done {
+				mark = "x"
+			}
+			fmt.Fprintf(e.stdout, "%s %s%*s  %s\n", mark, name, width-ansi.StringWidth(name), "", safetext.Clean(item.Title()))
+		}
+		fmt.Fprintln(e.stdout)
+	}
+}
+
+func (e *env) writeItemsAsJSON(chapters []course.Chapter, progress *course.Progress) error {
+	type line struct {
+		Name    string      `json:"name"`
+		Title   string      `json:"title"`
+		Chapter string      `json:"chapter"`
+		Kind    course.Kind `json:"kind"`
+		About   string      `json:"about"`
+		Done    bool        `json:"done"`
+	}
+	out := json.NewEncoder(e.stdout)
+	for _, chapter := range chapters {
+		for _, item := range chapter.Items {
+			if err := out.Encode(line{argumentFor(item), item.Title(), chapter.Title, item.Kind, item.Scenario.About, progress.Of(item.ID).Done}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

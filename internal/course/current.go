@@ -1,0 +1,57 @@
+package course
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/spec"
+)
+
+// Current returns the value that a key of may-change starts with, taken from
+// the first topic or consumer in its scope. It is empty if the key is not set
+// and has no fixed default.
+func Current(s *spec.Scenario, key string) string {
+	scope := ""
+	if colon := strings.LastIndex(key, ":"); colon >= 0 {
+		scope, key = key[:colon], key[colon+1:]
+	}
+	if name, ok := strings.CutPrefix(key, "broker."); ok {
+		return valueIn(config.BrokerTable, s.Broker, name)
+	}
+	if name, ok := strings.CutPrefix(key, "topic."); ok || key == "partitions" {
+		for _, t := range s.Topics {
+			switch {
+			case scope != "" && scope != t.Name:
+			case ok:
+				return valueIn(config.TopicTable, t.Config, name)
+			default:
+				return strconv.Itoa(t.Partitions)
+			}
+		}
+	}
+	for _, g := range s.Groups {
+		for _, c := range g.Consumers {
+			name, isProcess := strings.CutPrefix(key, "process.")
+			switch {
+			case scope != "" && scope != g.Name && scope != c.Name:
+			case key == "consumers":
+				return strconv.Itoa(len(g.Consumers))
+			case key == "process.commit":
+				return string(spec.NewProcess(c.Settings, c.Name).Commit)
+			case isProcess:
+				return valueIn(spec.ProcessTable, c.Process, name)
+			default:
+				return valueIn(config.ConsumerTable, c.Config, key)
+			}
+		}
+	}
+	return ""
+}
+
+func valueIn(table *config.Table, given map[string]string, name string) string {
+	if _, ok := table.Lookup(name); !ok {
+		return ""
+	}
+	return config.Values{Table: table, Given: given}.Text(name)
+}
