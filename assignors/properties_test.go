@@ -24,8 +24,7 @@ var promises = map[string]struct{ always, sameTopics string }{
 
 func promised(a assignors.Assignor, i assignortest.Invariant) invariant.Verdict {
 	switch name := i.Name(); {
-	case name == promises[a.Name()].always,
-		slices.ContainsFunc(invariant.Required(a), func(r assignortest.Invariant) bool { return r.Name() == name }):
+	case name == promises[a.Name()].always, invariant.IsRequired(i, a):
 		return invariant.Holds
 	case name == promises[a.Name()].sameTopics:
 		return invariant.HoldsWithSameTopics

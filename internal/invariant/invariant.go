@@ -37,6 +37,11 @@ func Required(a assignors.Assignor) []Invariant {
 	return required
 }
 
+// IsRequired reports whether the invariant is one of [Required].
+func IsRequired(i Invariant, a assignors.Assignor) bool {
+	return slices.ContainsFunc(Required(a), func(r Invariant) bool { return r.name == i.name })
+}
+
 // Name is the invariant's name, such as "no-double-owner".
 func (i Invariant) Name() string { return i.name }
 

@@ -78,6 +78,9 @@ func (r Result) TimingErrors() (errs []float64) {
 	return errs
 }
 
+// WorstTimingError is the greatest of TimingErrors, or zero.
+func (r Result) WorstTimingError() float64 { return slices.Max(append(r.TimingErrors(), 0)) }
+
 // observed is a run, reduced to what recordings hold.
 type observed struct {
 	timelines map[string][]entry

@@ -23,7 +23,7 @@ type run struct {
 
 // The rule must be able to fail, at each of its edges.
 func TestMatchingRule(t *testing.T) {
-	recording, err := ParseRecording([]byte(sample))
+	recording, err := parseRecording([]byte(sample))
 	if err != nil {
 		t.Fatal(err)
 	}

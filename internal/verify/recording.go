@@ -44,8 +44,8 @@ type entry struct {
 	Error      string
 }
 
-// ParseRecording reads a recording's JSON.
-func ParseRecording(data []byte) (Recording, error) {
+// parseRecording reads a recording's JSON.
+func parseRecording(data []byte) (Recording, error) {
 	var r Recording
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()

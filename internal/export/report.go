@@ -1,0 +1,65 @@
+// Package export draws a run as one self-contained HTML page or SVG picture.
+package export
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
+)
+
+const (
+	maxGroups = 12
+	credit    = "Simulated by kafkasim, which models Apache Kafka 4.3.1. These are not measurements of a real cluster."
+)
+
+// A Report is what there is to tell of a run.
+type Report struct {
+	title, about  string
+	duration      sim.Time
+	groups        []group
+	omittedGroups int
+	story         *Story
+	scenario      string // the file that plays the run again
+}
+
+type group struct {
+	name    string
+	history view.History
+	facts   []report.Fact
+}
+
+// New reports on some groups of a run, as far as it has been played. The run
+// needs Options.Keep, and the story must have heard its events.
+func New(run *engine.Run, groups []string, story *Story) *Report {
+	s := run.Scenario()
+	r := &Report{
+		title: cmp.Or(s.Title, "A consumer group"), about: s.About, duration: run.Now(),
+		omittedGroups: max(len(groups)-maxGroups, 0), story: story, scenario: string(specfile.Encode(s)),
+	}
+	for _, name := range groups[:len(groups)-r.omittedGroups] {
+		facts := report.Facts(new(run.Group(name)))
+		for i := range facts {
+			facts[i].Text = safetext.Clean(facts[i].Text)
+		}
+		r.groups = append(r.groups, group{name, run.History(name), facts})
+	}
+	return r
+}
+
+func (r *Report) groupsNote() string {
+	if r.omittedGroups == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Not shown: %s. Pick one with --group.", trace.N(r.omittedGroups, "more group"))
+}
+
+func omittedNote(events int) string {
+	return fmt.Sprintf("Not shown: %s. kafkasim run tells the whole story.", trace.N(events, "more event"))
+}
