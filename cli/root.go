@@ -147,6 +147,7 @@ A SCENARIO is a YAML file, - for standard input, or the name of a built-in one.`
 			return home(e, cmd)
 		},
 	}
+	asciiFlag(root)
 	root.SetIn(e.stdin)
 	root.SetOut(e.stdout)
 	root.SetErr(e.stderr)

@@ -1,0 +1,41 @@
+package layout
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/kafkasim/kafkasim/tui/internal/panes"
+)
+
+func wants(partitions, members int) func(panes.ID) int {
+	return func(id panes.ID) int {
+		return map[panes.ID]int{panes.Partitions: 2 + partitions, panes.Members: 1 + members, panes.Timeline: 3 + members}[id]
+	}
+}
+
+func TestBandsFillTheRoomAndShowWhatHasAttention(t *testing.T) {
+	for _, width := range []int{30, 80, 120, 200} {
+		for height := 4; height < 70; height++ {
+			for attention := range panes.Count {
+				for _, n := range []int{1, 5, 100} {
+					total, shown := 0, false
+					for _, b := range Bands(Request{width, height, attention, attention, wants(2*n, n)}) {
+						total += b.Height
+						shown = shown || slices.Contains(b.Panes, attention) && b.Height > 1
+					}
+					if total != height || !shown {
+						t.Fatalf("%d×%d with %d members: %d rows, %s shown: %v", width, height, n, total, attention.Title(), shown)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestTenPartitionsAndFiveMembersFit(t *testing.T) {
+	// 24 rows, less two of header, one of footer and three of narration.
+	bands := Bands(Request{Width: 80, Height: 18, Wants: wants(10, 5)})
+	if bands[0].Height != 12 || bands[1].Height != 6 {
+		t.Fatalf("got %+v", bands)
+	}
+}

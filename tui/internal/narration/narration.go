@@ -1,0 +1,241 @@
+// Package narration keeps a reader's place among a scenario's say and ask
+// steps, and draws the one that is current.
+package narration
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+)
+
+// perCharacter is a comfortable pace of reading.
+const perCharacter = 55 * time.Millisecond
+
+// Narrator follows the clock through the cues: the say and ask steps.
+type Narrator struct {
+	cues []spec.Step
+	// answers is by question, so that it outlasts rewinding and reloading.
+	answers map[question]int
+	// current indexes cues, or is -1. While waiting, it holds up the run.
+	current, choice int
+	waiting         bool
+	at              sim.Time
+	// reading is the wall time that the current cue still needs.
+	reading time.Duration
+}
+
+type question struct {
+	at   sim.Time
+	text string
+}
+
+// New returns a narrator with no cues.
+func New() *Narrator { return &Narrator{answers: map[question]int{}, current: -1, at: -1} }
+
+// Read takes the cues from a scenario's steps.
+func (n *Narrator) Read(steps []spec.Step) {
+	n.cues = nil
+	for _, s := range steps {
+		switch s.Action.(type) {
+		case spec.Say, spec.Ask:
+			n.cues = append(n.cues, s)
+		}
+	}
+	if n.current >= len(n.cues) || n.current >= 0 && n.cues[n.current].At > n.at {
+		n.show(-1)
+		n.at = -1
+	}
+}
+
+// Follow tells the narrator the time. It reports whether another cue is now current.
+func (n *Narrator) Follow(now sim.Time) bool {
+	if now == n.at {
+		return false
+	}
+	was, last := n.current, -1
+	n.at = now
+	for i, c := range n.cues {
+		if c.At == now {
+			n.show(i)
+			return true
+		}
+		if c.At < now {
+			last = i
+		}
+	}
+	if last != was {
+		n.show(last)
+	}
+	n.waiting = false
+	return last != was
+}
+
+func (n *Narrator) show(i int) {
+	n.current, n.choice, n.waiting, n.reading = i, 0, false, 0
+	if i < 0 {
+		return
+	}
+	say, isSay := n.cues[i].Action.(spec.Say)
+	if n.waiting = !isSay || say.Pause || n.more(); !n.waiting {
+		n.reading = time.Duration(len(say.Text)) * perCharacter
+	}
+}
+
+// more reports whether another cue shares the current one's instant.
+func (n *Narrator) more() bool {
+	return n.current+1 < len(n.cues) && n.cues[n.current+1].At == n.cues[n.current].At
+}
+
+// Next returns when the next cue is due, or sim.Never.
+func (n *Narrator) Next() sim.Time {
+	for _, c := range n.cues {
+		if c.At > n.at {
+			return c.At
+		}
+	}
+	return sim.Never
+}
+
+// Pace returns the most that the clock should move in some wall time, if the
+// current cue is to be read before the next one replaces it.
+func (n *Narrator) Pace(elapsed time.Duration) time.Duration {
+	needed := n.reading
+	n.reading -= elapsed
+	if next := n.Next(); next != sim.Never && needed > elapsed {
+		return max(time.Duration(float64(next-n.at)*float64(elapsed)/float64(needed)), 1)
+	}
+	return sim.Never
+}
+
+// Waiting reports whether the current cue holds up the run.
+func (n *Narrator) Waiting() bool { return n.waiting }
+
+// Asking reports whether it does so for an answer.
+func (n *Narrator) Asking() bool {
+	_, answer, isAsk := n.ask(n.current)
+	return n.waiting && isAsk && answer < 0
+}
+
+// ask returns a cue's question, and the answer given or -1.
+func (n *Narrator) ask(i int) (ask spec.Ask, answer int, isAsk bool) {
+	if i < 0 {
+		return ask, -1, false
+	}
+	ask, isAsk = n.cues[i].Action.(spec.Ask)
+	answer, answered := n.answers[question{n.cues[i].At, ask.Question}]
+	if !answered || answer >= len(ask.Choices) {
+		answer = -1
+	}
+	return ask, answer, isAsk
+}
+
+// Key offers a key to the current question, and reports whether it took it.
+func (n *Narrator) Key(key string) bool {
+	if !n.Asking() {
+		return false
+	}
+	ask, _, _ := n.ask(n.current)
+	number, err := strconv.Atoi(key)
+	switch {
+	case key == "up" || key == "down" || key == "j" || key == "k":
+		n.choice = min(max(n.choice+dialog.Step(key, 1), 0), len(ask.Choices)-1)
+		return true
+	case err == nil && number >= 1 && number <= len(ask.Choices):
+		n.choice = number - 1
+	case key != "enter":
+		return false
+	}
+	n.answers[question{n.at, ask.Question}] = n.choice
+	return true
+}
+
+// GoOn moves to the next cue of this instant, or else lets the run go on.
+func (n *Narrator) GoOn() {
+	if n.waiting && n.more() {
+		n.show(n.current + 1)
+	} else {
+		n.waiting = false
+	}
+}
+
+// Score counts the questions, those answered, and the right answers.
+func (n *Narrator) Score() (asked, answered, right int) {
+	for i := range n.cues {
+		ask, answer, isAsk := n.ask(i)
+		if isAsk {
+			asked++
+		}
+		if isAsk && answer >= 0 {
+			answered++
+		}
+		if isAsk && answer == ask.Answer {
+			right++
+		}
+	}
+	return asked, answered, right
+}
+
+// Saying returns the current cue if it is narration, for what it points at.
+func (n *Narrator) Saying() (say spec.Say) {
+	if n.current >= 0 {
+		say, _ = n.cues[n.current].Action.(spec.Say)
+	}
+	return say
+}
+
+// Opening reports whether the current cue is the first.
+func (n *Narrator) Opening() bool { return n.current == 0 }
+
+// At returns the current cue's instant, or sim.Never if there is none.
+func (n *Narrator) At() sim.Time {
+	if n.current < 0 {
+		return sim.Never
+	}
+	return n.cues[n.current].At
+}
+
+// Place says how far the reader has come, such as "3 of 8".
+func (n *Narrator) Place() string {
+	return strconv.Itoa(n.current+1) + " of " + strconv.Itoa(len(n.cues))
+}
+
+// Lines draws the current cue.
+func (n *Narrator) Lines(width int) []paint.Line {
+	if n.current < 0 {
+		return nil
+	}
+	ask, answer, isAsk := n.ask(n.current)
+	switch {
+	case !isAsk:
+		return paint.Paragraphs(paint.Plain, n.cues[n.current].Action.(spec.Say).Text, width)
+	case answer == ask.Answer:
+		verdict := paint.Text(paint.Good|paint.Bold, "√ Right: ").Add(paint.Bold, ask.Choices[answer])
+		return append(verdict.Wrap(width), because(ask, width)...)
+	case answer >= 0:
+		verdict := paint.Text(paint.Bad|paint.Bold, "× Not quite. ").Add(paint.Plain, "The answer: ").Add(paint.Bold, ask.Choices[ask.Answer])
+		return append(verdict.Wrap(width), because(ask, width)...)
+	case !n.waiting:
+		return nil
+	}
+	lines := paint.Paragraphs(paint.Bold, ask.Question, width)
+	for i, choice := range ask.Choices {
+		for j, l := range paint.Hang(paint.Textf(paint.Accent|paint.Bold, "%d ", i+1), paint.Text(paint.Plain, choice), width-2) {
+			lines = append(lines, dialog.Row(l, i == n.choice && j == 0, width))
+		}
+	}
+	return lines
+}
+
+func because(ask spec.Ask, width int) []paint.Line {
+	if ask.Because == "" {
+		return nil
+	}
+	return paint.Paragraphs(paint.Plain, ask.Because, width)
+}
+
+// Heard reports whether the reader has had the time to read the current cue.
+func (n *Narrator) Heard() bool { return n.reading <= 0 && !n.waiting }

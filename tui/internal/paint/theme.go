@@ -1,0 +1,125 @@
+package paint
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+)
+
+// Style is a role, with any of the flags added by |.
+type Style uint16
+
+// The roles. Each says what a piece of text means; the theme picks its colour.
+const (
+	Plain Style = iota
+	Dim
+	Faint
+	Accent
+	Good
+	Warn
+	Bad
+	firstMember
+)
+
+// The flags.
+const (
+	Bold Style = 1 << (iota + 4)
+	Selected
+	Inverse
+	roleMask = Bold - 1
+)
+
+// palette holds each role's colour on a light and on a dark background. The
+// members' colours stay clear of the red and amber that mean trouble.
+var palette = [...]struct{ light, dark string }{
+	Dim:         {"#5f6673", "#9aa2b1"},
+	Faint:       {"#a9afba", "#565d6b"},
+	Accent:      {"#5b3fc4", "#b4a0ff"},
+	Good:        {"#1a7f37", "#6fd08c"},
+	Warn:        {"#9a6700", "#f0b849"},
+	Bad:         {"#cf222e", "#ff7373"},
+	firstMember: {"#0b68cb", "#62b0ff"},
+	{"#b8328f", "#f590d0"},
+	{"#0a7d78", "#4fd6c8"},
+	{"#667a00", "#bfd95a"},
+	{"#9c5426", "#e0aa85"},
+	{"#7a4fd0", "#c3a6ff"},
+	{"#3f6f8a", "#9cd3e8"},
+	{"#7d6a3a", "#e3dcae"},
+}
+
+// Member returns the colour of a group's i-th consumer.
+func Member(i int) Style { return firstMember + Style(i%(len(palette)-int(firstMember))) }
+
+// Theme turns lines into text for one kind of terminal.
+type Theme struct {
+	dark, ascii bool
+	codes       map[Style][2]string
+}
+
+// NewTheme returns the theme for a dark or a light background. With ascii set
+// it draws with ASCII characters only.
+func NewTheme(dark, ascii bool) *Theme {
+	return &Theme{dark: dark, ascii: ascii, codes: map[Style][2]string{}}
+}
+
+// escapes returns what goes before and after text in a style. Lip Gloss is
+// asked once per style, since a frame has thousands of spans.
+func (t *Theme) escapes(s Style) (before, after string) {
+	if c, ok := t.codes[s]; ok {
+		return c[0], c[1]
+	}
+	pick := lipgloss.LightDark(t.dark)
+	style := lipgloss.NewStyle().Bold(s&Bold != 0).Reverse(s&Inverse != 0)
+	if c := palette[s&roleMask]; c.dark != "" {
+		style = style.Foreground(pick(lipgloss.Color(c.light), lipgloss.Color(c.dark)))
+	}
+	if s&Selected != 0 {
+		style = style.Background(pick(lipgloss.Color("#e4e6f0"), lipgloss.Color("#30344a")))
+	}
+	before, after, _ = strings.Cut(style.Render("x"), "x")
+	t.codes[s] = [2]string{before, after}
+	return before, after
+}
+
+// Render draws lines, none wider than width.
+func (t *Theme) Render(lines []Line, width int) string {
+	var b strings.Builder
+	for i, line := range lines {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		for _, s := range line.Clip(width) {
+			before, after := t.escapes(s.style)
+			b.WriteString(before)
+			if t.ascii {
+				b.WriteString(strings.Map(toASCII, s.text))
+			} else {
+				b.WriteString(s.text)
+			}
+			b.WriteString(after)
+		}
+	}
+	return b.String()
+}
+
+// glyphs holds every symbol that the UI draws, with its ASCII stand-in. All
+// are one cell wide and in the common monospace fonts.
+var glyphs = map[rune]rune{
+	'█': '#', '▓': '%', '▒': '=', '░': '.',
+	'▁': '_', '▂': '_', '▃': '-', '▄': '-', '▅': '=', '▆': '=', '▇': '#',
+	'─': '-', '━': '=', '│': '|', '┃': '|', '┤': '|', '├': '|', '┬': '+',
+	'╭': '+', '╮': '+', '╰': '+', '╯': '+',
+	'►': '>', '◄': '<', '→': '>', '←': '<', '↑': '^', '↓': 'v', '▲': '^',
+	'×': 'x', '√': '+', '♥': 'h', '●': '*', '○': 'o', '◊': '+', '·': '.', '…': '~', '║': '"',
+}
+
+func toASCII(r rune) rune {
+	if r < 0x80 {
+		return r
+	}
+	if plain, ok := glyphs[r]; ok {
+		return plain
+	}
+	return r
+}

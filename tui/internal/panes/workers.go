@@ -1,0 +1,86 @@
+package panes
+
+import (
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+)
+
+func workers(f *Frame, r room) content {
+	// Each consumer has a heading, whose lane is nil, and a row for each lane.
+	type entry struct {
+		consumer *view.Consumer
+		lane     *view.Lane
+	}
+	var list []entry
+	for i := range f.Consumers {
+		if c := &f.Consumers[i]; c.Life.Alive() {
+			list = append(list, entry{consumer: c})
+			for j := range c.App.Lanes {
+				list = append(list, entry{c, &c.App.Lanes[j]})
+			}
+		}
+	}
+	return content{
+		rows: len(list),
+		row: func(i int) []paint.Line {
+			if e := list[i]; e.lane != nil {
+				return one(f.laneRow(e.consumer, e.lane, r.width))
+			}
+			return f.appRows(list[i].consumer, r.width)
+		},
+		subject: func(i int) Subject {
+			s := Subject{Consumer: list[i].consumer.Name}
+			if lane := list[i].lane; lane != nil {
+				s.Partition, s.IsRecord, s.Offset = lane.Record.TopicPartition, true, lane.Record.Offset
+			}
+			return s
+		},
+		details: func(i int) Details { return f.memberDetails(list[i].consumer) },
+		empty:   "No consumer is running.",
+	}
+}
+
+func (f *Frame) appRows(c *view.Consumer, width int) []paint.Line {
+	app := &c.App
+	head := f.name(c.Name).Clip(width/4).Addf(paint.Plain, "  %d of %s busy", len(app.Lanes), trace.N(max(app.Workers, 1), "worker")).
+		Addf(paint.Dim, "  %d in flight", app.InFlight)
+	var paused []protocol.TopicPartition
+	for _, p := range c.Client.Partitions {
+		if p.Paused {
+			paused = append(paused, p.TopicPartition)
+		}
+	}
+	if len(paused) > 0 {
+		head = head.Add(paint.Warn, "  paused "+ranges(paused))
+	}
+	if len(app.LastPoll) == 0 {
+		return []paint.Line{head, paint.Text(paint.Dim, "  no poll has returned records yet")}
+	}
+	var n int64
+	var parts []string
+	for _, r := range app.LastPoll {
+		n, parts = n+r.To-r.From, append(parts, span(r))
+	}
+	poll := paint.Textf(paint.Dim, "  last poll, %s ago: ", paint.Brief(f.now-app.LastPollAt)).
+		Add(paint.Plain, trace.N(n, "record").String()).Add(paint.Dim, "  "+strings.Join(parts, " "))
+	return []paint.Line{head, poll}
+}
+
+func (f *Frame) laneRow(c *view.Consumer, lane *view.Lane, width int) paint.Line {
+	l := paint.Textf(paint.Dim, "%4d ", lane.Worker+1).
+		Join(shorten(paint.Text(paint.Plain, lane.Record.String()), min(18, width/3))).Add(paint.Plain, " ").
+		Join(shorten(paint.Text(paint.Dim, lane.Key), min(12, width/5))).Add(paint.Plain, " ")
+	switch {
+	case lane.Waiting:
+		return l.Add(paint.Warn, "waiting, "+paint.Brief(f.now-lane.Since)+" so far")
+	case lane.Until == sim.Never:
+		return l.Add(paint.Dim, paint.Brief(f.now-lane.Since)+" so far")
+	}
+	share := float64(f.now-lane.Since) / float64(max(lane.Until-lane.Since, 1))
+	return l.Join(paint.Gauge(f.colour(c.Name), share, min(max(width-l.Width()-11, 0), 30))).Add(paint.Dim, " "+paint.Brief(lane.Until-f.now)+" left")
+}

@@ -1,0 +1,211 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/tui/internal/panes"
+)
+
+// binding declares some keys together with their help, so that the footer,
+// the help sheet and docs/keys.md cannot drift from what the keys do.
+type binding struct {
+	// label names the keys in help, and keys are Bubble Tea's names for them.
+	label, keys string
+	// short is the word for the footer.
+	short, help string
+	do          func(p *player, key string)
+}
+
+type section struct {
+	title    string
+	bindings []binding
+}
+
+func simply(do func(*player)) func(*player, string) { return func(p *player, _ string) { do(p) } }
+
+// sign is -1 for the keys that go back, and otherwise 1.
+func sign(key string, back ...string) int {
+	if slices.Contains(back, key) {
+		return -1
+	}
+	return 1
+}
+
+func keymap() []section {
+	return []section{
+		{"Time", []binding{
+			{"space", "space", "pause", "Pause or play; at the end, play on beyond it", simply((*player).toggle)},
+			{"← →", "left right h l", "seek", "Seek by five seconds of play (also h, l)", func(p *player, k string) {
+				p.nudge(time.Duration(sign(k, "left", "h")) * 5 * time.Second)
+			}},
+			{"H L", "H L shift+left shift+right", "", "Seek by thirty seconds of play", func(p *player, k string) {
+				p.nudge(time.Duration(sign(k, "H", "shift+left")) * 30 * time.Second)
+			}},
+			{"n", "n", "next", "Go to the next event", simply(func(p *player) { p.next(p.listed, "event", true) })},
+			{"N", "N", "", "Go to the previous event", simply(func(p *player) { p.previous(p.listed, "event") })},
+			{"r", "r", "rebalance", "Go to the next rebalance", simply(func(p *player) { p.next(p.rebalance, "rebalance", false) })},
+			{"R", "R", "", "Go to the previous rebalance", simply(func(p *player) { p.previous(p.rebalance, "rebalance") })},
+			{"g", "g home", "again", "Go to the start", simply(func(p *player) { p.seek(0, nil) })},
+			{"G", "G end", "", "Go to the end", simply(func(p *player) { p.seek(p.machine.End(), nil) })},
+			{"t", "t", "", "Go to a time that you type", simply((*player).askTime)},
+			{"+ -", "+ = - _", "speed", "Play faster or slower, from 1 ms to 6 h a second", func(p *player, k string) { p.changeSpeed(sign(k, "-", "_")) }},
+			{"o", "o", "options", "Options: skip quiet stretches; stop on a rebalance, an error or a lost record; the mouse", simply((*player).options)},
+		}},
+		{"Looking", []binding{
+			{"1-9 0", "1 2 3 4 5 6 7 8 9 0", "", "Go to a pane", func(p *player, k string) { p.goTo(panes.ID(k[0]-'0'+9) % panes.Count) }},
+			{"tab", "tab shift+tab", "pane", "Go to the next pane; with shift, the previous", func(p *player, k string) {
+				p.goTo((p.focus + panes.Count + panes.ID(sign(k, "shift+tab"))) % panes.Count)
+			}},
+			{"↑ ↓", "up down j k pgup pgdown ctrl+u ctrl+d", "select", "Select a row (also j, k and the page keys)", (*player).move},
+			{"enter", "enter", "details", "Show the details of the selected row", simply((*player).enter)},
+			{"w", "w", "why", "Ask why, of the selected row or else the latest event", simply((*player).why)},
+			{"W", "W", "", "Ask why, of a record, partition, consumer or event that you type", simply((*player).askWhy)},
+			{"/", "/", "filter", "Filter the pane", simply((*player).filter)},
+			{"m", "m", "", "Switch the pane's form: grid, minor events, compacted, trouble only, all routine requests", simply((*player).switchForm)},
+			{"z", "z", "zoom", "Zoom the pane", simply(func(p *player) { p.zoomed = !p.zoomed })},
+			{"[ ]", "[ ]", "group", "Switch group, or side", func(p *player, k string) { p.switchGroup(sign(k, "[")) }},
+			{"|", "|", "", "Put two groups side by side", simply((*player).togglePair)},
+			{"v", "v", "compare", "Play a variant, or compare two side by side", simply((*player).variants)},
+		}},
+		{"Changing history", []binding{
+			{"a", "a", "add", "Add a consumer", simply((*player).addConsumer)},
+			{"s", "s", "stop", "Stop a consumer cleanly", onConsumer("Stop", alive, func(w spec.Who) spec.Action { return spec.Stop{Who: w} })},
+			{"S", "S", "", "Start a consumer that is not running", onConsumer("Start", startable, func(w spec.Who) spec.Action { return spec.Start{Who: w} })},
+			{"x", "x", "crash", "Crash a consumer", onConsumer("Crash", alive, func(w spec.Who) spec.Action { return spec.Crash{Who: w} })},
+			{"b", "b", "stall", "Stall a consumer: its application blocks, and heartbeats go on", simply((*player).stall)},
+			{"f", "f", "", "Freeze a consumer: all of its threads pause", simply((*player).freeze)},
+			{"p", "p", "produce", "Produce 100 records", simply((*player).produce)},
+			{"P", "P", "", "Produce at a steady rate", simply((*player).produceSteadily)},
+			{"T", "T", "", "Create a topic", simply((*player).createTopic)},
+			{"A", "A", "", "Add a group", simply((*player).addGroup)},
+			{"e", "e", "settings", "Edit a consumer's settings and restart it; in an exercise, edit your attempt", simply((*player).edit)},
+			{":", ":", "step", "Type any step, as in a file: crash: b", simply(func(p *player) { p.prompt("") })},
+			{"u", "u", "undo", "Undo your last step", simply(func(p *player) { p.travel(p.machine.Undo(), "Undone. U redoes it.") })},
+			{"U", "U ctrl+r", "", "Redo it", simply(func(p *player) { p.travel(p.machine.Redo(), "Redone.") })},
+			{"ctrl+s", "ctrl+s", "save", "Save the scenario with your steps (also :w)", simply(func(p *player) { p.askSave(nil) })},
+		}},
+		{"Exercises", []binding{
+			{"c", "c", "check", "Check your attempt", simply((*player).check)},
+			{"i", "i", "hint", "Get a hint", simply((*player).hint)},
+		}},
+		{"Leaving", []binding{
+			{"esc", "esc", "home", "Cancel a seek; clear the selection, filter or zoom; then go home", simply((*player).back)},
+			{"?", "?", "", "Show the keys, and what the screen's marks mean", simply((*player).help)},
+			{"q", "q", "", "Quit; ctrl+c quits without asking about unsaved steps", simply(func(p *player) { p.leave(p.quit) })},
+		}},
+	}
+}
+
+func bindingFor(key string) (binding, bool) {
+	for _, s := range keymap() {
+		for _, b := range s.bindings {
+			if slices.Contains(strings.Fields(b.keys), key) {
+				return b, true
+			}
+		}
+	}
+	return binding{}, false
+}
+
+func (p *player) key(key string) {
+	if p.narrator.Key(key) {
+		return
+	}
+	if b, ok := bindingFor(key); ok {
+		b.do(p, key)
+	} else {
+		p.warn("The key " + key + " does nothing here. Press ? for those that do.")
+	}
+}
+
+// hint is a key in the footer.
+type hint struct{ key, does string }
+
+// hints picks the keys that suit the moment, most useful first.
+func (p *player) hints() []hint {
+	var hints []hint
+	add := func(keys string) {
+		for key := range strings.FieldsSeq(keys) {
+			b, _ := bindingFor(key)
+			hints = append(hints, hint{b.label, b.short})
+		}
+	}
+	switch {
+	case p.narrator.Asking():
+		return []hint{{"1-9", "answer"}, {"↑ ↓ enter", "pick"}, {"tab", "look around"}, {"→", "skip"}}
+	case p.narrator.Waiting():
+		hints = []hint{{"space", "go on"}}
+	case p.ended():
+		if _, ok := p.nextItem(); ok && !p.view().Selected() {
+			hints = []hint{{"enter", "next"}}
+		}
+		add("g esc")
+	case p.playing:
+		add("space")
+	default:
+		hints = []hint{{"space", "play"}}
+	}
+	if p.source.Scenario.Exercise != nil {
+		add("e c i")
+	}
+	if p.view().Selected() {
+		add("enter w")
+	}
+	if p.focus.Mode() != "" && p.focus != panes.Partitions {
+		hints = append(hints, hint{"m", p.focus.Mode()})
+	}
+	if p.source.endless {
+		add("a x s : p")
+	}
+	add("n left w")
+	if len(p.run().GroupNames()) > 1 || p.comparing() {
+		add("[")
+	}
+	if p.machine.Unsaved() > 0 {
+		add("u ctrl+s")
+	}
+	add("a x : s + tab up z / e p b v r o")
+	var unique []hint
+	for _, h := range hints {
+		if !slices.ContainsFunc(unique, func(u hint) bool { return u.key == h.key }) {
+			unique = append(unique, h)
+		}
+	}
+	return unique
+}
+
+// marks explains the screen, under the keys.
+var marks = []panes.Fact{
+	{Label: "█ ▓ ▒ ░", Value: "A partition's records: committed; processed but not committed; polled but not processed; not yet polled"},
+	{Label: "commit", Value: "The committed offset: where the next owner would start"},
+	{Label: "pos", Value: "The position: the next offset that poll() returns"},
+	{Label: "lag", Value: "The log end less the committed offset"},
+	{Label: "b ×  b …  b ◄", Value: "The owner is not reading; has not taken it up yet; has just got it"},
+	{Label: "♥", Value: "How long ago the coordinator last heard from the member"},
+	{Label: "session", Value: "Time left until the coordinator removes a silent member"},
+	{Label: "poll", Value: "Time left for the application to call poll() again"},
+}
+
+func (p *player) help() {
+	p.dialog = &dialog.Sheet{Title: "Keys", Text: func(width int) []paint.Line {
+		var lines []paint.Line
+		for _, s := range keymap() {
+			lines = append(lines, paint.Text(paint.Bold, s.title))
+			for _, b := range s.bindings {
+				lines = append(lines, helpLines(b.label, b.help, width)...)
+			}
+			lines = append(lines, nil)
+		}
+		lines = append(lines, paint.Text(paint.Bold, "Reading the screen"))
+		return append(lines, paint.Indent(margin, panes.Details{Facts: marks}.Lines(width-1))...)
+	}}
+}
+
+func helpLines(key, help string, width int) []paint.Line {
+	return paint.Hang(paint.Text(paint.Accent|paint.Bold, " "+key).Fit(9), paint.Text(paint.Plain, help), width)
+}

@@ -1,0 +1,99 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+)
+
+func (p *player) variants() {
+	var choices []dialog.Choice
+	offer := func(label, detail string, names ...string) {
+		if slices.Equal(names, p.machine.Variants()) {
+			return
+		}
+		choices = append(choices, dialog.Choice{
+			Label: paint.Text(paint.Plain, label).Add(paint.Dim, "  "+detail),
+			Do: func() {
+				p.report(p.machine.Show(names...))
+				p.changed()
+			},
+		})
+	}
+	all := p.machine.Scenario().Variants
+	for _, v := range all {
+		offer("Compare base with "+v.Name, overridesText(v.Set), spec.BaseVariant, v.Name)
+	}
+	offer("Play base alone", "the scenario as written", spec.BaseVariant)
+	for _, v := range all {
+		offer("Play "+v.Name+" alone", "", v.Name)
+	}
+	if len(choices) == 0 {
+		p.askVariant()
+		return
+	}
+	choices = append(choices, dialog.Choice{Label: paint.Text(paint.Plain, "Compare base with a setting of your own…"), Do: p.askVariant})
+	p.dialog = &dialog.Menu{Title: "Variants", Choices: choices}
+}
+
+func overridesText(set []spec.Override) string {
+	parts := make([]string, len(set))
+	for i, o := range set {
+		parts[i] = course.Setting(o)
+	}
+	return strings.Join(parts, " ")
+}
+
+func (p *player) askVariant() {
+	var keys, values []string
+	for _, key := range specfile.OverrideKeys() {
+		keys = append(keys, key+"=")
+		for _, choice := range overrideEntry(key).Choices {
+			values = append(values, key+"="+choice)
+		}
+	}
+	p.dialog = &dialog.Prompt{
+		Label: "compare with ",
+		Help: func(string) string {
+			return "Plays the scenario beside a copy with other settings. Type KEY=VALUE, or several with spaces between, such as group.protocol=consumer"
+		},
+		Complete: func(text string) []string {
+			cut := strings.LastIndex(text, " ") + 1
+			offers := withPrefix(keys, text[cut:])
+			if strings.Contains(text[cut:], "=") {
+				offers = withPrefix(values, text[cut:])
+			}
+			for i := range offers {
+				offers[i] = text[:cut] + offers[i]
+			}
+			return offers
+		},
+		Accept: p.compareWith,
+	}
+}
+
+func (p *player) compareWith(text string) error {
+	used := names{}
+	for _, v := range p.machine.Scenario().Variants {
+		used[v.Name] = true
+	}
+	v := spec.Variant{Name: used.fresh("changed", "changed")}
+	for word := range strings.FieldsSeq(text) {
+		o, err := specfile.ParseOverride(word)
+		if err != nil {
+			return err
+		}
+		v.Set = append(v.Set, o)
+	}
+	if len(v.Set) == 0 {
+		return nil
+	}
+	err := p.machine.Compare(v)
+	p.changed()
+	return err
+}
