@@ -1,4 +1,12 @@
-// Package consumer is the Java KafkaConsumer.
+// Package consumer behaves as Kafka's Java consumer does, on either group
+// protocol. It shares nothing with the brokers but requests and replies.
+//
+// Nothing here blocks. A call that would block in Java takes a function to
+// continue with, which may run before the call returns. The application makes
+// one such call at a time, and may also commit from inside a Listener.
+//
+// The package is a part of the simulator, not an API: its types cannot be
+// built from outside this module.
 package consumer
 
 import (
@@ -14,62 +22,175 @@ import (
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
+// Env is the world around one consumer.
 type Env struct {
-	Process   *sim.Process
-	Network   *network.Network
-	Trace     *trace.Trace
-	Client    *protocol.Client
-	Rand      *rand.Rand
+	Process *sim.Process
+	Network *network.Network
+	Trace   *trace.Trace
+	Client  *protocol.Client
+	Rand    *rand.Rand
+	// Group names the scenario's group in events; group.id may differ.
 	Group     string
 	Assignors map[string]assignors.Assignor
-	Poison    func(protocol.RecordID, protocol.Key) bool
+	// Poison reports a record that cannot be deserialized. It may be nil.
+	Poison func(protocol.RecordID, protocol.Key) bool
 }
+
+// Failure is an exception on its way to the application.
 type Failure struct {
 	Exception protocol.Exception
-	Reason    trace.Text
-	Cause     sim.EventID
-	Setting   trace.Setting
-	Advice    trace.Text
-	Record    *protocol.RecordID
-	Offsets   []protocol.Offset
+	// Reason is the true reason, which Kafka's own message may not give.
+	Reason  trace.Text
+	Cause   sim.EventID
+	Setting trace.Setting
+	Advice  trace.Text
+	// Record is the one that could not be deserialized.
+	Record *protocol.RecordID
+	// Offsets is what a commit tried to store.
+	Offsets []protocol.Offset
 }
+
+// Record is what poll() returns.
 type Record struct {
 	protocol.RecordID
 	Key       protocol.Key
 	Timestamp sim.Time
 }
-type Listener interface {
-	Assigned(parts []protocol.TopicPartition, cause sim.EventID, done func())
-	Revoked(parts []protocol.TopicPartition, cause sim.EventID, done func())
-	Lost(parts []protocol.TopicPartition, cause sim.EventID, done func())
-}
-type Subscription struct {
-	Topics        []string
-	Pattern       string
-	ServerPattern string
-	Assign        []protocol.TopicPartition
-}
-type Consumer struct{}
 
-func New(env Env, cfg config.Consumer) (*Consumer, *Failure)                         { return &Consumer{}, nil }
-func (c *Consumer) Subscribe(s Subscription, l Listener, cause sim.EventID) *Failure { return nil }
-func (c *Consumer) Poll(timeout time.Duration, done func([]Record, *Failure))        {}
-func (c *Consumer) PollLoop(timeout time.Duration, done func([]Record, *Failure))    {}
-func (c *Consumer) EndLoop()                                                         {}
-func (c *Consumer) CommitSync(offsets []protocol.Offset, done func(*Failure))        {}
-func (c *Consumer) CommitAsync(offsets []protocol.Offset, done func(*Failure))       {}
-func (c *Consumer) Pause(parts ...protocol.TopicPartition)                           {}
-func (c *Consumer) Resume(parts ...protocol.TopicPartition)                          {}
-func (c *Consumer) Seek(p protocol.TopicPartition, offset int64, cause sim.EventID) bool {
-	return false
+// Consumer is one KafkaConsumer.
+type Consumer struct {
+	env  Env
+	cfg  config.Consumer
+	name string
+
+	member      membership
+	subscribed  subscription
+	held        assignment
+	metadata    metadata
+	nodes       []*node
+	coordinator coordinator
+	positions   positions
+	buffer      buffer
+	commits     commits
+	poll        poller
+	closer      *closer // nil until Close
 }
-func (c *Consumer) SeekTo(p protocol.TopicPartition, to config.ResetStrategy, cause sim.EventID) bool {
-	return false
+
+// membership is the part of the client that differs between the protocols.
+type membership interface {
+	// advance is what each pass of poll() does before it looks for records.
+	advance(firstPass bool) progress
+	// committer returns who the client would commit as, or why it cannot.
+	committer() (protocol.Membership, *Failure)
+	// committing is told once the application has handed over a commit.
+	committing()
+	// commitRefused acts on a refused commit and names its exception.
+	commitRefused(*protocol.OffsetCommit) protocol.Exception
+	// coordinatorChanged is told when the coordinator is found or lost.
+	coordinatorChanged()
+	// thaw lets the background thread act first after a freeze.
+	thaw()
+	// leave runs the last callback and tells the coordinator.
+	leave(cause sim.EventID, done func())
+	describe(*view.Client)
 }
-func (c *Consumer) Assignment() []protocol.TopicPartition                 { return nil }
-func (c *Consumer) Position(p protocol.TopicPartition) int64              { return 0 }
-func (c *Consumer) StartedFrom(p protocol.TopicPartition) protocol.Offset { return protocol.Offset{} }
-func (c *Consumer) Cause(p protocol.TopicPartition) sim.EventID           { return 0 }
-func (c *Consumer) GroupMetadata() protocol.Membership                    { return protocol.Membership{} }
-func (c *Consumer) Close(cause sim.EventID, done func())                  {}
-func (c *Consumer) View() view.Client                                     { return view.Client{} }
+
+// New constructs a consumer. Like Kafka's, it fails on settings that are wrong
+// only in combination.
+func New(env Env, cfg config.Consumer) (*Consumer, *Failure) {
+	if f := validate(cfg); f != nil {
+		f.Cause = env.Client.Started
+		return nil, f
+	}
+	c := &Consumer{env: env, cfg: cfg, name: env.Client.Name}
+	c.initNodes()
+	c.initMetadata()
+	c.initCoordinator()
+	c.initPoll()
+	c.restartAutoCommit(cfg.AutoCommitInterval)
+	if cfg.Protocol == protocol.ConsumerProtocol {
+		c.member = newAsync(c)
+	} else {
+		c.member = newClassic(c)
+	}
+	env.Process.OnThaw(func(frozenAt sim.Time) {
+		c.thawPoll(frozenAt)
+		c.member.thaw()
+	})
+	return c, nil
+}
+
+// GroupMetadata is the identity that goes with offsets sent to a transaction:
+// the one from the last completed rebalance, which is how zombies are caught.
+func (c *Consumer) GroupMetadata() protocol.Membership {
+	if c.subscribed.identity.Member == "" {
+		return c.outsider()
+	}
+	return c.subscribed.identity
+}
+
+func (c *Consumer) outsider() protocol.Membership {
+	return protocol.Membership{Group: c.cfg.GroupID, Generation: protocol.NoGeneration}
+}
+
+func (c *Consumer) identity(id protocol.MemberID, generation int32) protocol.Membership {
+	return protocol.Membership{Group: c.cfg.GroupID, Member: id, Instance: c.cfg.InstanceID, Generation: generation}
+}
+
+// View copies out the client's state.
+func (c *Consumer) View() view.Client {
+	v := view.Client{
+		Protocol:        c.cfg.Protocol,
+		State:           view.Standalone,
+		Generation:      protocol.NoGeneration,
+		LastHeartbeat:   sim.Never,
+		MaxPollInterval: c.cfg.MaxPollInterval,
+		PollDeadline:    sim.Never,
+		Partitions:      make([]view.Position, len(c.held.sorted)),
+	}
+	if c.inGroup() {
+		c.member.describe(&v)
+	}
+	buffered := map[protocol.TopicPartition]int64{}
+	for _, ch := range c.buffer.chunks {
+		buffered[ch.partition.TopicPartition] += ch.To - ch.From
+	}
+	for i, p := range c.held.sorted {
+		v.Partitions[i] = view.Position{TopicPartition: p.TopicPartition, Offset: p.position(), Paused: p.paused, Buffered: buffered[p.TopicPartition]}
+	}
+	return v
+}
+
+func (c *Consumer) now() sim.Time { return c.env.Process.Now() }
+
+func (c *Consumer) emit(e trace.Event) sim.EventID {
+	e.Group, e.Consumer = c.env.Group, c.name
+	if e.Cause == 0 {
+		e.Cause = c.env.Client.Started
+	}
+	return c.env.Trace.Emit(e)
+}
+
+// shortestWait keeps settings of zero from stopping the clock.
+const shortestWait = time.Millisecond
+
+// backoff doubles from initial up to limit, give or take 20%, as Kafka's
+// ExponentialBackoff does.
+func (c *Consumer) backoff(initial, limit time.Duration, attempts int) time.Duration {
+	if limit <= initial {
+		return max(limit, shortestWait)
+	}
+	d := initial
+	for range min(attempts, 30) {
+		d = min(d, limit/2) * 2
+	}
+	d = d / 1000 * time.Duration(800+c.env.Rand.IntN(401))
+	return max(min(d, limit), shortestWait)
+}
+
+func (c *Consumer) retryBackoff(attempts int) time.Duration {
+	return c.backoff(c.cfg.RetryBackoff, c.cfg.RetryBackoffMax, attempts)
+}
+
+// soon is one retry.backoff.ms from now.
+func (c *Consumer) soon() sim.Time { return sim.Add(c.now(), max(c.cfg.RetryBackoff, shortestWait)) }

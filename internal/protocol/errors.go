@@ -95,5 +95,6 @@ const (
 	NoOffsetForPartitionException  Exception = "NoOffsetForPartitionException"
 	RecordDeserializationException Exception = "RecordDeserializationException"
 	RetriableCommitFailedException Exception = "RetriableCommitFailedException"
+	UnsupportedOperationException  Exception = "UnsupportedOperationException"
 	TimeoutException               Exception = "TimeoutException"
 )

@@ -1,0 +1,194 @@
+package consumer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/javahash"
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+)
+
+// fetchState is SubscriptionState.FetchStates.
+type fetchState uint8
+
+const (
+	initializing fetchState = iota
+	awaitReset
+	awaitValidation
+	fetching
+)
+
+// partition is the client's state for one partition that it holds.
+type partition struct {
+	protocol.TopicPartition
+	topicID protocol.TopicID
+	leader  protocol.BrokerID
+	hash    int32
+
+	state    fetchState
+	offset   int64
+	hasEpoch bool
+	reset    config.OffsetReset
+	// why completes "because ..." for a reset that the application did not ask for.
+	why string
+	// askAgain holds back the next lookup of the position.
+	askAgain    sim.Time
+	startedFrom protocol.Offset
+	cause       sim.EventID
+
+	paused, revoking, unsubscribed, gone bool
+	// chunks counts its entries in the buffer.
+	chunks int
+}
+
+func (p *partition) fetchable() bool {
+	return p.state == fetching && !p.paused && !p.revoking && !p.unsubscribed && !p.gone
+}
+
+func (p *partition) position() int64 {
+	if p.state != fetching {
+		return protocol.NoOffset
+	}
+	return p.offset
+}
+
+// assignment is the partitions that the client believes it holds.
+type assignment struct {
+	// names is sorted, and replaced rather than changed.
+	names  []protocol.TopicPartition
+	sorted []*partition
+	byName map[protocol.TopicPartition]*partition
+	// order is the order of fetching: those that returned data go to the back.
+	order []*partition
+	// version rises with anything that changes what a fetch would ask for.
+	version int
+	// settled is set once every partition is known to have a position.
+	settled bool
+}
+
+func (a *assignment) changed() { a.version++ }
+
+func (a *assignment) move(p *partition, state fetchState) {
+	p.state, p.askAgain, a.settled = state, 0, false
+	a.changed()
+}
+
+// hold replaces the assignment. Kept partitions keep their position and pause flag.
+func (c *Consumer) hold(names []protocol.TopicPartition, cause sim.EventID) {
+	a, old := &c.held, c.held.byName
+	a.names, a.sorted = names, make([]*partition, len(names))
+	a.byName = make(map[protocol.TopicPartition]*partition, len(names))
+	for i, name := range names {
+		p := old[name]
+		if p == nil {
+			p = &partition{TopicPartition: name, cause: cause, hash: 31*(31+name.Partition) + javahash.String(name.Topic)}
+			p.startedFrom = protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
+			c.locate(p)
+		}
+		p.revoking = false
+		a.sorted[i], a.byName[name] = p, p
+	}
+	for _, p := range a.order {
+		p.gone = a.byName[p.TopicPartition] == nil
+	}
+	a.order, a.settled = slices.Clone(a.sorted), false
+	a.changed()
+}
+
+// stopFetching marks partitions that are about to be revoked, so that the
+// commit made for them is not overtaken.
+func (c *Consumer) stopFetching(names []protocol.TopicPartition) {
+	c.each(names, func(p *partition) { p.revoking = true })
+}
+
+func (c *Consumer) each(names []protocol.TopicPartition, change func(*partition)) bool {
+	found := false
+	for _, name := range names {
+		if p := c.held.byName[name]; p != nil {
+			change(p)
+			found = true
+		}
+	}
+	c.held.changed()
+	return found
+}
+
+// Assignment returns the partitions held, sorted. The caller must not change it.
+func (c *Consumer) Assignment() []protocol.TopicPartition { return c.held.names }
+
+// Pause stops poll() returning these partitions. Those not held are ignored.
+func (c *Consumer) Pause(parts ...protocol.TopicPartition) {
+	c.each(parts, func(p *partition) { p.paused = true })
+}
+
+// Resume undoes Pause.
+func (c *Consumer) Resume(parts ...protocol.TopicPartition) {
+	c.each(parts, func(p *partition) { p.paused = false })
+}
+
+// Seek moves a position, and reports whether the partition is held. Without a
+// cause it leaves no event.
+func (c *Consumer) Seek(name protocol.TopicPartition, offset int64, cause sim.EventID) bool {
+	return c.each([]protocol.TopicPartition{name}, func(p *partition) {
+		p.offset, p.hasEpoch = offset, false
+		c.held.move(p, fetching)
+		if cause != 0 {
+			p.cause = cause
+			c.announce(trace.Event{Kind: trace.Seek}, "%s seeks to %s", []*partition{p})
+		}
+	})
+}
+
+// SeekTo is seekToBeginning or seekToEnd. The offset is looked up in the next poll.
+func (c *Consumer) SeekTo(name protocol.TopicPartition, to config.ResetStrategy, cause sim.EventID) bool {
+	return c.each([]protocol.TopicPartition{name}, func(p *partition) {
+		p.reset, p.why, p.cause = config.OffsetReset{Strategy: to}, "", cmp.Or(cause, p.cause)
+		c.held.move(p, awaitReset)
+	})
+}
+
+// Position returns the next offset that poll() would return, or NoOffset.
+func (c *Consumer) Position(name protocol.TopicPartition) int64 {
+	if p := c.held.byName[name]; p != nil {
+		return p.position()
+	}
+	return protocol.NoOffset
+}
+
+// StartedFrom returns the commit that a partition's position came from.
+func (c *Consumer) StartedFrom(name protocol.TopicPartition) protocol.Offset {
+	if p := c.held.byName[name]; p != nil {
+		return p.startedFrom
+	}
+	return protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
+}
+
+// Cause returns the event that gave a partition its position.
+func (c *Consumer) Cause(name protocol.TopicPartition) sim.EventID {
+	if p := c.held.byName[name]; p != nil {
+		return p.cause
+	}
+	return c.env.Client.Started
+}
+
+// without returns the partitions of a that are not in b. Both are sorted.
+func without(a, b []protocol.TopicPartition) []protocol.TopicPartition {
+	var rest []protocol.TopicPartition
+	for _, p := range a {
+		if _, found := slices.BinarySearchFunc(b, p, protocol.TopicPartition.Compare); !found {
+			rest = append(rest, p)
+		}
+	}
+	return rest
+}
+
+func namesOf(parts []*partition) []protocol.TopicPartition {
+	names := make([]protocol.TopicPartition, len(parts))
+	for i, p := range parts {
+		names[i] = p.TopicPartition
+	}
+	return names
+}

@@ -1,0 +1,95 @@
+package consumer
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
+)
+
+// reconciler moves a KIP-848 member from what it has to what it was told to
+// have: stop fetching, auto-commit, revoked, assigned, acknowledge.
+type reconciler struct {
+	// current is what it last acknowledged, and target what it last heard.
+	current, target []protocol.TopicPartition
+	heard           sim.EventID
+	// pending is set while target has not been acted on, busy while one is.
+	pending, busy bool
+	// acknowledged is set once any assignment has been, even an empty one.
+	acknowledged bool
+	// round rises when the member is fenced, which voids work under way.
+	round int
+}
+
+func (m *async) retarget(parts []protocol.TopicPartition, cause sim.EventID) {
+	m.target, m.pending = parts, true
+	m.heard = m.emit(trace.Event{Kind: trace.RejoinNeeded, Cause: cause, Partitions: parts, Generation: m.epoch,
+		Text: trace.Say("%s learns from its heartbeat that it is to have %s", m.name, trace.Partitions(parts))})
+	m.reconcile(false)
+	m.wakeAtTurnEnd()
+}
+
+func (m *async) reconciliationDue() bool { return m.pending && !m.busy && m.state == inGroup }
+
+// reconcile starts on the target. Anything that involves a commit or a
+// revocation waits for poll(), when the last batch is known to be finished.
+func (m *async) reconcile(inPoll bool) {
+	if !m.reconciliationDue() || m.closer != nil {
+		return
+	}
+	if m.acknowledged && slices.Equal(m.target, m.current) {
+		m.pending = false
+		return
+	}
+	target, cause, round := m.target, m.heard, m.round
+	taken := without(m.held.names, target)
+	if !inPoll && (m.cfg.AutoCommit || len(taken) > 0) {
+		return
+	}
+	m.pending, m.busy = false, true
+	m.stopFetching(taken)
+	m.commitBeforeHandOver(sim.Add(m.now(), m.cfg.MaxPollInterval), func() {
+		m.enqueue(func() progress {
+			m.handOver(round, taken, target, cause)
+			return suspended
+		})
+	})
+}
+
+func (m *async) commitBeforeHandOver(deadline sim.Time, done func()) {
+	if !m.cfg.AutoCommit {
+		done()
+		return
+	}
+	round := m.round
+	m.autoCommit(func(err protocol.ErrorCode) {
+		if again := retriable(err) || err == protocol.StaleMemberEpoch; again && m.round == round && m.now() < deadline {
+			m.env.Process.After(m.retryBackoff(0), func() { m.commitBeforeHandOver(deadline, done) })
+			return
+		}
+		done()
+	})
+}
+
+// handOver runs the callbacks on the application thread, then acknowledges.
+func (m *async) handOver(round int, taken, target []protocol.TopicPartition, cause sim.EventID) {
+	if m.round != round {
+		m.resumePass()
+		return
+	}
+	m.releaseAny(trace.Revoked, taken, cause, func(sim.EventID) {
+		if m.round != round {
+			m.resumePass()
+			return
+		}
+		m.acquire(target, m.epoch, cause, func(assigned sim.EventID) {
+			if m.round == round {
+				m.current, m.busy, m.acknowledged, m.urgent = target, false, true, assigned
+				m.restartAutoCommit(m.cfg.AutoCommitInterval)
+				m.tick()
+			}
+			m.resumePass()
+		})
+	})
+}
