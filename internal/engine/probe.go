@@ -1,0 +1,28 @@
+package engine
+
+import (
+	"github.com/kafkasim/kafkasim/internal/cluster"
+	"github.com/kafkasim/kafkasim/internal/network"
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// A Probe lets a checker look at each request just before and just after a
+// broker handles it. It calls serve once, and changes nothing.
+type Probe func(now sim.Time, request protocol.Request, serve func())
+
+// Inspect sets a probe, and returns the cluster for the checker to read.
+func (r *Run) Inspect(probe Probe) *cluster.Cluster {
+	r.network.Server = probed{r.network.Server, &r.clock, probe}
+	return r.cluster
+}
+
+type probed struct {
+	server network.Server
+	clock  *sim.Clock
+	probe  Probe
+}
+
+func (p probed) Serve(at protocol.BrokerID, request protocol.Request) {
+	p.probe(p.clock.Now(), request, func() { p.server.Serve(at, request) })
+}
