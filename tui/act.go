@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/internal/trace"
@@ -205,6 +206,7 @@ func (p *player) newTopic() spec.CreateTopic {
 func (p *player) newGroup(topic string) spec.AddGroup {
 	g := spec.Group{Name: p.names().fresh("group", "billing", "shipping", "audit")}
 	g.Subscription.Topics = []string{topic}
+	g.Config = config.Properties{"auto.offset.reset": string(config.Earliest)}
 	return spec.AddGroup{Group: g}
 }
 

@@ -88,10 +88,13 @@ func (p *player) tick(waited time.Duration) {
 	switch {
 	case p.machine.Seeking():
 		p.work()
-	case p.atEnd():
-		p.extend()
 	default:
-		p.play(min(waited+p.spent, 250*time.Millisecond))
+		if p.atEnd() {
+			p.extend()
+		}
+		if p.playing && !p.machine.Seeking() {
+			p.play(min(waited+p.spent, 250*time.Millisecond))
+		}
 	}
 	p.spent = time.Since(began)
 }

@@ -129,6 +129,9 @@ func (f *Frame) track(columns, n int, span func(i int) (sim.Time, mark)) paint.L
 			to, _ = span(i + 1)
 			to = max(to-1, from)
 		}
+		if m == phaseMarks[view.PhaseCrashed] {
+			to = from
+		}
 		for x := f.column(from, columns); x <= min(f.column(to, columns), present); x++ {
 			if m.rank > marks[x].rank {
 				marks[x] = m

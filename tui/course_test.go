@@ -1,0 +1,164 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/exp/golden"
+
+	"github.com/kafkasim/kafkasim/internal/catalog"
+	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/scenarios"
+	"github.com/kafkasim/kafkasim/tui/internal/panes"
+)
+
+// classroom opens a teacher's folder with a lesson, an exercise and a broken file.
+func classroom(t *testing.T) *driver {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "01-basics")
+	files := map[string][]byte{"03-broken.yaml": []byte("durration: 1s")}
+	files["01-lesson.yaml"], _ = os.ReadFile("testdata/lesson.yaml")
+	files["02-exercise.yaml"], _ = os.ReadFile("testdata/exercise.yaml")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c, err := course.Open(filepath.Dir(dir), specfile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return start(t, Options{Course: c, Progress: course.OpenProgress(filepath.Join(t.TempDir(), "progress.json"))}, 80, 24)
+}
+
+func TestHome(t *testing.T) {
+	d := classroom(t)
+	golden.RequireEqual(t, d.screen())
+	d.press("!").shows("durration").press("esc /").enter("sooner").shows("1 match").press("enter").shows("Goal")
+}
+
+func TestALessonFromStartToFinish(t *testing.T) {
+	d := classroom(t).press("enter").wait(s).isAt(0).shows("Myth: Groups share", "First words.")
+	d.press("space").shows("How many get").hides("own offsets").press("space").shows("Pick an answer")
+	t.Run("question", func(t *testing.T) { golden.RequireEqual(t, d.press("down").screen()) })
+	d.press("1").shows("Not quite", "Both groups", "own offsets").wait(s).isAt(0)
+	d.press("space").wait(11*s).isAt(10*s).shows("Here are the commits.", "Offsets ◄ look", "►audit")
+	d.press("space").wait(3*s).shows("These words", "reading pace").wait(12 * s)
+	d.shows("The end", "0 of 1 right", "Try", "Press a.", "Notice a crash sooner")
+	d.press("esc").shows("1 of 2 done", "√ Who reads?")
+}
+
+func TestSkippingTheQuestionsDoesNotFinishALesson(t *testing.T) {
+	classroom(t).press("enter G").shows("1 of 1 unanswered").press("esc").shows("0 of 2 done")
+}
+
+func TestNarrationAfterAFork(t *testing.T) {
+	classroom(t).press("enter").at("5s").press("x right").shows("Here are the commits.", "may no longer hold")
+}
+
+func TestAnExercise(t *testing.T) {
+	d := classroom(t).press("enter G enter").shows("a has both partitions").press("c").shows("Not yet", "orders-1")
+	d.press("e j enter").enter("10s").press("a").shows("Not yet")
+	// A live step can make the run look right, but it is not part of an attempt.
+	d.press("esc").at("5s").press("s 2 c").shows("Not yet").press("esc u")
+	d.press("i").shows("Who notices").hides("Which timer").press("i").shows("Which timer").press("s").shows("session.timeout.ms=10000")
+	d.press("esc e enter").enter("10s").press("a").shows("Solved", "The session is what runs out.")
+	d.press("esc esc").shows("√ Notice a crash sooner")
+}
+
+func builtin(t tester) Options {
+	t.Helper()
+	files, err := catalog.New(scenarios.Files())
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return Options{Catalog: files, Course: course.Builtin(files, specfile.Options{Assignors: engine.CustomNames(nil)})}
+}
+
+// TestEveryLessonFits reads the whole course at 80×24. All of its words must
+// be on screen, with the pane that they point at.
+func TestEveryLessonFits(t *testing.T) {
+	o := builtin(t)
+	for item := range o.Course.Items() {
+		t.Run(item.Name, func(t *testing.T) {
+			d := start(t, o, 80, 24)
+			d.home.openItem(item)
+			p := d.player
+			for {
+				checkStory(d)
+				switch next := p.narrator.Next(); {
+				case p.narrator.Asking():
+					d.press("1")
+				case p.narrator.Waiting():
+					d.press("space")
+				case p.ended():
+					return
+				case next == sim.Never:
+					d.press("G")
+				default:
+					p.seek(next, nil)
+					d.send(nil)
+				}
+			}
+		})
+	}
+}
+
+func checkStory(d *driver) {
+	d.t.Helper()
+	d.fits()
+	p := d.player
+	for _, l := range p.story() {
+		d.shows(strings.TrimRight(l.String(), " "))
+	}
+	id, pointing := panes.Named(p.narrator.Saying().Pane)
+	if !pointing || p.ended() {
+		return
+	}
+	for _, r := range p.regions {
+		if r.body && r.pane == id && r.height >= min(id.Wants(p.frame())-1, 4) {
+			return
+		}
+	}
+	d.t.Fatalf("no room for %s:\n%s", id.Title(), d.screen())
+}
+
+func TestEveryRecordingPlays(t *testing.T) {
+	o := builtin(t)
+	for _, e := range o.Catalog.Of(catalog.Recording) {
+		d := start(t, o, 80, 24)
+		source, err := d.home.rowOf(e.Name, e.Read, false).load()
+		if err == nil {
+			err = d.open(source)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		d.press("G").isAt(source.Scenario.Duration).shows("ended").fits()
+	}
+}
+
+// BenchmarkSeek times the longest seek in each lesson: from the end to just before it.
+func BenchmarkSeek(b *testing.B) {
+	o := builtin(b)
+	for item := range o.Course.Items() {
+		if item.Kind != course.Lesson {
+			continue
+		}
+		b.Run(item.Name, func(b *testing.B) {
+			d := start(b, o, 80, 24)
+			d.home.openItem(item)
+			for b.Loop() {
+				d.press("G left")
+			}
+		})
+	}
+}
