@@ -12,7 +12,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/engine"
 	"github.com/kafkasim/kafkasim/internal/history"
 	"github.com/kafkasim/kafkasim/internal/invariant"
-	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 )
@@ -108,7 +107,7 @@ func choose(a assignors.Assignor, s *spec.Scenario) config.Properties {
 func owners(r history.Round) spec.Expect {
 	expect, owners := spec.Expect{Group: groupName}, r.Owners()
 	for _, p := range history.Partitions(r.Group) {
-		expect.Owners = append(expect.Owners, spec.Owner{Partition: protocol.TopicPartition(p), Consumer: owners[p]})
+		expect.Owners = append(expect.Owners, spec.Owner{Partition: p, Consumer: owners[p]})
 	}
 	return expect
 }
