@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math"
 	"regexp"
 	"slices"
 
@@ -43,7 +42,7 @@ func (r *Run) Settings(consumer string) (spec.Settings, bool) {
 }
 
 // Offsets returns the newest records of __consumer_offsets, oldest first, for
-// one group or, with no name, for all.
+// one group or, with no name, for all. A limit of zero is none.
 func (r *Run) Offsets(group string, limit int, compacted bool) []view.OffsetsRecord {
 	if g := r.groupsBy[group]; g != nil {
 		if group = g.id; group == "" {
@@ -59,7 +58,7 @@ func (r *Run) Fates(group string, limit int) []view.FateRange { return r.ledger.
 // Group returns the state of one group, which is empty if it is not declared.
 func (r *Run) Group(name string) view.Group {
 	v := view.Group{Name: name, Now: r.clock.Now()}
-	v.OffsetsRecords = func(compacted bool) int { return len(r.Offsets(name, math.MaxInt, compacted)) }
+	v.OffsetsRecords = func(compacted bool) int { return len(r.Offsets(name, 0, compacted)) }
 	g := r.groupsBy[name]
 	if g == nil {
 		return v

@@ -170,5 +170,5 @@ func (r *Run) addConsole(a spec.ConsoleConsumer) {
 	c.console = &a
 	r.follow(c.group, spec.Subscription{Topics: []string{a.Topic}})
 	r.launch(c, r.announce(c, "%s starts: kafka-console-consumer %s", describeConsole(a)))
-	c.group.id = a.Group
+	c.group.id = c.process.GroupID()
 }

@@ -105,7 +105,7 @@ func (s stamps) text(t sim.Time) string {
 
 // Explanation writes an answer, and under it how things came about.
 func (p Page) Explanation(x view.Explanation) {
-	p.prose("", x.Answer)
+	p.line("", x.Answer)
 	if len(x.Lines) == 0 {
 		return
 	}

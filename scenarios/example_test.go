@@ -1,0 +1,56 @@
+package scenarios_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/kafkasim/kafkasim/scenarios"
+)
+
+// A shorter session timeout finds a crashed consumer sooner.
+func ExampleLoad() {
+	for _, timeout := range []string{"45000", "10000"} {
+		s, err := scenarios.Load("crash-default-timeout", scenarios.WithSetting("session.timeout.ms", timeout))
+		if err != nil {
+			log.Fatal(err)
+		}
+		_, err = s.Run(context.Background(), func(e scenarios.Event) {
+			if e.Kind == "assigned" && len(e.Partitions) == 4 {
+				fmt.Printf("%s takes over at %.0f s\n", e.Consumer, e.At.Seconds())
+			}
+		})
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	// Output:
+	// a takes over at 63 s
+	// a takes over at 27 s
+}
+
+func ExampleParse() {
+	s, err := scenarios.Parse("late.yaml", []byte(`
+duration: 20s
+topics:
+  orders: {partitions: 2}
+groups:
+  billing: {topics: [orders], consumers: [a]}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 10}}
+  - {at: 1s, start: a}
+  - {at: 20s, expect: {processed: 10}}
+`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := s.Run(context.Background(), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("skipped:", result.Totals["billing"]["skipped"])
+	fmt.Println(result.Failures[0])
+	// Output:
+	// skipped: 10
+	// late.yaml:10:5: at 20 s, processed of billing: expected 10, got 0
+}
