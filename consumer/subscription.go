@@ -131,7 +131,11 @@ func (c *Consumer) matchPattern() {
 			sub.changed = max(sub.changed, t.Changed)
 		}
 	}
-	sub.topics = topics
+	if !slices.Equal(topics, sub.topics) {
+		// Kafka refreshes again for a new match, and a rejoin waits for that.
+		sub.topics = topics
+		c.requestNewTopics()
+	}
 }
 
 // callListener runs a rebalance callback on the application thread.
