@@ -2,6 +2,9 @@ package protocol
 
 import "slices"
 
+// RuntimeException stands for whatever the application's own code throws.
+const RuntimeException Exception = "RuntimeException"
+
 // Exceptions lists every exception that can reach an application, sorted.
 func Exceptions() []Exception {
 	all := []Exception{
@@ -14,6 +17,7 @@ func Exceptions() []Exception {
 		NoOffsetForPartitionException,
 		RecordDeserializationException,
 		RetriableCommitFailedException,
+		RuntimeException,
 		TimeoutException,
 	}
 	for _, code := range codes[None+1:] {

@@ -27,7 +27,7 @@ var ProcessTable = &config.Table{Noun: "process key", Settings: []config.Setting
 		Sequential, PollPartitions, Partitions, PartitionKeys, Keys, Unordered),
 	count("workers", "16", MaxWorkers, "The most records in progress at once, for any model but sequential."),
 	count("cores", "", MaxWorkers, "Makes time CPU time: running records share this many cores. Without it the work is waiting, which overlaps freely."),
-	count("max-in-flight", "", math.MaxInt32, "Partitions are paused while this many records are polled but unfinished. By default 1000, or twice workers if that is more."),
+	count("max-in-flight", "", math.MaxInt32, "Partitions are paused while this many records are polled but unfinished. By default 10000, or twice workers if that is more."),
 	choice("on-revoke", Drain, "What becomes of work in flight on a partition that is revoked: finish and commit it, drop it, or let it run and commit it late.",
 		Drain, Abandon, Ignore),
 	span("poll-timeout", "100ms", 0, "How long poll() waits for records."),
@@ -116,7 +116,7 @@ func NewProcess(s Settings, name string) Process {
 		RestartAfter:       v.Duration("restart-after"),
 	}
 	if p.MaxInFlight == 0 {
-		p.MaxInFlight = max(1000, 2*p.Workers)
+		p.MaxInFlight = max(10_000, 2*p.Workers)
 	}
 	return p
 }

@@ -131,13 +131,17 @@ func eventForm(c *spec.EventCheck, counted bool) form {
 	}
 	if counted {
 		fields = append(fields, optional("times", "how many times", bound(&c.Times, view.Count)).or(atLeastOnce.Text))
-		if c.Times.Text == atLeastOnce.Text {
+		if c.Times == atLeastOnce { // Without its quotes it matches the default, and is left out.
 			fields[len(fields)-1].write = func() string { return atLeastOnce.Text }
 		}
 	} else if c.Times.Text == "" {
 		c.Times = notOnce
 	}
-	usual := brief(fields...)
+	usual := brief(fields...).then(func(d *decoder, n *node) {
+		if c.State != "" && c.Kind != trace.GroupState {
+			d.fail(n.get("state"), "state goes only with event: %s", trace.GroupState)
+		}
+	})
 	f := usual
 	f.read = func(d *decoder, n *node) {
 		if strings.HasSuffix(n.text, "Exception") {

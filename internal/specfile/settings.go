@@ -43,7 +43,7 @@ func homeOf(key string) string {
 // unknownSetting words the error for a name that is not in a table.
 func unknownSetting(table *config.Table, name string) string {
 	known := slices.DeleteFunc(table.UnmodelledNames(), func(n string) bool { return strings.HasSuffix(n, "*") })
-	hint := spelling.Hint(name, append(table.Names(), known...), "kafkasim config --all lists them")
+	hint := spelling.Hint(name, append(table.Names(), known...), "kafkasim config lists them")
 	if home := homeOf(name); home != "" {
 		hint = "; " + home
 	} else if strings.ContainsAny(name, ":=") {

@@ -66,6 +66,7 @@ type validator struct {
 	names      map[nameKind]map[string]bool
 	groups     map[string]*groupState
 	consumers  map[string]*consumerState
+	consoles   int
 }
 
 type groupState struct {

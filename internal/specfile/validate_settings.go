@@ -194,7 +194,7 @@ var processRules = []processRule{
 	{"on-revoke", false, "on-revoke has no effect without " + keepsPolling, func(p spec.Process) bool { return !p.Model.KeepsPolling() }},
 	{"poll-timeout", false, "poll-timeout has no effect with poll-every, which calls poll(0)", func(p spec.Process) bool { return p.PollEvery > 0 }},
 	{"commit-interval", false, "commit-interval has no effect without commit: completed", func(p spec.Process) bool { return p.Commit != spec.CommitCompleted }},
-	{"commit-metadata", false, "commit-metadata has no effect without commit: completed", func(p spec.Process) bool { return p.CommitMetadata && p.Commit != spec.CommitCompleted }},
+	{"commit-metadata", false, "commit-metadata has no effect without " + keepsPolling, func(p spec.Process) bool { return p.CommitMetadata && !p.Model.KeepsPolling() }},
 	{"transactional-id", false, "transactional-id has no effect without commit: transaction", func(p spec.Process) bool { return p.Commit != spec.CommitTransaction }},
 	{"transaction-timeout", false, "transaction-timeout has no effect without commit: transaction", func(p spec.Process) bool { return p.Commit != spec.CommitTransaction }},
 	{"retries", false, "retries has no effect unless on-error is retry or pause-retry", func(p spec.Process) bool { return !retries(p) }},

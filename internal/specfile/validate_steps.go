@@ -43,10 +43,12 @@ func (v *validator) step(step spec.Step) {
 			v.declareConsumer(a.Name, a.Group, &settings)
 		}
 	case spec.ConsoleConsumer:
-		if v.claim(a.Name) {
+		v.add(groupID, a.Group)
+		// A console consumer that has ended may be run again under its name.
+		if c := v.consumers[a.Name]; (c == nil || c.settings != nil) && v.claim(a.Name) {
 			v.groups[a.Name] = &groupState{}
+			v.consoles++
 			v.add(groupName, a.Name)
-			v.add(groupID, a.Group)
 			v.addConsumer(a.Name, a.Name, nil)
 		}
 	case spec.Configure:
@@ -77,23 +79,13 @@ func (v *validator) expect(e spec.Expect) {
 			v.failOn(e.Assignor, "there is no assignor %s%s", spelling.Quote(e.Assignor), spelling.Hint(e.Assignor, known, ""))
 		}
 	}
-	if e.Group == "" {
-		var groups []string
-		for name, g := range v.groups {
-			if g.settings != nil || len(v.groups) == 1 {
-				if groups = append(groups, name); len(groups) > 1 {
-					break
-				}
-			}
-		}
-		if len(groups) != 1 {
-			v.failOn("expect", "expect needs group, unless the scenario has exactly one%s", spelling.Hint("", v.known(groupName), ""))
-			return
-		}
-		e.Group = groups[0]
-	}
 	if c := v.consumers[e.Consumer]; c != nil && v.groups[e.Group] != nil && c.group != e.Group {
 		v.failOn(c.name, "%s is in %s, not in %s", c.name, c.group, e.Group)
+	}
+	// Console consumers that follow the one group do not count.
+	alone := len(v.groups) == 1 || len(v.s.Groups) == 1 && len(v.groups)-v.consoles == 1
+	if e.Group == "" && e.Consumer == "" && !alone {
+		v.failOn("expect", "expect needs group, unless the scenario has exactly one%s", spelling.Hint("", v.known(groupName), ""))
 	}
 }
 

@@ -1,0 +1,99 @@
+package spec
+
+import "slices"
+
+// Roster follows, without running anything, which consumers a scenario's steps
+// declare and start, and with what settings. It takes no account of failures.
+type Roster struct {
+	// Members is in order of declaration. It leaves out console consumers.
+	Members []*Member
+	groups  map[string]Settings
+	// named holds a consumer under its own name and under its group's.
+	named map[string][]*Member
+}
+
+// Member is a consumer on a roster. Its Settings are those of its next start.
+type Member struct {
+	Consumer
+	Group string
+	// Running holds the settings of its process, and is nil if it has none.
+	Running *Settings
+}
+
+// NewRoster returns the roster before the first step.
+func NewRoster(s *Scenario) *Roster {
+	r := &Roster{groups: map[string]Settings{}, named: map[string][]*Member{}}
+	for _, g := range s.Groups {
+		r.addGroup(g)
+	}
+	return r
+}
+
+func (r *Roster) addGroup(g Group) []*Member {
+	r.groups[g.Name] = g.Settings
+	for _, c := range g.Consumers {
+		r.add(g.Name, c)
+	}
+	return r.named[g.Name]
+}
+
+func (r *Roster) add(group string, c Consumer) *Member {
+	m := &Member{Consumer: c, Group: group}
+	r.Members = append(r.Members, m)
+	r.named[c.Name], r.named[group] = []*Member{m}, append(r.named[group], m)
+	return m
+}
+
+// Resolve returns the consumers that a step names.
+func (r *Roster) Resolve(who Who) []*Member {
+	var members []*Member
+	for _, name := range who {
+		members = append(members, r.named[name]...)
+	}
+	return slices.Clip(members)
+}
+
+// Apply follows a step, and returns the consumers that it concerns. A roll
+// takes effect at once.
+func (r *Roster) Apply(step Step) []*Member {
+	each := func(who Who, change func(*Member)) []*Member {
+		members := r.Resolve(who)
+		for _, m := range members {
+			change(m)
+		}
+		return members
+	}
+	end := func(m *Member) { m.Running = nil }
+	switch a := step.Action.(type) {
+	case Start:
+		return each(a.Who, func(m *Member) {
+			if m.Running == nil {
+				m.Running = new(m.Settings)
+			}
+		})
+	case Stop:
+		return each(a.Who, end)
+	case Crash:
+		return each(a.Who, end)
+	case Configure:
+		return each(a.Who, func(m *Member) { m.Settings = m.With(a.Change) })
+	case Roll:
+		return each(a.Who, func(m *Member) {
+			m.Settings = m.With(a.Change)
+			m.Running = new(m.Settings)
+		})
+	case Subscribe:
+		return each(a.Who, func(m *Member) {
+			if m.Running != nil {
+				m.Running = &Settings{a.Subscription, m.Running.Config, m.Running.Process}
+			}
+		})
+	case AddGroup:
+		return r.addGroup(a.Group)
+	case AddConsumer:
+		m := r.add(a.Group, Consumer{step.Pos, a.Name, r.groups[a.Group].With(a.Change)})
+		m.Running = new(m.Settings)
+		return []*Member{m}
+	}
+	return nil
+}
