@@ -27,6 +27,7 @@ type story struct {
 	begun   bool
 	// inProse is set after narration, which stands between blank lines.
 	inProse bool
+	toldAt  sim.Time
 	// advised holds the advice given so far: once is enough.
 	advised map[string]bool
 
@@ -113,10 +114,11 @@ func (s *story) endBurst() {
 }
 
 func (s *story) tell(e *trace.Event) {
-	if s.inProse {
+	// What happens together makes a paragraph.
+	if s.inProse || e.At-s.toldAt >= burstLength {
 		s.page.blank()
-		s.inProse = false
 	}
+	s.inProse, s.toldAt = false, e.At
 	mark, level := " ", e.Kind.Level()
 	if level >= trace.Warning {
 		mark = "!"

@@ -2,13 +2,13 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/engine"
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/texttable"
 	"github.com/kafkasim/kafkasim/internal/trace"
@@ -17,31 +17,6 @@ import (
 
 // mostListed is the length at which a list in the text is cut short.
 const mostListed = 10
-
-// cast introduces a scenario's topics and groups.
-func (p Page) cast(s *spec.Scenario) {
-	var topics []string
-	for _, t := range s.Topics {
-		topics = append(topics, fmt.Sprintf("%s (%s)", t.Name, trace.N(t.Partitions, "partition")))
-	}
-	if len(topics) > 0 {
-		p.prose("Topics: ", list(topics))
-	}
-	var groups []string
-	for _, g := range s.Groups {
-		var names []string
-		for _, c := range g.Consumers {
-			names = append(names, c.Name)
-		}
-		if len(names) == 0 || len(names) > mostListed {
-			names = []string{trace.N(len(names), "consumer").String()}
-		}
-		groups = append(groups, fmt.Sprintf("%s (%s)", g.Name, strings.Join(names, ", ")))
-	}
-	if len(groups) > 0 {
-		p.prose("Groups: ", list(groups))
-	}
-}
 
 func list(items []string) string {
 	if rest := len(items) - mostListed; rest > 1 {
@@ -61,7 +36,7 @@ func (p Page) Summary(r *engine.Run) {
 		g := r.Group(name)
 		p.blank()
 		p.line("", name+": "+standing(&g))
-		for _, f := range Facts(&g) {
+		for _, f := range append(Facts(&g), culprits(r.Fates(name, mostRanges))...) {
 			p.line(fmt.Sprintf("  %-11s ", f.Label), f.Text)
 		}
 		p.consumers(&g)
@@ -100,15 +75,22 @@ func Facts(g *view.Group) []Fact {
 		facts = append(facts, Fact{label, fmt.Sprintf(format, args...)})
 	}
 
-	add("Records", "%s processed, %s, %s lost, %s waiting%s", view.Number(t.Processed), repeats(t), view.Number(t.Lost.Sum()), view.Number(t.Waiting),
-		counts(", ", amount{t.OutOfOrder, "out of order"}, amount{t.DeadLettered, "dead-lettered"}, amount{t.Debounced, "debounced"}))
+	written := slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.End > 0 })
+	if written {
+		add("Records", "%s processed, %s, %s lost, %s waiting%s", view.Number(t.Processed), repeats(t), view.Number(t.Lost.Sum()), view.Number(t.Waiting),
+			counts(", ", amount{t.OutOfOrder, "out of order"}, amount{t.DeadLettered, "dead-lettered"}, amount{t.Debounced, "debounced"}))
+	} else {
+		add("Records", "none to read")
+	}
 	if l := t.Lost; l.Sum() > 0 {
 		add("Lost", "%s", counts("", amount{l.CommittedEarly, "committed before the work"}, amount{l.SkippedByReset, "skipped by a reset"},
 			amount{l.DeletedByRetention, "deleted before they were read"}, amount{l.Dropped, "dropped by the application"}))
 	}
-	if slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.Committed != protocol.NoOffset }) {
-		add("Lag", "%s at the end, %s at its peak", view.Number(t.Lag), view.Number(t.PeakLag))
-	} else {
+	switch {
+	case !written:
+	case slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.Committed != protocol.NoOffset }):
+		add("Lag", "%s now and %s at its peak, counted from the last commit", view.Number(t.Lag), view.Number(t.PeakLag))
+	default:
 		add("Lag", "unknown to Kafka, since nothing is committed")
 	}
 	if t.Processed > 0 {
@@ -119,15 +101,48 @@ func Facts(g *view.Group) []Fact {
 		}
 		add("Throughput", "%s", pace)
 		if t.Drain != sim.Never {
-			add("Drained", "%s after the first record was produced", sim.Span(t.Drain))
+			add("Drained", "the last record was done %s after the first was produced", sim.Span(t.Drain))
 		}
 	}
 	if t.Rebalances > 0 {
-		add("Rebalances", "%s, with %s moved and %s partition-seconds unread", view.Number(t.Rebalances),
-			trace.N(t.PartitionsMoved, "partition"), spelling.FormatNumber(view.Thousandths(t.Unread.Seconds())))
+		add("Rebalances", "%s; %s moved; nobody read for %s partition-seconds", view.Number(t.Rebalances),
+			trace.N(t.PartitionsMoved, "partition"), spelling.FormatNumber(math.Round(t.Unread.Seconds()*10)/10))
 	}
 	if t.Bottleneck != "" {
 		add("Bottleneck", "%s", t.Bottleneck)
+	}
+	return facts
+}
+
+// mostRanges bounds the search for records to name.
+const mostRanges = 10_000
+
+// culprits names the first few records that each kind of harm befell.
+func culprits(fates []view.FateRange) (facts []Fact) {
+	const mostNamed = 3
+	var order []view.Fate
+	named := map[view.Fate][]string{}
+	for _, f := range fates {
+		if f.Fate != view.FateRepeated && f.Fate != view.FateOutOfOrder && f.Fate != view.FateDeadLettered && !strings.HasPrefix(string(f.Fate), "lost") {
+			continue
+		}
+		text := protocol.RecordID{TopicPartition: f.TopicPartition, Offset: f.From}.String()
+		if f.To > f.From+1 {
+			text += fmt.Sprintf(" to %d", f.To-1)
+		}
+		switch n := len(named[f.Fate]); {
+		case n == 0:
+			order = append(order, f.Fate)
+		case n == mostNamed:
+			text = "more"
+		case n > mostNamed:
+			continue
+		}
+		named[f.Fate] = append(named[f.Fate], text)
+	}
+	label := "Which"
+	for _, fate := range order {
+		facts, label = append(facts, Fact{label, fmt.Sprintf("%s (%s)", spelling.List(named[fate], "and"), fate)}), ""
 	}
 	return facts
 }
