@@ -9,7 +9,7 @@ import (
 
 func BenchmarkWorkloads(b *testing.B) {
 	p := build(b)
-	for _, name := range []string{"night", "week", "backlog", "crowd"} {
+	for _, name := range workloads {
 		p.measure(b, name, builtIn(b, "workloads/"+name))
 	}
 }
