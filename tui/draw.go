@@ -220,21 +220,21 @@ func (p *player) title(at region, tabs []panes.ID, note paint.Line) paint.Line {
 		note = paint.Text(paint.Accent, at.pane.Mode())
 	}
 	labels := make([]paint.Line, len(tabs))
-	for _, letters := range []int{99, 4, 0} {
+	for _, name := range []func(panes.ID) string{panes.ID.Title, panes.ID.Short, nil} {
 		width := 4
-		if len(note) > 0 && len(tabs) > 1 {
+		if filtered := p.views[at.side][at.pane].Filter != ""; filtered {
 			width += note.Width() + 3
 		}
 		for i, id := range tabs {
 			labels[i] = paint.Text(paint.Dim, id.Digit())
 			if id == at.pane {
 				labels[i] = own
-			} else if letters > 0 {
-				labels[i] = labels[i].Add(paint.Dim, " "+id.Title()[:min(letters, len(id.Title()))])
+			} else if name != nil {
+				labels[i] = labels[i].Add(paint.Dim, " "+name(id))
 			}
 			width += labels[i].Width() + 1
 		}
-		if width-1 <= at.width {
+		if width-2 <= at.width {
 			break
 		}
 	}

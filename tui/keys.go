@@ -156,13 +156,13 @@ func (p *player) hints() []hint {
 	if p.view().Selected() {
 		add("enter w")
 	}
-	if p.focus.Mode() != "" && p.focus != panes.Partitions {
-		hints = append(hints, hint{"m", p.focus.Mode()})
-	}
 	if p.source.endless {
 		add("a x s : p")
 	}
 	add("n left w")
+	if p.focus.Mode() != "" && p.focus != panes.Partitions {
+		hints = append(hints, hint{"m", p.focus.Mode()})
+	}
 	if len(p.run().GroupNames()) > 1 || p.comparing() {
 		add("[")
 	}

@@ -81,7 +81,7 @@ func TestForkAndUndo(t *testing.T) {
 	if d.at("35s").player.frame().Consumer("c") != nil {
 		t.Error("a step from the abandoned future still ran")
 	}
-	d.press("u").isAt(10 * s).at("35s").lifeIs("a", view.Running).lifeIs("c", view.Running)
+	d.press("u").isAt(10*s).at("35s").lifeIs("a", view.Running).lifeIs("c", view.Running)
 	d.press("U").lifeIs("a", view.Crashed).press("u u u").shows("nothing to undo")
 }
 
@@ -133,7 +133,7 @@ func TestCompare(t *testing.T) {
 
 func TestBuildingFromNothing(t *testing.T) {
 	d := start(t, Options{}, 80, 24).press("j enter").shows("No group yet").press("p").shows("no topic yet")
-	d.press("T enter A enter a P enter").wait(15 * s).lifeIs("a", view.Running).shows("orders-3", "Stable")
+	d.press("T enter A enter a P enter").wait(15*s).lifeIs("a", view.Running).shows("orders-3", "Stable")
 	if d.player.frame().Totals.Processed == 0 {
 		t.Error("nothing was processed")
 	}

@@ -48,7 +48,7 @@ func Bands(r Request) []Band {
 		return b
 	}
 	// The least sizes let ten partitions and five members fit in 24 rows.
-	bands := []Band{list(12, 38, panes.Partitions), list(6, 25, panes.Members)}
+	bands := []Band{list(12, 38, panes.Partitions), list(7, 25, panes.Members)}
 	if r.Width >= wide {
 		bands = []Band{list(12, 38, panes.Partitions, panes.Members)}
 	}

@@ -32,8 +32,8 @@ const (
 // palette holds each role's colour on a light and on a dark background. The
 // members' colours stay clear of the red and amber that mean trouble.
 var palette = [...]struct{ light, dark string }{
-	Dim:         {"#5f6673", "#9aa2b1"},
-	Faint:       {"#a9afba", "#565d6b"},
+	Dim:         {"#626262", "#9e9e9e"},
+	Faint:       {"#a8a8a8", "#585858"},
 	Accent:      {"#5b3fc4", "#b4a0ff"},
 	Good:        {"#1a7f37", "#6fd08c"},
 	Warn:        {"#9a6700", "#f0b849"},

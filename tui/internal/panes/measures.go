@@ -31,7 +31,7 @@ func (f *Frame) Scores() []Fact {
 		{"repeated", paint.Number(t.Duplicates)},
 		{"lost", paint.Number(t.Lost.Sum())},
 		{"rebalances", paint.Number(t.Rebalances)},
-		{"partitions moved", paint.Number(t.PartitionsMoved)},
+		{"moved", paint.Number(t.PartitionsMoved)},
 		{"partition-s unread", rate(t.Unread.Seconds())},
 		{"latency p99", latency(t, t.LatencyP99)},
 		{"peak lag", paint.Number(t.PeakLag)},

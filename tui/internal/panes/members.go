@@ -2,6 +2,7 @@ package panes
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,7 +64,7 @@ func members(f *Frame, r room) content {
 		row: func(i int) []paint.Line {
 			rows := one(f.memberRow(list[i], names, r.width))
 			if m := list[i].Member; m != nil && f.reconciles() {
-				rows = append(rows, paint.Repeat(paint.Plain, ' ', min(names+2, 4)).Join(reconciliation(m)))
+				rows = append(rows, paint.Repeat(paint.Plain, ' ', min(names+2, 4)).Join(reconciliation(m, r.width)))
 			}
 			return rows
 		},
@@ -124,11 +125,11 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 		poll = f.countdown("poll", c.Name, c.Client.PollDeadline, c.Client.MaxPollInterval, gauge)
 	}
 	l = l.Join(poll.Fit(max(12+gauge, poll.Width())))
-	if c.Member != nil && width-l.Width() > 16 && !f.reconciles() {
-		l = l.Add(paint.Dim, " "+ranges(c.Member.Assigned))
-	}
-	if l.Width() > width {
+	switch {
+	case l.Width() > width:
 		return f.compactMember(c, mark, names, width)
+	case c.Member != nil && width-l.Width() > 16 && !f.reconciles():
+		return l.Add(paint.Dim, " "+ranges(c.Member.Assigned))
 	}
 	return l
 }
@@ -136,7 +137,7 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 // compactMember keeps only the timer that is nearer to running out.
 func (f *Frame) compactMember(c *view.Consumer, mark string, names, width int) paint.Line {
 	l := shorten(f.name(c.Name), names).Add(paint.Dim, mark+" ").Join(statusOf(c).line().Fit(14))
-	gauge := max(width-l.Width()-15, 0)
+	gauge := min(max(width-l.Width()-15, 0), 20)
 	switch m := c.Member; {
 	case m == nil:
 	case c.Life.Alive() && c.Client.PollDeadline != sim.Never && (c.App.Activity == view.Stalled || c.Client.PollDeadline < m.SessionEnds):
@@ -159,17 +160,25 @@ func (f *Frame) countdown(label, consumer string, ends sim.Time, of time.Duratio
 	return paint.Text(paint.Dim, label+" ").Join(paint.Gauge(bar, share, gauge)).Add(number, " "+paint.Brief(ends-f.now))
 }
 
-// reconciliation shows how far a KIP-848 member is from its target.
-func reconciliation(m *view.Member) paint.Line {
-	l := paint.Text(paint.Dim, "epoch ").Addf(paint.Plain, "%d", m.Epoch).Add(paint.Dim, "  has ").Add(paint.Plain, ranges(m.Assigned))
-	if len(m.Revoking) > 0 {
-		l = l.Add(paint.Dim, "  revoking ").Add(paint.Warn, ranges(m.Revoking))
+// reconciliation shows how far a KIP-848 member is from its target. If that
+// is too long, a member of one topic has its name left out.
+func reconciliation(m *view.Member, width int) paint.Line {
+	line := func(prefix string) paint.Line {
+		list := func(ps []protocol.TopicPartition) string { return strings.TrimPrefix(ranges(ps), prefix) }
+		l := paint.Text(paint.Dim, "epoch ").Addf(paint.Plain, "%d", m.Epoch).Add(paint.Dim, "  has ").Add(paint.Plain, list(m.Assigned))
+		if len(m.Revoking) > 0 {
+			l = l.Add(paint.Dim, "  revoking ").Add(paint.Warn, list(m.Revoking))
+		}
+		target := paint.Plain
+		if !slices.Equal(m.Target, m.Assigned) {
+			target = paint.Warn
+		}
+		return l.Add(paint.Dim, "  target ").Add(target, list(m.Target))
 	}
-	target := paint.Plain
-	if ranges(m.Target) != ranges(m.Assigned) {
-		target = paint.Warn
+	if l := line(""); l.Width()+4 <= width || len(m.Topics) != 1 {
+		return l
 	}
-	return l.Add(paint.Dim, "  target ").Add(target, ranges(m.Target))
+	return line(m.Topics[0] + "-")
 }
 
 // ranges writes sorted partitions briefly: orders-0..3,7 refunds-1.

@@ -26,21 +26,21 @@ const (
 )
 
 var table = [Count]struct {
-	title string
+	title, short string
 	// mode says what the pane's other form shows, if it has one.
 	mode    string
 	content func(*Frame, room) content
 }{
-	Partitions: {"Partitions", "grid or list", partitions},
-	Members:    {"Members", "", members},
-	Timeline:   {"Timeline", "", timeline},
-	Events:     {"Events", "minor events", events},
-	Offsets:    {"Offsets", "compacted", offsets},
-	Records:    {"Records", "trouble only", records},
-	Workers:    {"Workers", "", workers},
-	Charts:     {"Charts", "", charts},
-	Protocol:   {"Protocol", "all routine ones", sequence},
-	Rebalances: {"Rebalances", "", rebalances},
+	Partitions: {"Partitions", "Parts", "grid or list", partitions},
+	Members:    {"Members", "Memb", "", members},
+	Timeline:   {"Timeline", "Time", "", timeline},
+	Events:     {"Events", "Events", "minor events", events},
+	Offsets:    {"Offsets", "Offs", "compacted", offsets},
+	Records:    {"Records", "Recs", "trouble only", records},
+	Workers:    {"Workers", "Work", "", workers},
+	Charts:     {"Charts", "Chart", "", charts},
+	Protocol:   {"Protocol", "Proto", "all routine ones", sequence},
+	Rebalances: {"Rebalances", "Rebal", "", rebalances},
 }
 
 // Named returns the pane that narration calls by a name.
@@ -55,6 +55,9 @@ func Named(name spec.Pane) (ID, bool) {
 
 // Title returns the pane's name on screen.
 func (id ID) Title() string { return table[id].title }
+
+// Short returns its name for a crowded row of tabs.
+func (id ID) Short() string { return table[id].short }
 
 // Digit returns the key that goes to the pane.
 func (id ID) Digit() string { return string(rune('0' + (id+1)%10)) }

@@ -44,8 +44,8 @@ func records(f *Frame, r room) content {
 		list = slices.Concat(list, calm)
 	}
 	t := f.Totals
-	c.head = tally("once or more", t.Processed-t.Duplicates, paint.Plain).Join(
-		tally("  repeats", t.Duplicates, paint.Warn), tally("  lost", t.Lost.Sum(), paint.Bad),
+	c.head = tally("processed", t.Processed, paint.Plain).Join(
+		tally("  repeated", t.Duplicates, paint.Warn), tally("  lost", t.Lost.Sum(), paint.Bad),
 		tally("  out of order", t.OutOfOrder, paint.Warn), tally("  waiting", t.Waiting, paint.Plain)).Wrap(r.width)
 	c.rows = len(list)
 	c.row = func(i int) []paint.Line {

@@ -1,6 +1,7 @@
 package panes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
@@ -11,27 +12,50 @@ import (
 )
 
 func workers(f *Frame, r room) content {
-	// Each consumer has a heading, whose lane is nil, and a row for each lane.
+	// Each consumer has a heading, then a row for each worker.
+	const heading = -1
 	type entry struct {
 		consumer *view.Consumer
+		worker   int
 		lane     *view.Lane
+	}
+	// Idle workers keep their rows where there is room, so that rows hold still.
+	lines := 0
+	for i := range f.Consumers {
+		if c := &f.Consumers[i]; c.Life.Alive() {
+			lines += 2 + max(c.App.Workers, 1)
+		}
 	}
 	var list []entry
 	for i := range f.Consumers {
-		if c := &f.Consumers[i]; c.Life.Alive() {
-			list = append(list, entry{consumer: c})
-			for j := range c.App.Lanes {
-				list = append(list, entry{c, &c.App.Lanes[j]})
+		c := &f.Consumers[i]
+		if !c.Life.Alive() {
+			continue
+		}
+		list = append(list, entry{c, heading, nil})
+		lanes := make([]entry, 0, len(c.App.Lanes))
+		for j := range c.App.Lanes {
+			lanes = append(lanes, entry{c, c.App.Lanes[j].Worker, &c.App.Lanes[j]})
+		}
+		for w := 0; w < c.App.Workers && (lines <= r.height || c.App.Workers == 1); w++ {
+			if !slices.ContainsFunc(lanes, func(e entry) bool { return e.worker == w }) {
+				lanes = append(lanes, entry{c, w, nil})
 			}
 		}
+		slices.SortStableFunc(lanes, func(a, b entry) int { return a.worker - b.worker })
+		list = append(list, lanes...)
 	}
 	return content{
 		rows: len(list),
 		row: func(i int) []paint.Line {
-			if e := list[i]; e.lane != nil {
+			switch e := list[i]; {
+			case e.worker == heading:
+				return f.appRows(e.consumer, r.width)
+			case e.lane == nil:
+				return one(paint.Textf(paint.Faint, "%4d idle", e.worker+1))
+			default:
 				return one(f.laneRow(e.consumer, e.lane, r.width))
 			}
-			return f.appRows(list[i].consumer, r.width)
 		},
 		subject: func(i int) Subject {
 			s := Subject{Consumer: list[i].consumer.Name}
