@@ -36,7 +36,7 @@ graded by playing it, and the exit status is 1 if it does not meet the goal.`,
 		Example: `  kafkasim exercise
   kafkasim exercise stuck-group
   kafkasim exercise stuck-group --hint 1
-  kafkasim exercise stuck-group --set max.poll.records=100`,
+  kafkasim exercise stuck-group --set heartbeat.interval.ms=1000`,
 		Args: cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			return e.catalog.Of(catalog.Exercise).Names(), cobra.ShellCompDirectiveDefault

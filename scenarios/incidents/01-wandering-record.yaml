@@ -1,0 +1,46 @@
+title: One record passes from member to member
+about: The group keeps rebalancing, and one partition never moves on.
+duration: 70s
+topics:
+  orders: {partitions: 2}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    config: {max.poll.interval.ms: 10000, max.poll.records: 1}
+    process: {time: 20ms, commit: after-batch, records: [{record: orders-0@5, time: 20s}]}
+variants:
+  fixed: {max.poll.interval.ms: 30000}
+steps:
+  - {at: 0s, start: billing}
+  - {at: 7s, produce: {topic: orders, count: 40, partition: round-robin}}
+  - at: 45s
+    variant: base
+    ask:
+      question: >-
+        First a was evicted, then b. Batches hold one record, and most take 20 ms. What is
+        wrong?
+      choices:
+        - One record outlasts the poll interval
+        - Heartbeats are getting lost
+        - The batches are too large
+      answer: One record outlasts the poll interval
+  - {at: 69s, variant: base, expect: {partition: orders-0, committed: 5}}
+  - at: 69s
+    variant: base
+    expect: {duplicates: '>= 2', happened: [{event: poll-timeout, consumer: a}, {event: poll-timeout, consumer: b}]}
+  - at: 69s
+    variant: base
+    say:
+      text: >-
+        orders-0@5 takes 20 s, and the limit is 10 s. Each owner is evicted and its commit
+        refused, so the next gets the same record. The limit has to cover the slowest record.
+      pane: events
+      pause: true
+  - {at: 69s, variant: fixed, expect: {committed: 40, duplicates: 0, never: poll-timeout}}
+  - at: 69s
+    variant: fixed
+    say:
+      text: With max.poll.interval.ms at 30 s, the slow record is done once and the group goes on.
+      pane: partitions
+      pause: true

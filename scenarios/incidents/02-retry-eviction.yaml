@@ -1,0 +1,51 @@
+title: Evicted, though the back-off is short
+about: The application waits 4 s between retries, well under its 10 s poll interval.
+duration: 40s
+topics:
+  orders: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    config: {auto.offset.reset: earliest, max.poll.interval.ms: 10000}
+    process:
+      time: 200ms
+      commit: after-batch
+      records: [{record: orders-0@2, fails: 4}]
+      on-error: retry
+      backoff: 4s
+variants:
+  fixed: {process.on-error: pause-retry}
+steps:
+  - {at: 0s, start: a}
+  - {at: 4s, produce: {topic: orders, count: 10}}
+  - at: 15s
+    variant: base
+    ask:
+      question: >-
+        a sleeps 4 s between retries, and may go 10 s between polls. Why has it left the group?
+      choices:
+        - Each failure counts against its session
+        - The sleeps add up, with no poll between them
+        - Kafka evicts a member after three failures
+      answer: The sleeps add up, with no poll between them
+  - {at: 39s, variant: base, expect: {duplicates: 10, happened: [poll-timeout, CommitFailedException]}}
+  - at: 39s
+    variant: base
+    say:
+      text: >-
+        Four sleeps of 4 s make 16 s without a poll, so the whole batch was done twice. Pause
+        the partition instead, and keep polling while you wait.
+      pane: events
+      pause: true
+  - at: 39s
+    variant: fixed
+    expect: {committed: 10, duplicates: 0, happened: {event: record-failed, times: 4}, never: poll-timeout}
+  - at: 39s
+    variant: fixed
+    say:
+      text: >-
+        The same four failures. But a paused the partition and kept polling, so it stayed in the
+        group.
+      pane: events
+      pause: true

@@ -1,0 +1,40 @@
+title: New members get nothing for minutes
+about: You scale out to clear a backlog, and the new consumers sit idle.
+duration: 3m30s
+topics:
+  orders: {partitions: 3}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b, c]
+    config: {auto.offset.reset: earliest}
+    process: {time: 400ms}
+variants:
+  fixed: {max.poll.records: 10}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 3000, partition: round-robin}}
+  - {at: 0s, start: a}
+  - {at: 10s, start: [b, c]}
+  - {at: 20s, variant: fixed, expect: {state: Stable, working: 3}}
+  - at: 20s
+    variant: fixed
+    say:
+      text: With batches of ten, a is back in poll() within 4 s, and all three are at work.
+      pane: members
+      pause: true
+  - at: 1m
+    variant: base
+    ask:
+      question: b and c started 50 s ago, and still have no partitions. What are they waiting for?
+      choices: [The initial rebalance delay, a's session to run out, a's next call to poll()]
+      answer: a's next call to poll()
+  - {at: 3m, variant: base, expect: {state: PreparingRebalance, working: 1, never: {event: assigned, consumer: b}}}
+  - {at: 3m25s, variant: base, expect: {state: Stable, working: 3}}
+  - at: 3m25s
+    variant: base
+    say:
+      text: >-
+        a's batch was 500 records of 400 ms: 200 s. A member rejoins only inside poll(), and the
+        group waits for it. Smaller batches make quicker rebalances.
+      pane: timeline
+      pause: true

@@ -1,0 +1,45 @@
+title: Every replica dies with FencedInstanceIdException
+about: Three replicas start, crash and restart, round and round.
+duration: 45s
+topics:
+  orders: {partitions: 3}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b, c]
+    config: {group.instance.id: billing}
+    process: {restart-after: 5s}
+variants:
+  fixed: {group.instance.id: '{name}'}
+steps:
+  - {at: 0s, start: a}
+  - {at: 5s, start: b}
+  - {at: 7s, start: c}
+  - at: 25s
+    variant: base
+    ask:
+      question: Three replicas are running, but the group never has more than one member. Why?
+      choices:
+        - They all have the same group.instance.id
+        - The group is full
+        - They all have the same group.id
+      answer: They all have the same group.instance.id
+  - {at: 44s, variant: base, expect: {members: 1, happened: {event: error, error: FencedInstanceIdException, times: '>= 6'}}}
+  - at: 44s
+    variant: base
+    expect: {happened: [{event: error, consumer: a}, {event: error, consumer: b}, {event: error, consumer: c}]}
+  - at: 44s
+    variant: base
+    say:
+      text: >-
+        To the coordinator they are one member that keeps restarting. Each newcomer takes over
+        and fences the last, which dies and comes back. Give each replica its own id.
+      pane: events
+      pause: true
+  - {at: 44s, variant: fixed, expect: {members: 3, state: Stable, never: error}}
+  - at: 44s
+    variant: fixed
+    say:
+      text: Each replica has its own id, and all three are members.
+      pane: members
+      pause: true

@@ -1,0 +1,45 @@
+title: One member is overloaded under cooperative-sticky
+about: Both members have four partitions. One is flat out and the other nearly idle.
+duration: 60s
+topics:
+  orders: {partitions: 2}
+  refunds: {partitions: 6}
+groups:
+  billing:
+    topics: [orders, refunds]
+    consumers: [a, b]
+    config: {partition.assignment.strategy: cooperative-sticky, max.poll.records: 10}
+    process: {time: 100ms}
+variants:
+  fixed: {partition.assignment.strategy: range}
+steps:
+  - {at: 0s, start: a}
+  - {at: 4s, start: b}
+  - {at: 12s, produce: {topic: orders, rate: 15, partition: round-robin}}
+  - {at: 12s, produce: {topic: refunds, rate: 1, partition: round-robin}}
+  - at: 40s
+    variant: base
+    ask:
+      question: a and b have four partitions each. Why is only a falling behind?
+      choices:
+        - a is the leader, which costs time
+        - a's machine is slower
+        - a has both partitions of the busy topic
+      answer: a has both partitions of the busy topic
+  - {at: 59s, variant: base, expect: {owner: {orders-0: a, orders-1: a}, waiting: '> 200'}}
+  - {at: 59s, variant: base, expect: {consumer: b, partitions: 4, busy: < 10%}}
+  - at: 59s
+    variant: base
+    say:
+      text: >-
+        The sticky assignors even out the number of partitions. They look neither at topics nor
+        at traffic. Range splits each topic, or the busy topic can have a group of its own.
+      pane: partitions
+      pause: true
+  - {at: 59s, variant: fixed, expect: {owner: {orders-0: a, orders-1: b}, waiting: < 10}}
+  - at: 59s
+    variant: fixed
+    say:
+      text: Range gives each member half of each topic, and both keep up.
+      pane: partitions
+      pause: true

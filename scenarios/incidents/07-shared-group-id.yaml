@@ -1,0 +1,49 @@
+title: CommitFailedException, but the work is fast
+about: The message blames slow polling. This consumer polls ten times a second.
+duration: 20s
+topics:
+  orders: {partitions: 1}
+  refunds: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers:
+      service: {}
+      export: {assign: [refunds-0]}
+    process: {time: 1ms, commit: after-batch}
+variants:
+  fixed: {'export:group.id': export}
+steps:
+  - {at: 0s, start: export}
+  - {at: 1s, produce: {topic: refunds, rate: 1}}
+  - {at: 7s, expect: {never: error}}
+  - {at: 7.5s, start: service}
+  - at: 12s
+    variant: base
+    ask:
+      question: >-
+        export uses assign(), and its commits began to fail at 8 s. Kafka's message says that it
+        polled too slowly. What really changed?
+      choices:
+        - Another consumer joined a group with its group.id
+        - Its batches grew
+        - Its session ran out
+      answer: Another consumer joined a group with its group.id
+  - at: 19s
+    variant: base
+    expect: {happened: {event: error, error: CommitFailedException, consumer: export, times: '> 5'}, never: poll-timeout}
+  - at: 19s
+    variant: base
+    say:
+      text: >-
+        A consumer that uses assign() is not a member. Its commits are accepted only while the
+        group has no members. Give it a group.id of its own.
+      pane: events
+      pause: true
+  - {at: 19s, variant: fixed, expect: {processed: '> 15', never: error}}
+  - at: 19s
+    variant: fixed
+    say:
+      text: export has its own group.id, and its commits go through.
+      pane: events
+      pause: true

@@ -1,0 +1,46 @@
+title: The committed offset jumps backwards
+about: Some time after a rebalance, a partition's lag leaps with no new records.
+duration: 32s
+topics:
+  orders: {partitions: 2}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    process:
+      model: unordered
+      time: 100ms
+      commit: after-record
+      on-revoke: ignore
+      records: [{record: orders-1@2, time: 20s}]
+variants:
+  fixed: {process.on-revoke: drain, process.commit: completed}
+steps:
+  - {at: 0s, start: a}
+  - {at: 4s, produce: {topic: orders, rate: 2, count: 30, partition: 1}}
+  - {at: 7s, start: b}
+  - {at: 24s, variant: base, expect: {partition: orders-1, committed: 30, owner: {orders-1: b}}}
+  - {at: 26s, variant: base, expect: {partition: orders-1, committed: 3}}
+  - at: 26s
+    variant: base
+    ask:
+      question: b owns orders-1, and had committed 30. Now the commit is 3. Who did that?
+      choices: ["b, after a reset", "The coordinator, on compacting", "a, which no longer owns it"]
+      answer: a, which no longer owns it
+  - at: 27s
+    variant: base
+    say:
+      text: >-
+        A worker of a's was still on offset 2 when the partition moved, and committed when it
+        finished. Kafka checks that a is a member, but not what it owns. Finish or drop work on
+        revocation.
+      pane: offsets
+      pause: true
+  - {at: 31s, variant: fixed, expect: {partition: orders-1, committed: 30, owner: {orders-1: b}}}
+  - {at: 31s, variant: fixed, expect: {lost: 0, duplicates: 0}}
+  - at: 31s
+    variant: fixed
+    say:
+      text: a finished its work and committed before it let go, so the commit only ever rose.
+      pane: offsets
+      pause: true

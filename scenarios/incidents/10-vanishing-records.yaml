@@ -1,0 +1,45 @@
+title: Records vanish on restart
+about: No errors and no lag, but some orders were never billed.
+duration: 45s
+topics:
+  orders: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    config: {session.timeout.ms: 10000}
+    process: {model: keys, workers: 2, time: 1s, commit: auto}
+variants:
+  fixed: {process.commit: completed}
+steps:
+  - {at: 0s, start: a}
+  - {at: 4s, produce: {topic: orders, count: 40, keys: 40}}
+  - {at: 9.5s, crash: a}
+  - {at: 10s, start: a}
+  - at: 25s
+    variant: base
+    ask:
+      question: >-
+        a hands records to a thread pool, and has auto-commit on. It crashed and came back. The
+        lag is 0, but only 10 of 40 orders were billed. Why?
+      choices:
+        - Kafka dropped them in the crash
+        - They were committed while still in the pool's queue
+        - auto.offset.reset skipped them
+      answer: They were committed while still in the pool's queue
+  - {at: 26s, variant: base, expect: {processed: 10, lag: 0, lost_committed_early: 30, never: error}}
+  - at: 26s
+    variant: base
+    say:
+      text: >-
+        Auto-commit takes whatever poll() has returned to be done. With a pool it is not. Turn
+        it off, and commit only up to the oldest unfinished record.
+      pane: records
+      pause: true
+  - {at: 44s, variant: fixed, expect: {lost: 0, committed: 40, waiting: 0}}
+  - at: 44s
+    variant: fixed
+    say:
+      text: a committed only finished work. After the crash it repeated a few records and lost none.
+      pane: records
+      pause: true

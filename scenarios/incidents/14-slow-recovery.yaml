@@ -1,0 +1,49 @@
+title: A group takes very long to recover after a broker stops
+about: The partitions moved at once, but the group could not commit or rebalance for ages.
+duration: 11m
+brokers: 3
+broker: {log.cleaner.enable: false, offsets.topic.segment.bytes: 10000000}
+topics:
+  orders: {partitions: 500}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    config: {auto.commit.interval.ms: 100}
+variants:
+  fixed: {broker.log.cleaner.enable: true}
+steps:
+  - {at: 0s, start: a}
+  - {at: 10m, expect: {coordinator: 1}}
+  - {at: 10m, stop-broker: 1}
+  - {at: 10m1s, start: b}
+  - at: 10m9s
+    variant: base
+    expect: {happened: coordinator-loading, never: [{event: coordinator-loaded, since: 10m}, {event: assigned, consumer: b}]}
+  - at: 10m9s
+    variant: base
+    ask:
+      question: >-
+        The coordinator's broker stopped 9 s ago, and b still cannot join. What is the new
+        coordinator doing?
+      choices:
+        - Reading every commit that the group ever made
+        - Waiting for a's session to end
+        - Copying the orders topic
+      answer: Reading every commit that the group ever made
+  - {at: 10m9s, variant: fixed, expect: {members: 2, state: Stable, happened: {event: coordinator-loaded, since: 10m}}}
+  - at: 10m9s
+    variant: fixed
+    say:
+      text: With compaction there was little to read, and b has joined already.
+      pane: events
+      pause: true
+  - {at: 10m59s, variant: base, expect: {members: 2, state: Stable, never: compacted}}
+  - at: 10m59s
+    variant: base
+    say:
+      text: >-
+        The log cleaner was off, so __consumer_offsets was never compacted. This is 10 minutes
+        of commits. After months of them, loading takes many minutes.
+      pane: offsets
+      pause: true

@@ -1,0 +1,41 @@
+title: One error repeats without end
+about: The service crashes, restarts and crashes again, with the same exception.
+duration: 45s
+topics:
+  orders: {partitions: 1}
+  orders-dead: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    process: {time: 50ms, restart-after: 3s, records: [{record: orders-0@10, poison: true}]}
+variants:
+  fixed: {process.on-error: dead-letter, process.dead-letter: orders-dead}
+steps:
+  - {at: 0s, start: a}
+  - {at: 4s, produce: {topic: orders, rate: 5}}
+  - at: 25s
+    variant: base
+    ask:
+      question: >-
+        poll() throws RecordDeserializationException after every restart. What will clear it?
+      choices: [More restarts, auto.offset.reset=latest, Moving the position past the record]
+      answer: Moving the position past the record
+  - at: 44s
+    variant: base
+    expect: {processed: 10, committed: 10, happened: {event: error, error: RecordDeserializationException, times: '> 5'}}
+  - at: 44s
+    variant: base
+    say:
+      text: >-
+        The bytes at offset 10 cannot be decoded. The position stays on that record, so every
+        poll meets it again. Catch the exception, save the bytes and seek past it.
+      pane: events
+      pause: true
+  - {at: 44s, variant: fixed, expect: {dead_lettered: 1, lost: 0, waiting: <= 1, never: restarted}}
+  - at: 44s
+    variant: fixed
+    say:
+      text: a sent the bad record to a dead-letter topic, and went on.
+      pane: records
+      pause: true

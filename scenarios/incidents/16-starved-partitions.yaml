@@ -1,0 +1,45 @@
+title: A member with fifty partitions works on only one or two
+about: After an outage most partitions stand still, though their owner is busy.
+duration: 20s
+topics:
+  orders: {partitions: 50}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    config: {auto.offset.reset: earliest}
+    process: {time: 10ms, commit: after-batch}
+variants:
+  fixed: {max.partition.fetch.bytes: 20000}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 50000, partition: round-robin, size: 1000}}
+  - {at: 0s, start: a}
+  - at: 15s
+    variant: base
+    ask:
+      question: >-
+        a owns fifty partitions with 1,000 records each. After 12 s of work, 48 have not moved.
+        Why?
+      choices:
+        - They are paused
+        - Their broker is slow
+        - poll() empties one partition's buffer before the next
+      answer: poll() empties one partition's buffer before the next
+  - {at: 19s, variant: base, expect: {last_poll_partitions: <= 2, paused: 0, processed: '> 1500'}}
+  - {at: 19s, variant: base, expect: {partition: orders-2, done: 0}}
+  - at: 19s
+    variant: base
+    say:
+      text: >-
+        a fetched up to 1 MB from each partition, and poll() hands that out a partition at a
+        time. Nothing is stuck. A smaller max.partition.fetch.bytes makes the turns shorter.
+      pane: workers
+      pause: true
+  - {at: 19s, variant: fixed, expect: {last_poll_partitions: '> 10', processed: '> 1500'}}
+  - {at: 19s, variant: fixed, expect: {partition: orders-49, done: '> 0'}}
+  - at: 19s
+    variant: fixed
+    say:
+      text: With 20 KB from each partition at a time, all fifty move.
+      pane: partitions
+      pause: true

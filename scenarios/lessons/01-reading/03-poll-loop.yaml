@@ -1,0 +1,69 @@
+title: The poll loop
+about: What poll() returns, and how position, work and commit differ.
+lesson:
+  try: >-
+    See what smaller batches change: `kafkasim compare poll-loop --vary max.poll.records=1,10,30
+    --show peak_in_flight,drain_ms`
+duration: 35s
+topics:
+  orders: {partitions: 2}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    config: {auto.offset.reset: earliest, max.poll.records: 10}
+    process: {time: 500ms, commit: after-batch}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 60, partition: round-robin}}
+  - at: 0s
+    say:
+      text: >-
+        A consumer is a loop. It calls poll() to get a batch of records, works through them, and
+        calls poll() again. This one commits after each batch.
+      pause: true
+  - at: 0s
+    ask:
+      question: >-
+        Two partitions hold 30 records each. The setting max.poll.records limits a batch to 10.
+        What is in the first batch?
+      choices: [Five from each partition, Ten from one partition, The ten oldest records]
+      answer: Ten from one partition
+  - {at: 0s, start: a}
+  - {at: 4.3s, expect: {last_poll_records: 10, last_poll_partitions: 1, buffered: 50}}
+  - at: 4.3s
+    say:
+      text: >-
+        Ten from one partition. The consumer fetched all 60 from the broker into a buffer in its
+        memory. poll() hands them out from there, one partition at a time.
+      pane: workers
+      pause: true
+  - {at: 4.3s, expect: {position: 10, processed: 2, committed: 0}}
+  - at: 4.3s
+    say:
+      text: >-
+        Three numbers now differ. The position, the next offset that poll() will return, is
+        already 10. Only 2 records are done. Nothing is committed yet.
+      pane: partitions
+      pause: true
+  - {at: 8.3s, expect: {committed: 10, position: 20}}
+  - at: 8.3s
+    say:
+      text: The batch is done, so a commits 10 and polls again. It stays on the same partition.
+      pane: partitions
+  - {at: 17s, expect: {partition: orders-1, done: 0}}
+  - {at: 17s, expect: {partition: orders-0, position: 30}}
+  - at: 17s
+    say:
+      text: >-
+        Three polls in a row came from orders-0, while orders-1 waited. poll() does not take
+        turns. It empties what it has of one partition before it starts on the next.
+      pane: partitions
+      pause: true
+  - {at: 34s, expect: {processed: 60, committed: 60}}
+  - at: 34s
+    say:
+      text: >-
+        Remember the three numbers: polled, done and committed. Kafka knows only the last. Most
+        lost or repeated records come from the gaps between them.
+      pane: partitions
+      pause: true

@@ -1,0 +1,55 @@
+title: How long a fetch waits
+about: fetch.min.bytes and fetch.max.wait.ms trade delay for larger batches.
+lesson:
+  try: >-
+    Rewind to 20 s and send a burst with `:produce: {topic: orders, count: 1000}`. That fills
+    the fetch, so it does not wait.
+duration: 28s
+topics:
+  orders: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    process: {time: 1ms}
+steps:
+  - {at: 0s, start: a}
+  - at: 0s
+    say:
+      text: >-
+        A consumer gets records by sending a fetch request. If there are none, the broker holds
+        the request for up to fetch.max.wait.ms. That is 500 ms by default.
+      pause: true
+  - at: 4s
+    ask:
+      question: A record arrives just after a fetch began to wait. When does the consumer get it?
+      choices: [At once, When the 500 ms are up, When a batch is full]
+      answer: At once
+  - {at: 4.1s, produce: {topic: orders, rate: 10, count: 40}}
+  - {at: 9s, expect: {processed: 40, latency_max_ms: < 20ms, last_poll_records: 1}}
+  - at: 9s
+    say:
+      text: >-
+        At once. The broker answers as soon as it has fetch.min.bytes, which is 1 by default.
+        Each record came in a batch of its own, within a few milliseconds.
+      pane: workers
+      pause: true
+  - {at: 9s, stop: a}
+  - {at: 10s, configure: {consumer: a, config: {fetch.min.bytes: 100000, fetch.max.wait.ms: 4000}}}
+  - {at: 10s, start: a}
+  - at: 14s
+    ask:
+      question: >-
+        a now asks for at least 100,000 bytes, and lets the broker wait 4 s. About 1,000 bytes
+        arrive each second. What happens?
+      choices: [Nothing comes for 100 s, A batch comes every 4 s, Nothing changes]
+      answer: A batch comes every 4 s
+  - {at: 14s, produce: {topic: orders, rate: 10}}
+  - {at: 27s, expect: {last_poll_records: 38..42, latency_max_ms: 3.8s..4.2s}}
+  - at: 27s
+    say:
+      text: >-
+        The wait runs out first, so about 40 records come every 4 s. That is far fewer requests
+        for the broker, but a record can now be 4 s late.
+      pane: workers
+      pause: true

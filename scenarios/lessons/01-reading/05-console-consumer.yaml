@@ -1,0 +1,69 @@
+title: The console consumer
+about: Kafka's command-line reader, and why your own consumer needs a group id.
+lesson:
+  myth: Any consumer without a group id gets a random one.
+  try: >-
+    Rewind to 16 s and read everything with `:console-consumer: {topic: orders, name: mine,
+    from-beginning: true}`.
+duration: 22s
+topics:
+  orders: {partitions: 1}
+groups:
+  app:
+    topics: [orders]
+    consumers: [a]
+    config: {group.id: null}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 20}}
+  - at: 0s
+    say:
+      text: >-
+        Kafka keeps commits under a name, the group id. kafka-console-consumer is a tool that
+        prints a topic's records. It makes up a new group id each time that it runs.
+      pane: partitions
+      pause: true
+  - at: 0s
+    ask:
+      question: >-
+        The topic holds 20 records. You run the console consumer with no options. What does it
+        print?
+      choices: [All 20, The last one, "Nothing, until new records arrive"]
+      answer: Nothing, until new records arrive
+  - {at: 1s, console-consumer: {topic: orders, name: plain}}
+  - {at: 6s, expect: {group: plain, processed: 0, position: 20}}
+  - at: 6s
+    say:
+      text: >-
+        Nothing. A new group id has no commits, and by default such a consumer starts at the
+        end.
+      pane: partitions
+      group: plain
+      pause: true
+  - {at: 7s, console-consumer: {topic: orders, name: first-five, from-beginning: true, max-messages: 5}}
+  - {at: 12s, expect: {group: first-five, processed: 5, running: 0, committed: 0}}
+  - at: 12s
+    say:
+      text: >-
+        This one ran with --from-beginning --max-messages 5. It printed the first five and left.
+        It committed nothing, so it disturbs nobody.
+      pane: events
+      group: first-five
+      pause: true
+  - at: 13s
+    ask:
+      question: Your own program, a, sets no group.id and subscribes to the topic. What happens?
+      choices:
+        - It fails with an exception
+        - It gets a random group id
+        - It joins a group named default
+      answer: It fails with an exception
+  - {at: 14s, start: a}
+  - {at: 16s, expect: {group: app, running: 0, processed: 0, happened: InvalidGroupIdException}}
+  - at: 16s
+    say:
+      text: >-
+        It fails with InvalidGroupIdException. The random id is a habit of the console tool. The
+        Java client never makes one up.
+      pane: events
+      group: app
+      pause: true

@@ -1,0 +1,48 @@
+title: Why starting takes three seconds
+about: An empty group waits for more members before its first rebalance.
+lesson:
+  try: >-
+    Turn the wait off, and count rebalances: `kafkasim compare three-second-start --vary
+    broker.group.initial.rebalance.delay.ms=0,3000`
+duration: 22s
+topics:
+  orders: {partitions: 6}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b, c]
+steps:
+  - {at: 0s, start: a}
+  - {at: 2.8s, expect: {state: PreparingRebalance, held: 0}}
+  - at: 2.8s
+    say:
+      text: >-
+        a joined at once, and still has nothing. When a group was empty, the coordinator waits 3
+        s in case more members are starting. The broker's group.initial.rebalance.delay.ms sets
+        this.
+      pane: timeline
+      pause: true
+  - {at: 3.3s, expect: {state: Stable, held: 6}}
+  - {at: 6s, stop: a}
+  - at: 6s
+    say:
+      text: Nobody came, so a got everything. Now it stops, and the group is empty again.
+      pane: timeline
+  - {at: 9s, expect: {state: Empty}}
+  - at: 9s
+    ask:
+      question: a starts at 10 s, b at 11 s and c at 14 s. When does anyone get a partition?
+      choices: [At 13 s, At 17 s, At 19 s]
+      answer: At 19 s
+  - {at: 10s, start: a}
+  - {at: 11s, start: b}
+  - {at: 14s, start: c}
+  - {at: 18.8s, expect: {held: 0}}
+  - {at: 19.3s, expect: {state: Stable, members: 3, held: 6, happened: {event: assigned, since: 10s, times: 3}}}
+  - at: 21s
+    say:
+      text: >-
+        At 19 s. If anyone joins during a 3 s wait, another whole wait follows. It makes for a
+        slow start, but one rebalance did the work of three.
+      pane: timeline
+      pause: true

@@ -1,0 +1,48 @@
+title: The cooperative-sticky assignor
+about: Members keep reading what they keep. What moves takes two rounds.
+lesson:
+  try: >-
+    Rewind to 17 s and stop a with `:stop: a`. Its partitions are free already, so one round is
+    enough.
+duration: 24s
+topics:
+  orders: {partitions: 6}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b, c]
+    config: {partition.assignment.strategy: cooperative-sticky}
+steps:
+  - {at: 0s, start: [a, b]}
+  - at: 0s
+    say:
+      text: >-
+        With cooperative-sticky, members hold on to their partitions while they rejoin. They
+        give up only those that have to move.
+      pause: true
+  - at: 9s
+    ask:
+      question: >-
+        a and b have three partitions each. c joins, and is due two. What does it have when the
+        rebalance ends?
+      choices: [Two partitions, One partition, Nothing yet]
+      answer: Nothing yet
+  - {at: 10.5s, start: c}
+  - {at: 13s, expect: {generation: 2, held: 4, unowned: 2}}
+  - {at: 13s, expect: {consumer: c, held: 0}}
+  - at: 13s
+    say:
+      text: >-
+        Nothing yet. a and b were still reading orders-4 and orders-5, and a partition must
+        never have two owners. So round one only took those away. The other four never stopped.
+      pane: partitions
+      pause: true
+  - at: 16s
+    expect: {generation: 3, state: Stable, owner: {orders-4: c, orders-5: c}, never: {event: revoked, partition: orders-0}}
+  - at: 16s
+    say:
+      text: >-
+        Having let go, a and b rejoined at once. This second round gave the two free partitions
+        to c. Two rebalances for one new member is normal here.
+      pane: rebalances
+      pause: true

@@ -1,0 +1,50 @@
+title: An assignor of your own
+about: Active and standby, as an example of a rule that Kafka does not ship.
+lesson:
+  try: >-
+    docs/custom-assignors.md shows how to write one. See which promises this one keeps:
+    `kafkasim properties active-standby`
+duration: 24s
+topics:
+  orders: {partitions: 4}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    config: {auto.offset.reset: earliest, partition.assignment.strategy: active-standby}
+steps:
+  - {at: 0s, produce: {topic: orders, rate: 8, partition: round-robin}}
+  - {at: 0s, start: b}
+  - at: 0s
+    say:
+      text: >-
+        An assignor runs in the leader, which is one of your own consumers. So you can write
+        your own. This one, active-standby, gives a whole topic to whoever had it last.
+      pause: true
+  - {at: 5s, expect: {consumer: b, partitions: 4}}
+  - at: 5s
+    ask:
+      question: >-
+        b has all four partitions, and a joins. Will the coordinator insist on a fair share for
+        a?
+      choices: ["Yes, it evens them out", "No, it passes on the leader's plan"]
+      answer: No, it passes on the leader's plan
+  - {at: 7s, start: a}
+  - {at: 11s, expect: {state: Stable, members: 2, assignor: active-standby}}
+  - {at: 11s, expect: {consumer: a, partitions: 0}}
+  - at: 11s
+    say:
+      text: >-
+        a gets nothing. The coordinator does not judge the plan. A fault in an assignor, such as
+        a forgotten partition, would go through just the same.
+      pane: partitions
+      pause: true
+  - {at: 13s, stop: b}
+  - {at: 18s, expect: {consumer: a, partitions: 4}}
+  - at: 18s
+    say:
+      text: >-
+        b left, and a took over everything. That suits work that must all be done in one
+        process, with a spare at hand.
+      pane: partitions
+      pause: true

@@ -1,0 +1,75 @@
+title: The new protocol, KIP-848
+about: The broker assigns, and each member moves on its own.
+lesson:
+  try: >-
+    Rewind to 24 s and crash a member with `:crash: a`. Its partitions wait, but nobody else
+    stops.
+duration: 36s
+topics:
+  orders: {partitions: 6}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b, c]
+    config: {group.protocol: consumer}
+steps:
+  - at: 0s
+    say:
+      text: >-
+        All so far was the classic protocol. Kafka 4 has a second, known as KIP-848, chosen with
+        group.protocol=consumer. It has no leader, join or sync. Heartbeats, every 5 s, do it
+        all.
+      pause: true
+  - {at: 0s, start: a}
+  - {at: 1s, expect: {protocol: consumer, held: 6}}
+  - at: 1s
+    say:
+      text: >-
+        a has its partitions already, with no three-second wait. The coordinator itself ran the
+        assignor. Its plan is called the target.
+      pane: members
+      pause: true
+  - {at: 2s, start: b}
+  - {at: 4s, expect: {state: Reconciling}}
+  - {at: 4s, expect: {consumer: b, held: 0}}
+  - at: 4s
+    say:
+      text: >-
+        b joined, and the target gives it three. But a still holds them, and will hear of it
+        only at its next heartbeat.
+      pane: members
+      pause: true
+  - {at: 8s, expect: {state: Stable, held: 6}}
+  - {at: 8s, expect: {consumer: b, held: 3}}
+  - at: 8s
+    say:
+      text: >-
+        a let go at 5 s, and b picked them up at its own heartbeat, at 7 s. Each member has an
+        epoch, a number that says which target it has reached.
+      pane: protocol
+      pause: true
+  - at: 11s
+    ask:
+      question: >-
+        c joins, and is due one partition from a and one from b. But b is stuck for 15 s. What
+        does c get meanwhile?
+      choices: [Nothing, The one from a, Both]
+      answer: The one from a
+  - {at: 11s, stall: {consumer: b, for: 15s}}
+  - {at: 13s, start: c}
+  - {at: 21s, expect: {consumer: c, held: 1}}
+  - {at: 21s, expect: {consumer: a, held: 2}}
+  - at: 21s
+    say:
+      text: >-
+        The one from a. There is no moment at which all must meet, so a stuck member holds up
+        only the partitions that it has.
+      pane: members
+      pause: true
+  - {at: 33s, expect: {state: Stable}}
+  - {at: 33s, expect: {consumer: c, held: 2}}
+  - at: 33s
+    say:
+      text: b came back to poll() and let go, and c has its full share.
+      pane: members
+      pause: true

@@ -1,0 +1,59 @@
+title: Who sends the heartbeats?
+about: A consumer has two threads, and two clocks that can run out.
+lesson:
+  myth: poll() sends the heartbeats.
+  try: >-
+    Rewind to 8 s and stop both threads with `:freeze: {consumer: a, for: 20s}`. Which clock
+    runs out?
+duration: 36s
+topics:
+  orders: {partitions: 4}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    config: {auto.offset.reset: earliest, session.timeout.ms: 10000}
+steps:
+  - {at: 0s, produce: {topic: orders, rate: 8, partition: round-robin}}
+  - {at: 0s, start: billing}
+  - at: 8s
+    say:
+      text: >-
+        The coordinator removes a member that it has not heard from for session.timeout.ms. That
+        is 45 s by default, and 10 s here. Each heartbeat winds this session clock up again.
+      pane: members
+      pause: true
+  - at: 8s
+    ask:
+      question: b's code hangs for 22 s, and does not call poll(). Is b removed?
+      choices: ["Yes, after 10 s", "No"]
+      answer: "No"
+  - {at: 10s, stall: {consumer: b, for: 22s}}
+  - at: 10s
+    say:
+      text: Watch b's two clocks.
+      pane: members
+  - {at: 28s, expect: {members: 2, generation: 1, owner: {orders-2: b}, never: member-expired}}
+  - at: 28s
+    say:
+      text: >-
+        No. Heartbeats come from a background thread, which is still running. They show that the
+        process is alive, not that it is getting anything done.
+      pane: members
+      pause: true
+  - {at: 28s, expect: {waiting: '> 60'}}
+  - at: 28s
+    say:
+      text: >-
+        The other clock is running down. max.poll.interval.ms, 5 minutes by default, limits the
+        time between polls. Until then b keeps its partitions, and nobody reads them.
+      pane: members
+      pause: true
+  - {at: 35s, expect: {generation: 1, waiting: <= 1}}
+  - at: 35s
+    say:
+      text: >-
+        b woke in time and caught up. Two threads, two clocks: the session catches a dead
+        process, and the poll interval catches a stuck one.
+      pane: members
+      pause: true

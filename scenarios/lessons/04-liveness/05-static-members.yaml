@@ -1,0 +1,59 @@
+title: Static members
+about: A member with a fixed name can restart without a rebalance.
+lesson:
+  try: >-
+    Rewind to 8 s and start a second process with b's name: `:add-consumer: {group: billing,
+    name: twin, config: {group.instance.id: b}}`
+duration: 44s
+topics:
+  orders: {partitions: 4}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    config: {auto.offset.reset: earliest, group.instance.id: '{name}', session.timeout.ms: 15000}
+steps:
+  - {at: 0s, produce: {topic: orders, rate: 8, partition: round-robin}}
+  - {at: 0s, start: billing}
+  - at: 8s
+    say:
+      text: >-
+        A restart usually costs two rebalances: one to leave and one to join. These members each
+        have a group.instance.id, a name that outlives the process. That makes them static.
+      pane: members
+      pause: true
+  - at: 8s
+    ask:
+      question: >-
+        b shuts down cleanly, and is back 7 s later. Its session is 15 s. Who reads its
+        partitions in between?
+      choices: [a, Nobody]
+      answer: Nobody
+  - {at: 10.5s, stop: b}
+  - {at: 17s, expect: {members: 2, running: 1, owner: {orders-2: b}, waiting: '> 20'}}
+  - at: 17s
+    say:
+      text: >-
+        Nobody. A static member does not leave when it closes. Its partitions are kept for it,
+        and their lag grows.
+      pane: partitions
+      pause: true
+  - {at: 17.5s, start: b}
+  - {at: 20s, expect: {generation: 1, held: 4, waiting: <= 1, never: {event: revoked, consumer: a}}}
+  - at: 20s
+    say:
+      text: >-
+        b came back under the same name and got the same partitions. There was no rebalance, and
+        a noticed nothing. Next, b stops and stays away.
+      pane: timeline
+      pause: true
+  - {at: 22s, stop: b}
+  - {at: 36s, expect: {owner: {orders-2: b}}}
+  - {at: 42s, expect: {generation: 2, owner: {orders-2: a}, happened: member-expired}}
+  - at: 42s
+    say:
+      text: >-
+        a took over only when b's session ran out. So set the session a little longer than a
+        restart takes, and accept that a real failure waits as long.
+      pane: timeline
+      pause: true

@@ -1,0 +1,48 @@
+title: Losing a broker
+about: The coordinator moves to another broker, and the group stays as it was.
+lesson:
+  try: >-
+    Rewind to 8 s and shut the broker down cleanly first, with `:stop-broker: 1`. The gap all
+    but goes.
+duration: 34s
+brokers: 3
+topics:
+  orders: {partitions: 3}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    config: {auto.offset.reset: earliest}
+steps:
+  - {at: 0s, produce: {topic: orders, rate: 9, partition: round-robin}}
+  - {at: 0s, start: billing}
+  - {at: 9s, expect: {coordinator: 1, generation: 1}}
+  - at: 9s
+    say:
+      text: >-
+        This cluster has three brokers. Each serves one partition, and the others keep copies of
+        it. Broker 1 is also this group's coordinator.
+      pause: true
+  - at: 9s
+    ask:
+      question: Broker 1 crashes. Does the group rebalance?
+      choices: ["Yes, with its new coordinator", "No"]
+      answer: "No"
+  - {at: 10.5s, crash-broker: 1}
+  - {at: 16s, expect: {held: 3, processed: '> 120', happened: coordinator-lost}}
+  - at: 16s
+    say:
+      text: >-
+        The members have lost their coordinator, and cannot commit. They keep their partitions,
+        and go on reading from the other brokers. The cluster takes 9 s to notice the crash.
+      pane: events
+      pause: true
+  - at: 32s
+    expect: {coordinator: 2..3, generation: 1, lost: 0, duplicates: 0, waiting: <= 1, happened: coordinator-loaded, never: revoked}
+  - at: 32s
+    say:
+      text: >-
+        Other brokers took over. The new coordinator read the group's members and commits from
+        its copy, and gave everyone a fresh session. There was no rebalance.
+      pane: events
+      pause: true

@@ -1,0 +1,51 @@
+title: What auto.offset.reset does
+about: It chooses where to start only when there is no usable commit.
+lesson:
+  myth: auto.offset.reset=earliest replays a group that has commits.
+  try: >-
+    Compare all three values: `kafkasim compare offset-reset --vary
+    auto.offset.reset=latest,earliest,none`
+duration: 22s
+topics:
+  orders: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    process: {time: 100ms}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 10}}
+  - at: 0s
+    say:
+      text: >-
+        Ten records are waiting, and this group is new: it has no commit. auto.offset.reset says
+        where to start in that case. Its default is latest.
+      pane: partitions
+      pause: true
+  - {at: 0s, start: a}
+  - {at: 5s, produce: {topic: orders, count: 5}}
+  - {at: 9s, expect: {processed: 5, lost_by_reset: 10, committed: 15}}
+  - at: 9s
+    say:
+      text: >-
+        a started at the end. It read five new records, but will never read the first ten. With
+        earliest it would have started at offset 0.
+      pane: records
+      pause: true
+  - at: 10s
+    ask:
+      question: >-
+        We want those ten, so we restart a with auto.offset.reset=earliest. What does it read?
+      choices: [All 15, The ten that it missed, Nothing]
+      answer: Nothing
+  - {at: 10s, stop: a}
+  - {at: 11s, configure: {consumer: a, config: {auto.offset.reset: earliest}}}
+  - {at: 12s, start: a}
+  - {at: 20s, expect: {processed: 5, position: 15, never: {event: offset-reset, since: 12s}}}
+  - at: 20s
+    say:
+      text: >-
+        Nothing. The group has a commit now, and a commit always wins. The setting counts only
+        if there is none, or if Kafka no longer holds that offset.
+      pane: partitions
+      pause: true

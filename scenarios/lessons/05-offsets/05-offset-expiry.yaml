@@ -1,0 +1,58 @@
+title: Commits expire
+about: A group that stays empty for too long is forgotten.
+lesson:
+  try: >-
+    With latest it skips instead of repeating: `kafkasim compare offset-expiry --vary
+    auto.offset.reset=earliest,latest`
+duration: 82s
+broker: {offsets.retention.minutes: 1, offsets.retention.check.interval.ms: 2000}
+topics:
+  orders: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    config: {auto.offset.reset: earliest}
+    process: {time: 20ms, commit: after-batch}
+steps:
+  - {at: 0s, start: a}
+  - {at: 4s, produce: {topic: orders, count: 50}}
+  - {at: 7s, expect: {committed: 50}}
+  - at: 7s
+    say:
+      text: >-
+        a has committed offset 50. Once a group is empty, Kafka keeps its commits for
+        offsets.retention.minutes. That is 7 days by default, and one minute here.
+      pane: offsets
+      pause: true
+  - at: 7s
+    ask:
+      question: >-
+        a stops for a little over a minute. It has auto.offset.reset=earliest. What does it read
+        when it returns?
+      choices: [Only new records, "Everything, from offset 0", "Nothing: it fails"]
+      answer: Everything, from offset 0
+  - {at: 7.5s, stop: a}
+  - at: 9s
+    say:
+      text: The group is empty. Press n to skip ahead.
+      pane: offsets
+  - {at: 30s, produce: {topic: orders, count: 10}}
+  - {at: 66s, expect: {committed: 50}}
+  - {at: 71s, expect: {state: Dead, log_start: 0, happened: offsets-expired}}
+  - at: 71s
+    say:
+      text: >-
+        The coordinator has written a tombstone: a record with no value, which deletes its key.
+        The commit is gone, and so is the group. The orders are all still there.
+      pane: offsets
+      pause: true
+  - {at: 73s, start: a}
+  - {at: 80s, expect: {processed: 110, duplicates: 50, never: error}}
+  - at: 80s
+    say:
+      text: >-
+        a looked like a new group, and did the first 50 again. No error was raised. With
+        auto.offset.reset=none it would have failed instead, and let you decide.
+      pane: records
+      pause: true

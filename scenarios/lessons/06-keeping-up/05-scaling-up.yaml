@@ -1,0 +1,63 @@
+title: Scaling up
+about: Workers inside one consumer, with one lane for each key.
+lesson:
+  try: >-
+    Rewind to 22 s and send a burst with one key: `:produce: {topic: orders, count: 30, keys:
+    [big]}`. How many lanes work on it?
+duration: 42s
+topics:
+  orders: {partitions: 1}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a]
+    config: {auto.offset.reset: earliest, max.poll.records: 20}
+    process: {time: 100ms, jitter: 90ms}
+steps:
+  - {at: 0s, produce: {topic: orders, rate: 30, keys: 10}}
+  - {at: 0s, start: a}
+  - {at: 9s, expect: {waiting: '> 180'}}
+  - at: 9s
+    say:
+      text: >-
+        Thirty records a second, one partition, and 100 ms each spent waiting for a database. A
+        second consumer would be idle. But a could have many records in progress at once.
+      pane: charts
+      pause: true
+  - at: 9s
+    ask:
+      question: >-
+        We give a 16 worker threads, and never let two records of one key run at once. What
+        happens to each key's order?
+      choices: [It is kept, It is lost]
+      answer: It is kept
+  - {at: 9s, stop: a}
+  - {at: 9s, configure: {consumer: a, process: {model: keys}}}
+  - {at: 12s, start: a}
+  - {at: 16.5s, expect: {working: 10}}
+  - at: 16.5s
+    say:
+      text: >-
+        Each key has a lane, and the ten lanes run side by side. The poll loop only hands out
+        records, and commits up to the oldest unfinished one.
+      pane: workers
+      pause: true
+  - {at: 26s, expect: {waiting: < 10, out_of_order: 0}}
+  - at: 26s
+    say:
+      text: >-
+        a has caught up, and every key stayed in order. Now we restart it as a plain thread
+        pool, where any worker takes any record.
+      pane: charts
+      pause: true
+  - {at: 26s, stop: a}
+  - {at: 26s, configure: {consumer: a, process: {model: unordered}}}
+  - {at: 28s, start: a}
+  - {at: 40s, expect: {out_of_order: '> 0'}}
+  - at: 40s
+    say:
+      text: >-
+        That is quick too, but some records overtook older ones with the same key. Choose the
+        model by the order that you need.
+      pane: records
+      pause: true

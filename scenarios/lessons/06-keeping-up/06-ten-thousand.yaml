@@ -1,0 +1,74 @@
+title: 10,000 records, four ways
+about: One consumer or five, with or without workers.
+lesson:
+  try: "Vary the pool: `kafkasim compare ten-thousand --vary process.workers=10,100,1000`"
+duration: 215s
+topics:
+  input: {partitions: 5}
+groups:
+  one:
+    topics: [input]
+    consumers: 1
+    process: &plain {time: 20ms}
+  five:
+    topics: [input]
+    consumers: 5
+    process: *plain
+  one-pool:
+    topics: [input]
+    consumers: 1
+    process: &pool {time: 20ms, model: partition-keys, workers: 100}
+  five-pools:
+    topics: [input]
+    consumers: 5
+    process: *pool
+steps:
+  - {at: 0s, start: [one, five, one-pool, five-pools]}
+  - at: 0s
+    say:
+      text: >-
+        Four groups will race through 10,000 records on five partitions. Each record has its own
+        key, and takes 20 ms of waiting.
+      pause: true
+  - at: 7s
+    ask:
+      question: "Which finishes first: five plain consumers, or one consumer with 100 workers?"
+      choices: [The one with workers, The five consumers, They are about level]
+      answer: The one with workers
+  - {at: 8s, produce: {topic: input, count: 10000, keys: 10000, partition: round-robin}}
+  - {at: 11s, expect: {group: one-pool, processed: 10000, drain_ms: 2s..2.4s}}
+  - {at: 11s, expect: {group: five-pools, processed: 10000, drain_ms: 400ms..750ms}}
+  - at: 11s
+    say:
+      text: >-
+        The one with workers is done already, in 2 s: 100 records at a time. Five such consumers
+        took about half a second.
+      pane: charts
+      group: one-pool
+      pause: true
+  - at: 12s
+    say:
+      text: The five plain consumers do five records at a time. Press + to go faster.
+      pane: charts
+      group: five
+  - {at: 50s, expect: {group: five, processed: 10000, drain_ms: 40s..42s}}
+  - at: 50s
+    say:
+      text: They needed 40 s. With five partitions, that is the best that scaling out can do.
+      pane: charts
+      group: five
+      pause: true
+  - at: 51s
+    say:
+      text: The single plain consumer has a long way to go.
+      pane: charts
+      group: one
+  - {at: 212s, expect: {group: one, processed: 10000, drain_ms: 200s..203s}}
+  - at: 212s
+    say:
+      text: >-
+        200 s. In every case the time is the total work divided by the number of records in
+        progress at once. Partitions limit consumers, but they need not limit that.
+      pane: charts
+      group: one
+      pause: true

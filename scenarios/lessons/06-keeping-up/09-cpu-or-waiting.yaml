@@ -1,0 +1,54 @@
+title: CPU or waiting?
+about: Workers overlap waiting for free. Computing needs cores.
+lesson:
+  try: >-
+    Add cores instead of workers: `kafkasim compare cpu-or-waiting --vary
+    process.cores=1,2,4,16`
+duration: 24s
+topics:
+  input: {partitions: 1}
+groups:
+  waiting: {topics: [input], consumers: [a], process: {time: 1s, model: keys}}
+  four-cores: {topics: [input], consumers: [b], process: {time: 1s, model: keys, cores: 4}}
+  one-core: {topics: [input], consumers: [c], process: {time: 1s, model: keys, cores: 1}}
+steps:
+  - {at: 0s, start: [a, b, c]}
+  - at: 0s
+    say:
+      text: >-
+        Three consumers each have 16 workers, and get 16 records of 1 s. For a, that second is
+        spent waiting for a database. For b and c it is spent computing, on four cores and on
+        one.
+      pause: true
+  - at: 5s
+    ask:
+      question: How long does c take, with 16 workers on one core?
+      choices: [1 s, 4 s, 16 s]
+      answer: 16 s
+  - {at: 6s, produce: {topic: input, count: 16, keys: 16}}
+  - {at: 7.5s, expect: {group: waiting, processed: 16, drain_ms: 1s..1.1s}}
+  - at: 7.5s
+    say:
+      text: a is done in 1 s. Sixteen threads can all wait at the same time.
+      pane: workers
+      group: waiting
+      pause: true
+  - {at: 10.5s, expect: {group: four-cores, processed: 16, drain_ms: 4s..4.1s}}
+  - {at: 10.5s, expect: {group: one-core, working: 16, processed: 0}}
+  - at: 10.5s
+    say:
+      text: >-
+        b took 4 s. c has all 16 records in progress and none finished: they take turns on its
+        one core.
+      pane: workers
+      group: one-core
+      pause: true
+  - {at: 23s, expect: {group: one-core, processed: 16, drain_ms: 16s..16.1s}}
+  - at: 23s
+    say:
+      text: >-
+        16 s, just what one thread would take. Before you add workers, find out whether the time
+        goes on waiting or on computing.
+      pane: workers
+      group: one-core
+      pause: true
