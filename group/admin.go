@@ -76,7 +76,7 @@ func (c *Coordinator) RemoveMember(group, instance string, cause sim.EventID) pr
 	}
 	g.evict(m, g.emit(trace.Event{
 		Kind: trace.MemberLeft, Cause: cause, Consumer: m.name(),
-		Text: trace.Say("an administrator removes %s, the static member %q, from %s", m.name(), instance, g.name),
+		Text: trace.Say("An administrator removes %s, the static member %q, from %s", m.name(), instance, g.name),
 	}), trace.Say("%s was removed", m.name()))
 	return protocol.None
 }

@@ -29,6 +29,9 @@ type classicGroup struct {
 	joinTimer *sim.Timer
 	// joinTimeout is what joinTimer was last set to.
 	joinTimeout time.Duration
+	// began is when the join phase did, and awaited the last member that it had to wait for.
+	began   sim.Time
+	awaited string
 	// initial is set throughout a join phase that began in Empty.
 	initial bool
 	delay   initialDelay
@@ -88,7 +91,7 @@ func (g *classicGroup) allJoined() bool {
 
 func (g *classicGroup) prepareRebalance(cause sim.EventID, why trace.Text) {
 	previous := g.state
-	g.initial = previous == protocol.Empty
+	g.initial, g.began, g.awaited = previous == protocol.Empty, g.now(), ""
 	g.syncTimer.Stop()
 	e := trace.Event{Cause: cause, Text: trace.Say("%s starts a rebalance because %s", g.name, why)}
 	window := g.env.Config.InitialRebalanceDelay
@@ -160,11 +163,7 @@ func (g *classicGroup) completeJoin(cause sim.EventID) {
 		g.writeGroup()
 		return
 	}
-	g.enter(protocol.CompletingRebalance, trace.Event{
-		Cause: cause,
-		Text: trace.Say("%s begins generation %d with %s; the leader, %s, assigns with %s",
-			g.name, g.generation, trace.N(g.members.size(), "member"), g.leader.name(), g.assignor),
-	})
+	g.enter(protocol.CompletingRebalance, trace.Event{Cause: cause, Text: g.generationBegins()})
 	g.formed = g.changed
 	for _, m := range g.members.all() {
 		g.answerJoin(m, g.joinReply(m), protocol.None, g.formed)
@@ -174,6 +173,14 @@ func (g *classicGroup) completeJoin(cause sim.EventID) {
 	g.syncTimer.SetAfter(g.members.rebalanceTimeout())
 }
 
+func (g *classicGroup) generationBegins() trace.Text {
+	begins := trace.Say("%s begins generation %d with %s", g.name, g.generation, trace.N(g.members.size(), "member"))
+	if waited := g.now() - g.began; !g.initial && g.awaited != "" && waited >= time.Second {
+		begins = trace.Say("%s, after waiting %s for %s", begins, sim.Span(waited), g.awaited)
+	}
+	return trace.Say("%s; the leader, %s, assigns with %s", begins, g.leader.name(), g.assignor)
+}
+
 // restartSession gives a whole session to a member that was not heard from.
 func (g *classicGroup) restartSession(m *member) { m.session.SetAfter(m.sessionTimeout) }
 
@@ -181,7 +188,10 @@ func (g *classicGroup) restartSession(m *member) { m.session.SetAfter(m.sessionT
 // the last such event.
 func (g *classicGroup) dropAbsent() (last sim.EventID) {
 	for _, m := range g.members.all() {
-		if m.join == nil && m.instance == "" {
+		if m.join != nil {
+			continue
+		}
+		if g.awaited = m.name(); m.instance == "" {
 			last = g.announceDrop(m, "rejoin", g.joinTimeout)
 			g.remove(m, last)
 		}
@@ -204,6 +214,7 @@ func (g *classicGroup) electJoinedLeader() bool {
 
 // remove takes a member out. A leader is followed by the first in hash order.
 func (g *classicGroup) remove(m *member, cause sim.EventID) {
+	g.awaited = m.name()
 	g.answerJoin(m, protocol.JoinReply{}, protocol.UnknownMemberID, cause)
 	g.forget(m, cause)
 	delete(g.unsynced, m.id)

@@ -163,9 +163,21 @@ func (g *classicGroup) rejoin(req *protocol.JoinGroup) {
 		req.Respond(protocol.None, g.formed)
 		return
 	}
+	why := m.whyRejoined(req)
 	g.members.update(m, classicProfile(m.id, req))
 	g.hold(m, req)
-	g.rebalance(g.announceRejoin(req.From, req.Cause), trace.Say("%s asked for one", m.name()))
+	g.rebalance(g.announceRejoin(req.From, req.Cause), why)
+}
+
+// whyRejoined is what the coordinator can tell from the request.
+func (m *member) whyRejoined(req *protocol.JoinGroup) trace.Text {
+	switch s := &req.Subscription; {
+	case !slices.Equal(m.Topics, s.Topics):
+		return trace.Say("%s rejoined with other topics", m.name())
+	case s.Generation != protocol.NoGeneration && len(without(m.Owned, m.assigned)) > 0:
+		return trace.Say("%s rejoined after giving up %s", m.name(), trace.Partitions(without(m.Owned, m.assigned)))
+	}
+	return trace.Say("%s rejoined", m.name())
 }
 
 func (g *group) announceRejoin(client *protocol.Client, cause sim.EventID) sim.EventID {
@@ -209,7 +221,7 @@ func (g *classicGroup) hold(m *member, req *protocol.JoinGroup) {
 	if m.join == nil {
 		g.joined++
 	}
-	m.join, m.heard = req, g.now()
+	m.join, m.heard, g.awaited = req, g.now(), m.name()
 }
 
 func (g *classicGroup) answerJoin(m *member, reply protocol.JoinReply, err protocol.ErrorCode, cause sim.EventID) {

@@ -139,7 +139,7 @@ func (g *consumerGroup) updateTarget() {
 	moved = sortedSet(moved)
 	g.targeted = g.emit(trace.Event{
 		Kind: trace.TargetAssignment, Cause: g.bumped, Generation: g.targetEpoch, Partitions: moved,
-		Text: trace.Say("the coordinator computes %s's target for epoch %d with %s: a new owner for %s",
+		Text: trace.Say("The coordinator computes %s's target for epoch %d with %s: a new owner for %s",
 			g.name, g.targetEpoch, name, trace.Partitions(moved)),
 	})
 	g.updateState(g.targeted)

@@ -133,7 +133,7 @@ var Kinds = []KindInfo{
 	{MemberExpired, Trouble, "a member's session ran out"},
 	{MemberDropped, Trouble, "a member missed the rebalance timeout"},
 	{MemberRejected, Warning, "the coordinator refused or fenced a member"},
-	{JoinDelayed, Detail, "the initial delay gained another window"},
+	{JoinDelayed, Story, "the initial delay gained another window"},
 	{OffsetsChanged, Story, "an administrator set a group's offsets"},
 	{OffsetsExpired, Trouble, "committed offsets outlived their retention"},
 	{Assigned, Story, "onPartitionsAssigned was called"},
