@@ -9,8 +9,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
 
-// A chain shows at most its first event and this many of its last.
-const chainTail = 11
+// A chain holds at most its first event and this many of its last.
+const chainTail = 40
 
 // chain is an event and its causes, oldest first. In a long one, gap counts
 // the links that are left out after the first.

@@ -142,12 +142,24 @@ func (r *Run) hear(e *trace.Event) {
 	if r.stepping != nil && e.Cause == 0 {
 		r.stepOf[e.ID] = r.stepping
 	}
+	r.clarify(e)
 	r.count(e)
 	if r.kept != nil {
 		r.kept.hear(e)
 	}
 	if r.options.OnEvent != nil {
 		r.options.OnEvent(e)
+	}
+}
+
+// clarify tells a restarted consumer from its earlier process, which the
+// coordinator cannot do: to it they are just two members with one name.
+func (r *Run) clarify(e *trace.Event) {
+	if e.Kind != trace.MemberExpired && e.Kind != trace.MemberDropped {
+		return
+	}
+	if c := r.consumers[e.Consumer]; c != nil && c.process != nil && e.Cause < c.process.Client().Started {
+		e.Text = trace.Say("%s (this is the process that %s had before its restart)", e.Text, c.name)
 	}
 }
 

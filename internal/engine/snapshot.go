@@ -70,10 +70,29 @@ func (r *Run) Group(name string) view.Group {
 		v.Consumers[i] = r.consumerView(c)
 		v.Consumers[i].Member = members[c.name]
 	}
+	for i := range v.Coordination.Waits {
+		if w := &v.Coordination.Waits[i]; r.heartbeating(w.Client) {
+			w.Until, w.Setting = w.Timeout, "max.poll.interval.ms"
+		}
+	}
 	v.Partitions = r.progress(g)
 	markOwners(&v)
 	markReaders(&v)
 	return v
+}
+
+// heartbeating reports whether a client's session is in no danger. An observer
+// can tell that, which the coordinator cannot.
+func (r *Run) heartbeating(client *protocol.Client) bool {
+	if client == nil {
+		return false
+	}
+	c := r.consumers[client.Name]
+	if c == nil || c.process == nil || c.process.Client() != client || c.cutBy != 0 {
+		return false
+	}
+	life, state, _ := c.process.View()
+	return life != view.Frozen && state.State != view.Evicted
 }
 
 // membersByConsumer picks the newest, where an earlier process is still a member.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
@@ -26,7 +27,7 @@ func (r *Run) WhyEvent(ctx context.Context, id sim.EventID) (view.Explanation, e
 			return view.Explanation{}, err
 		}
 		if len(c.events) > 0 {
-			return c.explain(c.answer()), nil
+			return c.explain(r.answer(c)), nil
 		}
 	}
 	return view.Explanation{}, fmt.Errorf("there is no event %d", id)
@@ -82,35 +83,75 @@ func (r *Run) WhyRecord(ctx context.Context, group string, id protocol.RecordID)
 	if err := again.catchUp(ctx, r); err != nil {
 		return view.Explanation{}, err
 	}
-	return again.ledger.Life(group), nil
+	return adviseOnce(again.ledger.Life(group)), nil
+}
+
+// The lengths at which a chain loses its small links, and at which it is cut.
+const (
+	shortChain   = 8
+	longestChain = 12
+)
+
+// shortened leaves out links that only connect others, and then the middle.
+func (c chain) shortened() chain {
+	if len(c.events) <= shortChain {
+		return c
+	}
+	first, last := c.events[0], c.events[len(c.events)-1]
+	c.events = slices.DeleteFunc(slices.Clone(c.events), func(e *trace.Event) bool {
+		small := e.Kind.Level() == trace.Detail || e.Kind == trace.GroupState && e.State == protocol.Stable
+		return small && e.Setting.Name == "" && e != first && e != last
+	})
+	if excess := len(c.events) - longestChain; excess > 0 {
+		c.events, c.gap = slices.Delete(c.events, 1, 1+excess), c.gap+excess
+	}
+	return c
 }
 
 func (c chain) explain(answer string) view.Explanation {
+	c = c.shortened()
 	x := view.Explanation{Answer: answer}
-	var advised []string
 	for i, e := range c.events {
 		if i == 1 && c.gap > 0 {
-			x.Lines = append(x.Lines, view.Reason{At: e.At, Text: fmt.Sprintf("(%s in between, each caused by the one before)", trace.N(c.gap, "more event"))})
+			x.Lines = append(x.Lines, view.Reason{At: c.events[0].At, Text: fmt.Sprintf("(then %s, not shown)", trace.N(c.gap, "more event"))})
 		}
-		line := view.Reason{At: e.At, Event: e.ID, Text: e.Text.String(), Setting: e.Setting.String()}
-		if advice := e.Advice.String(); advice != "" && !slices.Contains(advised, advice) {
-			line.Advice, advised = advice, append(advised, advice)
+		x.Lines = append(x.Lines, view.Reason{At: e.At, Event: e.ID, Text: e.Text.String(), Setting: e.Setting.String(), Advice: e.Advice.String()})
+	}
+	return adviseOnce(x)
+}
+
+// adviseOnce gives a setting's advice where it first comes up.
+func adviseOnce(x view.Explanation) view.Explanation {
+	advised := map[string]bool{}
+	for i := range x.Lines {
+		l := &x.Lines[i]
+		topic := cmp.Or(l.Setting, l.Advice)
+		if advised[topic] {
+			l.Setting, l.Advice = "", ""
+		} else if l.Advice != "" {
+			advised[topic] = true
 		}
-		x.Lines = append(x.Lines, line)
 	}
 	return x
 }
 
-// answer gives the event and where its chain began.
-func (c chain) answer() string {
-	first, last := c.events[0], c.events[len(c.events)-1]
+// answer gives an event and its origin. That is the first of its chain, unless
+// this merely started a consumer whose trouble came later.
+func (r *Run) answer(c chain) string {
+	origin, last := c.events[0], c.events[len(c.events)-1]
+	step, isStep := r.Step(origin.ID)
 	switch {
-	case first != last:
-		return fmt.Sprintf("%s It goes back to %s: %s", sentence(last), sim.Span(first.At), sentence(first))
-	case slices.Contains([]trace.Kind{trace.Step, trace.Narration, trace.Question, trace.ExpectPassed, trace.ExpectFailed}, last.Kind):
+	case origin == last && isStep:
 		return sentence(last) + " This is a step of the scenario."
+	case origin == last:
+		return sentence(last) + " The broker does this by itself."
 	}
-	return sentence(last) + " The broker does this by itself."
+	if _, starts := step.Action.(spec.Start); starts {
+		if i := slices.IndexFunc(c.events, func(e *trace.Event) bool { return e.Advice.String() != "" }); i >= 0 && c.events[i] != last {
+			origin = c.events[i]
+		}
+	}
+	return fmt.Sprintf("%s It goes back to %s: %s", sentence(last), sim.Span(origin.At), sentence(origin))
 }
 
 func sentence(e *trace.Event) string {
@@ -126,6 +167,8 @@ func trouble(c *view.Consumer) string {
 	switch {
 	case c.Life == view.NotStarted:
 		return "has not been started"
+	case c.Life == view.Failed:
+		return "has exited after an error"
 	case !c.Life.Alive():
 		return "has " + string(c.Life)
 	case c.Life == view.Frozen:
@@ -156,12 +199,12 @@ func consumerStatus(g *view.Group, c *view.Consumer) string {
 		text = fmt.Sprintf("%s is idle: %s gave it nothing when it shared %s among %s.", c.Name,
 			cmp.Or(g.Coordination.Assignor, "the assignor"), trace.N(len(g.Partitions), "partition"), trace.N(len(g.Coordination.Members), "member"))
 	default:
-		text = fmt.Sprintf("%s has no partitions yet, and is waiting for the group.", c.Name)
+		text = fmt.Sprintf("%s has no partitions just now.", c.Name)
 	}
 	if !c.Life.Alive() && c.Until != sim.Never {
 		text += fmt.Sprintf(" It is due to start again at %s.", sim.Span(c.Until))
 	}
-	return text + waiting(g)
+	return text + waiting(g, c.Name)
 }
 
 // lingering says how long the coordinator will go on counting a silent consumer.
@@ -178,26 +221,28 @@ func lingering(g *view.Group, c *view.Consumer) string {
 		c.Name, g.Name, sim.Span(m.SessionEnds), setting, m.SessionTimeout.Milliseconds())
 }
 
-// waiting says what a rebalance in progress is waiting for.
-func waiting(g *view.Group) string {
+// waiting says what a rebalance in progress is waiting for. The reader
+// already knows what is wrong with the consumer called told.
+func waiting(g *view.Group, told string) string {
 	waits := g.Coordination.Waits
 	if len(waits) == 0 {
 		return ""
 	}
 	w := waits[0]
-	what := string(w.For)
-	if w.Consumer != "" {
-		what = fmt.Sprintf("%s to %s", w.Consumer, w.For)
+	text := " The group is waiting for " + string(w.For)
+	if w.For == view.NextHeartbeat {
+		text = fmt.Sprintf(" The group is waiting for the next heartbeat of %s", w.Consumer)
+	} else if w.Consumer != "" {
+		text = fmt.Sprintf(" The group is waiting for %s to %s", w.Consumer, w.For)
 	}
-	text := " The group is waiting for " + what
 	if w.Until != sim.Never {
-		text += fmt.Sprintf(", until %s at the latest", sim.Span(w.Until))
-	}
-	if w.Setting != "" {
-		text += " (" + w.Setting + ")"
+		text += fmt.Sprintf(", until %s at the latest (%s)", sim.Span(w.Until), w.Setting)
 	}
 	if len(waits) > 1 {
 		text += ", and for " + trace.N(len(waits)-1, "other").String()
+	}
+	if c := g.Consumer(w.Consumer); c != nil && c.Name != told && trouble(c) != "" {
+		text += fmt.Sprintf(". %s %s", c.Name, trouble(c))
 	}
 	return text + "."
 }
@@ -205,6 +250,8 @@ func waiting(g *view.Group) string {
 func partitionStatus(g *view.Group, p *view.Partition) string {
 	var text string
 	switch owner := g.Consumer(p.Owner); {
+	case owner != nil && ownedByPredecessor(g, owner, p):
+		text = fmt.Sprintf("%s still belongs to the process that %s had before its restart, until that one's session ends.", p.TopicPartition, p.Owner)
 	case owner != nil && trouble(owner) != "":
 		text = fmt.Sprintf("%s belongs to %s, which %s.%s", p.TopicPartition, p.Owner, trouble(owner), lingering(g, owner))
 	case p.Reader != "" && p.Paused:
@@ -223,10 +270,19 @@ func partitionStatus(g *view.Group, p *view.Partition) string {
 	if p.Leader == protocol.NoBroker {
 		text += " No broker leads it."
 	}
+	text += waiting(g, p.Owner)
 	if lag, known := p.Lag(); known {
-		text += fmt.Sprintf(" Its lag is %s: the log ends at %d and %d is committed.", view.Number(lag), p.End, p.Committed)
+		text += fmt.Sprintf(" The lag is %s: the log ends at %d and %d is committed.", view.Number(lag), p.End, p.Committed)
 	} else {
 		text += fmt.Sprintf(" The log ends at %d, and nothing is committed.", p.End)
 	}
-	return text + waiting(g)
+	return text
+}
+
+// ownedByPredecessor reports whether a partition's owner is an earlier process
+// of the consumer, which is a member too.
+func ownedByPredecessor(g *view.Group, c *view.Consumer, p *view.Partition) bool {
+	return slices.ContainsFunc(g.Coordination.Members, func(m view.Member) bool {
+		return c.Member != nil && m.ID != c.Member.ID && slices.Contains(m.Assigned, p.TopicPartition)
+	})
 }

@@ -52,7 +52,7 @@ func TestAnEndlessChainIsCutShort(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(x.Lines) > chainTail+2 || x.Lines[0].At != 0 {
+	if len(x.Lines) > longestChain+1 || x.Lines[0].At != 0 {
 		t.Errorf("%d lines, the first %+v", len(x.Lines), x.Lines[0])
 	}
 }

@@ -14,10 +14,12 @@ import (
 )
 
 // A large group does the same thing many times over. Within burstLength the
-// story shows mostAlike events of a sort, and counts the rest.
+// story shows only so many events of a sort, fewer for a crowd, and counts the rest.
 const (
-	burstLength = time.Second
-	mostAlike   = 12
+	burstLength      = time.Second
+	mostAlike        = 12
+	crowd            = 2 * mostAlike
+	mostAlikeInCrowd = 3
 )
 
 type story struct {
@@ -31,6 +33,7 @@ type story struct {
 	// advised holds the advice given so far: once is enough.
 	advised map[string]bool
 
+	shown     int64
 	burstFrom sim.Time
 	burst     []alike
 }
@@ -52,6 +55,10 @@ func (s *story) begin(r *engine.Run) {
 	}
 	scenario := r.Scenario()
 	s.begun, s.inProse, s.times = true, true, stamps{scenario.Duration}
+	s.shown = mostAlike
+	if slices.ContainsFunc(scenario.Groups, func(g spec.Group) bool { return len(g.Consumers) > crowd }) {
+		s.shown = mostAlikeInCrowd
+	}
 	if scenario.Title != "" {
 		s.page.prose("", scenario.Title)
 		s.page.blank()
@@ -86,8 +93,10 @@ func (s *story) Event(r *engine.Run, e *trace.Event) {
 	sort := string(e.Kind)
 	if isStep {
 		sort = string(step.Action.Verb())
+	} else if e.Kind == trace.Assigned && len(e.Partitions) == 0 {
+		sort += " nothing"
 	}
-	if s.verbose || perRecord || e.Kind == trace.ExpectFailed || s.count(sort) <= mostAlike {
+	if s.verbose || perRecord || e.Kind == trace.ExpectFailed || s.count(sort) <= s.shown {
 		s.tell(e)
 	}
 }
@@ -104,8 +113,8 @@ func (s *story) count(sort string) int64 {
 func (s *story) endBurst() {
 	var more []string
 	for _, a := range s.burst {
-		if a.count > mostAlike {
-			more = append(more, view.Number(a.count-mostAlike)+" "+a.sort)
+		if a.count > s.shown {
+			more = append(more, view.Number(a.count-s.shown)+" "+a.sort)
 		}
 	}
 	if s.burst = s.burst[:0]; len(more) > 0 {

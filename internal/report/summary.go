@@ -36,7 +36,9 @@ func (p Page) Summary(r *engine.Run) {
 		g := r.Group(name)
 		p.blank()
 		p.line("", name+": "+standing(&g))
-		for _, f := range append(Facts(&g), culprits(r.Fates(name, mostRanges))...) {
+		facts := Facts(&g)
+		afterRecords := max(slices.IndexFunc(facts, func(f Fact) bool { return f.Label == "Lag" }), 1)
+		for _, f := range slices.Insert(facts, afterRecords, culprits(r.Fates(name, mostRanges))...) {
 			p.line(fmt.Sprintf("  %-11s ", f.Label), f.Text)
 		}
 		p.consumers(&g)

@@ -65,6 +65,10 @@ type Wait struct {
 	// Until is when the coordinator stops waiting, and Setting says why then.
 	Until   sim.Time
 	Setting string
+	// Client is the member's process, and Timeout the end of the rebalance
+	// timeout, which is all that counts while that process sends heartbeats.
+	Client  *protocol.Client
+	Timeout sim.Time
 }
 
 // WaitKind says what a rebalance waits for.
