@@ -24,7 +24,6 @@ type buffer struct {
 	// records is the batch that poll() last returned, and runs its partitions.
 	records, spare []Record
 	runs           []run
-	lastBatch      int
 }
 
 // run is the records of one partition within a batch.
@@ -124,7 +123,7 @@ func poisoned(p *partition, id protocol.RecordID) *Failure {
 		Reason:    trace.Say("%s cannot be deserialized, and the position stays on it", id),
 		Cause:     p.cause,
 		Record:    &id,
-		Advice:    trace.Say("catch the exception and seek past the record, keeping a copy in a dead-letter topic"),
+		Advice:    trace.Say("Catch the exception and seek past the record, keeping a copy in a dead-letter topic"),
 	}
 }
 

@@ -22,7 +22,7 @@ type join struct {
 	// commitBy limits the retries of that commit; zero before the first.
 	commitBy sim.Time
 
-	underWay bool
+	underWay, awaitingMetadata bool
 	// unread is a reply that no thread has read yet.
 	unreadJoin *protocol.JoinGroup
 	unreadSync *protocol.SyncGroup
@@ -46,15 +46,9 @@ const (
 // rebalance is joinGroupIfNeeded. It reports whether there is nothing left to do.
 func (m *classic) rebalance() (state progress, finished bool) {
 	j := &m.join
-	if m.subscribed.kind == byPattern && !m.poll.resumed {
-		// A pattern is matched against fresh metadata throughout a rebalance.
-		if !m.metadata.stale() && !m.notYet(m.metadata.allowed) {
-			m.requestMetadata()
-		}
-		if m.metadata.stale() {
-			m.readReplies()
-			return blocked, false
-		}
+	if m.subscribed.kind == byPattern && !m.poll.resumed && !m.freshMetadata() {
+		m.readReplies()
+		return blocked, false
 	}
 	for m.rejoinNeeded() {
 		switch {
@@ -80,6 +74,17 @@ func (m *classic) rebalance() (state progress, finished bool) {
 		}
 	}
 	return proceed, true
+}
+
+// freshMetadata keeps a pattern matched against new metadata throughout a
+// rebalance. The pass that finds a reply goes on, however late it comes.
+func (m *classic) freshMetadata() bool {
+	j := &m.join
+	if !j.awaitingMetadata && !m.metadata.stale() && !m.notYet(m.metadata.allowed) {
+		m.requestMetadata()
+	}
+	j.awaitingMetadata = m.metadata.stale()
+	return !j.awaitingMetadata
 }
 
 // prepare is onJoinPrepare.
@@ -145,10 +150,6 @@ func (m *classic) sendJoin() {
 	req.Cause = m.rejoin
 	m.askCoordinator(req, max(m.cfg.RequestTimeout, sim.Add(m.cfg.MaxPollInterval, joinGrace)), func() {
 		j.unreadJoin = req
-		if !m.poll.waiting {
-			// The heartbeat thread is off, so a long batch now costs the session.
-			m.env.Client.Silenced = max(m.env.Client.Silenced, req.Cause)
-		}
 		m.readIfPolling()
 	})
 }

@@ -21,7 +21,7 @@ func validate(cfg config.Consumer) *Failure {
 				Exception: protocol.ConfigException,
 				Reason:    trace.Say("%s cannot be set when group.protocol is %s", name, cfg.Protocol),
 				Setting:   trace.Setting{Name: name, Value: value},
-				Advice:    trace.Say("remove %s", name),
+				Advice:    trace.Say("Remove %s", name),
 			}
 		}
 	}
@@ -31,14 +31,14 @@ func validate(cfg config.Consumer) *Failure {
 			Exception: protocol.InvalidConfigurationException,
 			Reason:    trace.Say("enable.auto.commit is true, but there is no group.id to commit under"),
 			Setting:   trace.Setting{Name: "enable.auto.commit", Value: "true"},
-			Advice:    trace.Say("set group.id"),
+			Advice:    trace.Say("Set group.id"),
 		}
 	case cfg.GroupID != "" && cfg.Protocol != protocol.ConsumerProtocol && cfg.HeartbeatInterval >= cfg.SessionTimeout:
 		return &Failure{
 			Exception: protocol.IllegalArgumentException,
 			Reason:    trace.Say("heartbeat.interval.ms must be less than session.timeout.ms (%d)", cfg.SessionTimeout.Milliseconds()),
 			Setting:   trace.Millis("heartbeat.interval.ms", cfg.HeartbeatInterval),
-			Advice:    trace.Say("keep heartbeat.interval.ms to a third of session.timeout.ms or less"),
+			Advice:    trace.Say("Keep heartbeat.interval.ms to a third of session.timeout.ms or less"),
 		}
 	}
 	return nil
@@ -49,7 +49,7 @@ func (c *Consumer) noGroupID(call string) *Failure {
 		Exception: protocol.InvalidGroupIDException,
 		Reason:    trace.Say("%s needs a group.id, and the client does not make one up", call),
 		Cause:     c.env.Client.Started,
-		Advice:    trace.Say("set group.id"),
+		Advice:    trace.Say("Set group.id"),
 	}
 }
 
@@ -57,31 +57,31 @@ func (c *Consumer) noGroupID(call string) *Failure {
 func (c *Consumer) refusal(call *protocol.Call) *Failure {
 	f := &Failure{Exception: call.Err.Exception(), Cause: cmp.Or(call.ReplyCause, call.Cause)}
 	instance := trace.Setting{Name: "group.instance.id", Value: c.cfg.InstanceID}
-	ownInstance := trace.Say("give every process its own group.instance.id")
+	ownInstance := trace.Say("Give every process its own group.instance.id")
 	switch call.Err {
 	case protocol.InvalidSessionTimeout:
 		f.Reason = trace.Say("the broker does not allow this session timeout")
 		f.Setting = trace.Millis("session.timeout.ms", c.cfg.SessionTimeout)
-		f.Advice = trace.Say("keep session.timeout.ms between the broker's group.min.session.timeout.ms and group.max.session.timeout.ms")
+		f.Advice = trace.Say("Keep session.timeout.ms between the broker's group.min.session.timeout.ms and group.max.session.timeout.ms")
 	case protocol.InconsistentGroupProtocol:
 		f.Reason = trace.Say("it has no assignor or protocol in common with the group")
 		f.Setting = trace.Setting{Name: "partition.assignment.strategy", Value: strings.Join(c.cfg.Strategies, ",")}
-		f.Advice = trace.Say("list the old strategy as well as the new until every member has both")
+		f.Advice = trace.Say("List the old strategy as well as the new until every member has both")
 	case protocol.GroupMaxSizeReached:
 		f.Reason = trace.Say("the group already has as many members as the broker allows")
-		f.Advice = trace.Say("raise the broker's limit on group size, or run fewer consumers")
+		f.Advice = trace.Say("Raise the broker's limit on group size, or run fewer consumers")
 	case protocol.FencedInstanceID:
-		f.Reason, f.Setting, f.Advice = trace.Say("another process has taken over its group.instance.id"), instance, ownInstance
+		f.Reason, f.Setting, f.Advice = trace.Say("Another process has taken over its group.instance.id"), instance, ownInstance
 	case protocol.UnreleasedInstanceID:
 		f.Reason, f.Setting = trace.Say("a member that has not left still holds its group.instance.id"), instance
-		f.Advice = trace.Say("%s; after a crash, wait for the old session to end", ownInstance)
+		f.Advice = trace.Say("%s. After a crash, wait for the old session to end", ownInstance)
 	case protocol.UnsupportedAssignor:
 		f.Reason = trace.Say("the broker does not offer this assignor")
 		f.Setting = trace.Setting{Name: "group.remote.assignor", Value: c.cfg.RemoteAssignor}
-		f.Advice = trace.Say("name one of the broker's group.consumer.assignors")
+		f.Advice = trace.Say("Name one of the broker's group.consumer.assignors")
 	case protocol.GroupIDNotFound:
 		f.Reason = trace.Say("the group is a classic one, and the broker will not convert it")
-		f.Advice = trace.Say("allow upgrades in group.consumer.migration.policy, or stop the whole group first")
+		f.Advice = trace.Say("Allow upgrades in group.consumer.migration.policy, or stop the whole group first")
 	default:
 		f.Reason = trace.Say("the coordinator answered %s", call.Err)
 	}
@@ -96,7 +96,7 @@ func (c *Consumer) commitRefusal(req *protocol.OffsetCommit) *Failure {
 	case req.Err == protocol.UnknownMemberID && !c.inGroup():
 		f.Reason = trace.Say("it uses assign(), and group %s has members that subscribe; slow polling has nothing to do with it", c.cfg.GroupID)
 		f.Setting = trace.Setting{Name: "group.id", Value: c.cfg.GroupID}
-		f.Advice = trace.Say("give the assign() consumer a group.id of its own")
+		f.Advice = trace.Say("Give the assign() consumer a group.id of its own")
 	case req.Err == protocol.UnknownMemberID:
 		f.Reason = trace.Say("the coordinator no longer counts it as a member")
 	case req.Err == protocol.IllegalGeneration:

@@ -1,7 +1,6 @@
 package consumer
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -44,10 +43,8 @@ type poller struct {
 	// again asks for another pass at once, in place of waiting.
 	again, driving bool
 
-	// last is when the poll timer was last restarted, and silenced what
-	// Client.Silenced was then.
-	last     sim.Time
-	silenced sim.EventID
+	// last is when the poll timer was last restarted.
+	last sim.Time
 
 	timer, retry *sim.Timer
 }
@@ -187,7 +184,6 @@ func (c *Consumer) endPoll(records []Record, failure *Failure) {
 	p, done := &c.poll, c.poll.done
 	p.done, p.again, p.resumed = nil, false, false
 	p.timer.Stop()
-	c.buffer.lastBatch = len(records)
 	done(records, failure)
 }
 
@@ -247,7 +243,7 @@ func (c *Consumer) thawPoll(frozenAt sim.Time) {
 
 func (c *Consumer) restartPollTimer() {
 	if p := &c.poll; !p.resumed {
-		p.last, p.silenced = c.now(), c.env.Client.Silenced
+		p.last = c.now()
 	}
 }
 
@@ -259,20 +255,12 @@ func (c *Consumer) pollDeadline() sim.Time {
 
 // pollTimedOut records that the client is giving up on its application.
 func (c *Consumer) pollTimedOut(outcome string) sim.EventID {
-	client, since := c.env.Client, sim.Span(c.now()-c.poll.last)
-	e := trace.Event{
+	c.env.Client.Silenced = c.emit(trace.Event{
 		Kind:    trace.PollTimeout,
-		Cause:   client.Silenced,
-		Text:    trace.Say("%s has not called poll() for %s, so %s", c.name, since, outcome),
+		Cause:   c.env.Client.Blame(),
+		Text:    trace.Say("%s has not called poll() for %s, so %s", c.name, sim.Span(c.now()-c.poll.last), outcome),
 		Setting: trace.Millis("max.poll.interval.ms", c.cfg.MaxPollInterval),
-		Advice:  trace.Say("a max.poll.interval.ms longer than the longest gap between polls; session.timeout.ms has no say in it"),
-	}
-	if batch := c.buffer.lastBatch; client.Silenced == c.poll.silenced && batch > 0 && c.poll.done == nil {
-		e.Cause = c.Cause(c.buffer.records[0].TopicPartition)
-		e.Text = trace.Say("%s has spent %s on one poll of %s, so %s", c.name, since, trace.N(batch, "record"), outcome)
-		e.Advice = trace.Say("a lower max.poll.records (now %d) or a higher max.poll.interval.ms; session.timeout.ms has no say in it", c.cfg.MaxPollRecords)
-	}
-	e.Cause = cmp.Or(e.Cause, client.Started)
-	client.Silenced = c.emit(e)
-	return client.Silenced
+		Advice:  trace.Say("Do less between polls, or raise max.poll.interval.ms. A longer session.timeout.ms does not help"),
+	})
+	return c.env.Client.Silenced
 }

@@ -104,7 +104,7 @@ func (c *Consumer) resetMissing(parts []*partition, cause sim.EventID) {
 			Reason:    trace.Say("there is no committed offset for %s, and auto.offset.reset is none", trace.Partitions(namesOf(parts))),
 			Cause:     parts[0].cause,
 			Setting:   c.resetSetting(),
-			Advice:    trace.Say("commit a starting offset first, or choose earliest or latest"),
+			Advice:    trace.Say("Commit a starting offset first, or choose earliest or latest"),
 		}
 		return
 	}
@@ -223,7 +223,7 @@ func (c *Consumer) announceReset(parts []*partition, reset config.OffsetReset, w
 	case config.Latest:
 		where = "the end"
 		if slices.ContainsFunc(parts, func(p *partition) bool { return p.offset > 0 }) {
-			e.Advice = trace.Say("auto.offset.reset=earliest reads what is already in the log")
+			e.Advice = trace.Say("Set auto.offset.reset=earliest to read what is already in the log")
 		}
 	}
 	c.announce(e, "%s "+why+", so it starts from "+where+": %s", parts)
@@ -258,7 +258,7 @@ func (l offsetList) String() string {
 	const most = 6
 	var names []string
 	for _, o := range l[:min(len(l), most)] {
-		names = append(names, protocol.RecordID{TopicPartition: o.TopicPartition, Offset: o.Offset}.String())
+		names = append(names, fmt.Sprintf("%s at %d", o.TopicPartition, o.Offset))
 	}
 	if len(l) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(l)-most)

@@ -86,7 +86,12 @@ func (c *Conn) deliver() {
 		return
 	}
 	x := c.flight[0]
-	c.flight = c.flight[:copy(c.flight, c.flight[1:])]
+	// The usual lone request keeps its slot for the next one.
+	if len(c.flight) == 1 {
+		c.flight = c.flight[:0]
+	} else {
+		c.flight = c.flight[1:]
+	}
 	if c.answered--; c.answered > 0 {
 		c.delivery.Set(c.flight[0].due)
 	}
