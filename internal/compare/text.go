@@ -20,7 +20,7 @@ var headlines = []string{
 	"processed", "rebalances", "partitions_moved", "peak_lag", "throughput",
 }
 
-const barCells = 16
+const barCells = 12
 
 // Style says how to draw a table.
 type Style struct {

@@ -48,7 +48,7 @@ func TestBothFormats(t *testing.T) {
 	for name, write := range map[string]func(*Report, io.Writer) error{"html": (*Report).WriteHTML, "svg": (*Report).WriteSVG} {
 		t.Run(name, func(t *testing.T) {
 			text := render(t, write)
-			for _, want := range []string{"&lt;script&gt;alert(1)", "zoë: crashed, from 16 s for 54 s", "group: Stable, generation 2", "<polyline", "zoë crashes", "注文"} {
+			for _, want := range []string{"&lt;script&gt;alert(1)", "zoë: crashed, from 16 s for 54 s", "group: Stable, generation 2", "<polyline", "zoë crashes", "zoë starts (also 注文)"} {
 				if !strings.Contains(text, want) {
 					t.Errorf("%q is missing", want)
 				}
@@ -76,7 +76,7 @@ func TestRoutineDoesNotCrowdOutTrouble(t *testing.T) {
 	}
 	story.Hear(&trace.Event{ID: 5000, Kind: trace.MemberExpired, Group: "theirs"})
 	story.Hear(&trace.Event{ID: 5001, Kind: trace.MemberExpired, Group: "ours"})
-	if events, omitted := story.best(3); len(events) != 3 || events[2].ID != 5001 || omitted != 4998 {
+	if events, omitted := story.best(3); len(events) != 1 || events[0].ID != 5001 || omitted != 5000 {
 		t.Errorf("got %v and %d omitted", events, omitted)
 	}
 }

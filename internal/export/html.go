@@ -7,11 +7,10 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
 
-const htmlConsumers = 100
+const htmlConsumers = 30
 
 //go:embed page.html
 var pageTemplate string
@@ -56,13 +55,13 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		p.Omitted = omittedNote(omitted)
 	}
 	for _, e := range events {
-		p.Events = append(p.Events, describe(e))
+		p.Events = append(p.Events, r.describe(e))
 	}
 	return t.Execute(w, p)
 }
 
-func describe(e *trace.Event) pageEvent {
-	row := pageEvent{At: sim.Span(e.At).String(), Text: safetext.Clean(e.Text.String())}
+func (r *Report) describe(e line) pageEvent {
+	row := pageEvent{At: report.Stamp(e.At, r.duration), Text: safetext.Clean(e.sentence())}
 	switch level := e.Kind.Level(); {
 	case level == trace.Trouble:
 		row.Class = "trouble"

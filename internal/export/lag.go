@@ -11,7 +11,8 @@ const lagHeight = 130
 
 // drawLag charts Kafka's lag beside the records still to be processed. They
 // differ, as lag counts from the last commit and needs one to exist.
-func drawLag(c *canvas, axis timeAxis, samples []view.Sample) {
+func drawLag(c *canvas, axis timeAxis, g group) {
+	samples := g.history.Samples
 	peak := int64(1)
 	for _, s := range samples {
 		peak = max(peak, s.Lag, s.Waiting)
@@ -31,18 +32,22 @@ func drawLag(c *canvas, axis timeAxis, samples []view.Sample) {
 	axis.draw(c, top)
 
 	c.y += lineStep + 4
-	for i, series := range []struct {
+	lines := []struct {
 		label, stroke string
 		value         func(view.Sample) int64
 	}{
-		{"lag: log end less committed offset", `stroke="` + blue + `" stroke-width="2"`, func(s view.Sample) int64 { return s.Lag }},
+		{"lag: log end less committed offset, if any", `stroke="` + blue + `" stroke-width="2"`, func(s view.Sample) int64 { return s.Lag }},
 		{"waiting: not yet processed", `stroke="currentColor" stroke-width="1.5" stroke-dasharray="5 3"`, func(s view.Sample) int64 { return s.Waiting }},
-	} {
+	}
+	if !g.commits {
+		lines = lines[1:]
+	}
+	for i, series := range lines {
 		var points strings.Builder
 		for _, s := range samples {
 			fmt.Fprintf(&points, "%d,%d ", axis.x(s.At), y(series.value(s)))
 		}
-		x := plotLeft + i*280
+		x := plotLeft + i*320
 		fmt.Fprintf(&c.body, `<polyline points="%s" fill="none" stroke-linejoin="round" %s/>`+"\n", strings.TrimSpace(points.String()), series.stroke)
 		fmt.Fprintf(&c.body, `<path d="M%d %dh22" %s/>`+"\n", x, c.y-4, series.stroke)
 		c.text(x+28, c.y, plain, series.label)

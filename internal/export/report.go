@@ -33,6 +33,8 @@ type group struct {
 	name    string
 	history view.History
 	facts   []report.Fact
+	// commits is false if Kafka never knew its lag.
+	commits bool
 }
 
 // New reports on some groups of a run, as far as it has been played. The run
@@ -44,11 +46,13 @@ func New(run *engine.Run, groups []string, story *Story) *Report {
 		omittedGroups: max(len(groups)-maxGroups, 0), story: story, scenario: string(specfile.Encode(s)),
 	}
 	for _, name := range groups[:len(groups)-r.omittedGroups] {
-		facts := report.Facts(new(run.Group(name)))
+		g := run.Group(name)
+		commits := g.Totals.PeakLag > 0 || g.Totals.Committed > 0
+		facts := report.Facts(&g)
 		for i := range facts {
 			facts[i].Text = safetext.Clean(facts[i].Text)
 		}
-		r.groups = append(r.groups, group{name, run.History(name), facts})
+		r.groups = append(r.groups, group{name, run.History(name), facts, commits})
 	}
 	return r
 }

@@ -2,8 +2,12 @@ package export
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
 
@@ -16,7 +20,7 @@ type Story struct {
 	// Group, if set, leaves out the events of other groups.
 	Group string
 
-	byRank [ranks][]*trace.Event
+	byRank [ranks][]line
 	total  int
 }
 
@@ -25,6 +29,7 @@ const (
 	rankTrouble = iota
 	rankStep
 	rankWarning
+	rankRebalance
 	rankAssigned
 	rankOther
 	ranks
@@ -38,6 +43,8 @@ func rank(e *trace.Event) int {
 		return rankStep
 	case e.Kind.Level() == trace.Warning:
 		return rankWarning
+	case e.Kind == trace.GroupState && e.State == protocol.PreparingRebalance, e.Kind == trace.TargetAssignment:
+		return rankRebalance
 	case e.Kind == trace.Assigned:
 		return rankAssigned
 	}
@@ -50,21 +57,54 @@ func (s *Story) Hear(e *trace.Event) {
 	if elsewhere || e.Kind.Level() == trace.Detail || e.Kind == trace.Question {
 		return
 	}
+	if steps := s.byRank[rankStep]; len(steps) > 0 && steps[len(steps)-1].fold(e) {
+		return
+	}
 	s.total++
 	if r := rank(e); len(s.byRank[r]) < maxStoryEvents {
-		s.byRank[r] = append(s.byRank[r], e)
+		s.byRank[r] = append(s.byRank[r], line{Event: e})
 	}
 }
 
+// A line is an event, and the other consumers that took the same step with it.
+type line struct {
+	*trace.Event
+	also []string
+}
+
+// fold adds e to the line if it says the same of another consumer.
+func (l *line) fold(e *trace.Event) bool {
+	deed := func(e *trace.Event) string { return strings.TrimPrefix(e.Text.String(), e.Consumer) }
+	if e.Kind != l.Kind || e.At != l.At || e.Consumer == l.Consumer || deed(e) != deed(l.Event) {
+		return false
+	}
+	l.also = append(l.also, e.Consumer)
+	return true
+}
+
+func (l line) sentence() string {
+	const mostNamed = 5
+	switch {
+	case len(l.also) > mostNamed:
+		return fmt.Sprintf("%s (also %d other consumers)", l.Text, len(l.also))
+	case len(l.also) > 0:
+		return fmt.Sprintf("%s (also %s)", l.Text, spelling.List(l.also, "and"))
+	}
+	return l.Text.String()
+}
+
 // best returns at most n events, in order, and how many that leaves out.
-func (s *Story) best(n int) (events []*trace.Event, omitted int) {
+func (s *Story) best(n int) (events []line, omitted int) {
 	for r, list := range s.byRank {
 		room := n - len(events)
 		if r == rankTrouble {
 			room -= min(len(s.byRank[rankStep]), n/2) // the steps explain the trouble
 		}
+		if r > rankWarning && len(list) > room {
+			break // a list of routine that stopped halfway would mislead
+		}
 		events = append(events, list[:min(len(list), room)]...)
 	}
-	slices.SortFunc(events, func(a, b *trace.Event) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(events, func(a, b line) int { return cmp.Compare(a.ID, b.ID) })
 	return events, s.total - len(events)
 }

@@ -3,7 +3,7 @@ package export
 import (
 	"io"
 
-	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
 
@@ -45,8 +45,8 @@ func (r *Report) WriteSVG(w io.Writer) error {
 		case e.Kind == trace.Step:
 			attributes = bold
 		}
-		c.text(plotLeft-8, c.y+lineStep, toLeft+faint, sim.Span(e.At).String())
-		c.paragraph(plotLeft+4, attributes, e.Text.String())
+		c.text(plotLeft-8, c.y+lineStep, toLeft+faint, report.Stamp(e.At, r.duration))
+		c.paragraph(plotLeft+4, attributes, e.sentence())
 	}
 	if omitted > 0 {
 		c.paragraph(plotLeft+4, faint, omittedNote(omitted))
@@ -60,5 +60,5 @@ func (r *Report) WriteSVG(w io.Writer) error {
 func (r *Report) drawGroup(c *canvas, g group, maxConsumers int) {
 	axis := timeAxis{r.duration}
 	drawTimeline(c, axis, g, maxConsumers)
-	drawLag(c, axis, g.history.Samples)
+	drawLag(c, axis, g)
 }

@@ -66,24 +66,24 @@ func drawTimeline(c *canvas, axis timeAxis, g group, maxRows int) {
 
 	c.y += 12
 	top := c.y
-	drawRow(c, axis, "group", bold, states)
+	drawn := drawRow(c, axis, "group", bold, states)
 	c.y += 4
 	for i, row := range rows {
-		drawRow(c, axis, consumers[i].Name, plain, row)
+		drawn = append(drawn, drawRow(c, axis, consumers[i].Name, plain, row)...)
 	}
 	axis.draw(c, top)
-	drawLegend(c, slices.Concat(append([][]bar{states}, rows...)...))
+	drawLegend(c, drawn)
 	if hidden := len(g.history.Consumers) - len(consumers); hidden > 0 {
 		c.paragraph(plotLeft, faint, fmt.Sprintf("These are the %d most eventful consumers; %s more are left out.", len(consumers), view.Number(int64(hidden))))
 	}
 }
 
-// mostEventful keeps the n consumers that had most faults, in their own order.
+// mostEventful keeps the n consumers that had most faults and stops, in their own order.
 func mostEventful(consumers []view.ConsumerSpans, n int) []view.ConsumerSpans {
 	faults := map[string]int{}
 	for _, consumer := range consumers {
 		for _, s := range consumer.Spans {
-			if !slices.Contains([]view.Phase{view.PhaseAbsent, view.PhaseJoining, view.PhaseReading, view.PhaseIdle}, s.Phase) {
+			if s.From > 0 && !slices.Contains([]view.Phase{view.PhaseJoining, view.PhaseReading, view.PhaseIdle}, s.Phase) {
 				faults[consumer.Name]++
 			}
 		}
@@ -97,7 +97,8 @@ func mostEventful(consumers []view.ConsumerSpans, n int) []view.ConsumerSpans {
 	return slices.DeleteFunc(slices.Clone(consumers), func(s view.ConsumerSpans) bool { return !kept[s.Name] })
 }
 
-func drawRow(c *canvas, axis timeAxis, name, attributes string, bars []bar) {
+// drawRow returns the bars that were long enough to draw.
+func drawRow(c *canvas, axis timeAxis, name, attributes string, bars []bar) (drawn []bar) {
 	baseline := c.y + 14
 	c.text(plotLeft-8, baseline, toLeft+attributes, fit(name, plotLeft-margin))
 	drawnTo := plotLeft
@@ -119,9 +120,10 @@ func drawRow(c *canvas, axis timeAxis, name, attributes string, bars []bar) {
 		if len(b.label)*cellWidth < right-left {
 			c.text(left+4, baseline-1, ` font-size="11" pointer-events="none" fill="`+ink+`"`, b.label)
 		}
-		drawnTo = right
+		drawnTo, drawn = right, append(drawn, b)
 	}
 	c.y += rowHeight
+	return drawn
 }
 
 // drawLegend names each colour that the bars use.
@@ -130,7 +132,7 @@ func drawLegend(c *canvas, bars []bar) {
 	x := pageWidth
 	c.y += 4
 	for _, b := range bars {
-		if b.colour == "" || slices.Contains(seen, b.label) {
+		if slices.Contains(seen, b.label) {
 			continue
 		}
 		seen = append(seen, b.label)
