@@ -92,14 +92,10 @@ func (g *classicGroup) sync(m *member, req *protocol.SyncGroup) {
 		each.assigned = req.Assignments[each.id]
 	}
 	g.writeGroup()
-	g.stabilize(g.formed)
+	g.enter(protocol.Stable, trace.Event{Cause: g.formed, Text: trace.Say("%s is stable at generation %d", g.name, g.generation)})
 	for _, each := range g.members.all() {
 		g.answerSync(each, protocol.None, g.changed)
 	}
-}
-
-func (g *classicGroup) stabilize(cause sim.EventID) {
-	g.enter(protocol.Stable, trace.Event{Cause: cause, Text: trace.Say("%s is stable at generation %d", g.name, g.generation)})
 }
 
 func (g *classicGroup) answerSync(m *member, err protocol.ErrorCode, cause sim.EventID) {

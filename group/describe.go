@@ -64,7 +64,7 @@ func (g *group) describe(m *member) view.Member {
 
 // waitFor ends with the member's session, or at the rebalance timeout if that is sooner.
 func (g *group) waitFor(m *member, kind view.WaitKind, timeout sim.Time) view.Wait {
-	w := view.Wait{For: kind, Consumer: m.name(), Until: timeout, Setting: "max.poll.interval.ms"}
+	w := view.Wait{For: kind, Consumer: m.name(), Client: m.client, Timeout: timeout, Until: timeout, Setting: "max.poll.interval.ms"}
 	if ends := m.session.Due(); ends < timeout {
 		w.Until, w.Setting = ends, g.sessionSetting(m).Name
 	}
@@ -86,7 +86,7 @@ func (g *classicGroup) waits(members []*member) []view.Wait {
 		}
 		for _, id := range slices.Sorted(maps.Keys(g.pending)) {
 			p := g.pending[id]
-			waits = append(waits, view.Wait{For: view.Rejoin, Consumer: p.client.Name, Until: p.lapse.Due(), Setting: "session.timeout.ms"})
+			waits = append(waits, view.Wait{For: view.Rejoin, Consumer: p.client.Name, Timeout: sim.Never, Until: p.lapse.Due(), Setting: "session.timeout.ms"})
 		}
 	}
 	return waits

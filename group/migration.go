@@ -169,22 +169,23 @@ func (g *consumerGroup) admitClassic(req *protocol.JoinGroup) bool {
 }
 
 // downgradeOnReplacement follows the restart of the last member of the consumer
-// protocol as a classic static member. That needs no rebalance if the target
-// is up to date.
+// protocol as a classic static member. That needs no rebalance if every member
+// has its target.
+//
+// Kafka asks only that the target be up to date, so a member that was still on
+// its way there never hears of the rest. That fault is not reproduced.
 func (g *consumerGroup) downgradeOnReplacement(m *member, change subscriptionChange, req *protocol.JoinGroup) {
 	g.updateEpoch(m, change)
-	stale := g.targetEpoch < g.generation
-	if !stale {
+	if g.targetEpoch == g.generation {
 		g.reconcile(m, change, req.Subscription.Owned)
 	}
 	req.Reply.Generation = m.epoch
-	before := g.state
+	g.updateState(m.moved)
+	settled := g.state == protocol.Stable
 	g.writeGroupTombstones()
 	c := g.downgrade(m.moved)
-	if stale {
+	if !settled {
 		c.prepareRebalance(g.changed, trace.Say("its assignment is out of date"))
-	} else if before != protocol.Stable {
-		c.stabilize(g.changed)
 	}
 	req.Respond(protocol.None, g.changed)
 }
