@@ -122,6 +122,9 @@ func (a *App) boot(subscription spec.Subscription, incarnation string) {
 // Client returns the process as brokers see it.
 func (a *App) Client() *protocol.Client { return a.client }
 
+// GroupID returns the group.id in use, which a console consumer makes up.
+func (a *App) GroupID() string { return a.config.GroupID }
+
 // View returns the process's state, and its consumer's and its own view of things.
 func (a *App) View() (view.Life, view.Client, view.App) {
 	if a.process.Dead() {

@@ -11,12 +11,9 @@ import (
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
-// runtimeException stands for whatever the application's own code throws.
-const runtimeException protocol.Exception = "RuntimeException"
-
 var (
-	pauseInstead = trace.Say("Back-offs and attempts add up with no poll() between them. Pause the partition and keep polling instead (on-error: pause-retry)")
-	setItAside   = trace.Say("Send a record that cannot succeed to a dead-letter topic, so that the rest can go on and nothing is lost")
+	pauseInstead = trace.Say("pause the partition and keep polling (on-error: pause-retry), since back-offs and attempts add up with no poll() between them")
+	setItAside   = trace.Say("send a record that cannot succeed to a dead-letter topic, so that the rest can go on and nothing is lost")
 )
 
 // policy returns what to do about a record that has failed so many times.
@@ -62,7 +59,7 @@ func (w *worker) failed() {
 	switch {
 	case policy == spec.OnErrorCrash:
 		a.die(&consumer.Failure{
-			Exception: runtimeException, Cause: cause, Record: &id, Reason: trace.Say("the work on %v threw, and nothing caught it", id),
+			Exception: protocol.RuntimeException, Cause: cause, Record: &id, Reason: trace.Say("the work on %v threw, and nothing caught it", id),
 			Setting: e.Setting, Advice: setItAside,
 		})
 	case policy == spec.OnErrorSkip || policy == spec.OnErrorDeadLetter:

@@ -72,8 +72,8 @@ func TestStopEndsAnEndlessRetry(t *testing.T) {
 
 func TestAnEvictionCitesWhatHeldTheThreadUp(t *testing.T) {
 	for _, c := range []struct{ process, step, want string }{
-		{"time: 1s", startA, "not-polling step"},
-		{"records: [{record: t-0@4, time: 30s}]", startA, "not-polling slow-record"},
+		{"time: 1s", startA, "offset-reset"},
+		{"records: [{record: t-0@4, time: 30s}]", startA, "slow-record"},
 		{"time: 100ms", "at: 4s, stall: {consumer: a, for: 30s}", "stalled step"},
 		{"poll-every: 12s", startA, "not-polling step"},
 	} {

@@ -116,9 +116,11 @@ func (w *worker) noteSlow(d time.Duration) {
 	}
 	if !a.does.Model.KeepsPolling() && d >= a.config.MaxPollInterval {
 		e.Setting = trace.Millis("max.poll.interval.ms", a.config.MaxPollInterval)
-		e.Advice = trace.Say("No batch size can fit this record between two polls. Raise max.poll.interval.ms above %v, or work on another thread and keep polling", sim.Span(d))
+		e.Advice = trace.Say("raise max.poll.interval.ms above %v, or work on another thread and keep polling; no batch size can help", sim.Span(d))
 	}
-	w.holdsUp(a.emit(e))
+	if slow := a.emit(e); d >= a.patience {
+		w.holdsUp(slow)
+	}
 }
 
 // holdsUp blames an event for the wait, if the application thread is waiting for this worker.

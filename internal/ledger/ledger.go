@@ -28,8 +28,7 @@ type Env struct {
 	Trace *trace.Trace
 	Keys  *protocol.Keys
 	// Logs returns nil (not a nil pointer) for a partition that does not exist.
-	Logs       func(protocol.TopicPartition) Log
-	Partitions func() []protocol.TopicPartition
+	Logs func(protocol.TopicPartition) Log
 }
 
 // Ledger observes one run.

@@ -128,6 +128,9 @@ func (s *story) verdict(fate view.Fate) string {
 		return "was processed once"
 	case view.FateRepeated:
 		text := fmt.Sprintf("was processed %d times", s.completions)
+		if s.completions == 2 {
+			text = "was processed twice"
+		}
 		if s.repeatedBecause != "" {
 			text += ", because " + s.repeatedBecause
 		}
@@ -135,7 +138,7 @@ func (s *story) verdict(fate view.Fate) string {
 	case view.FateOutOfOrder:
 		return "was processed once, but after a later record with the same key"
 	case view.FateCommittedEarly:
-		text := "is lost: an offset past it was committed before the work was done"
+		text := "is lost: an offset past it was committed too early"
 		if s.why != "" {
 			text += ", and " + s.why
 		}

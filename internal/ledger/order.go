@@ -53,24 +53,37 @@ func (k *keyOrder) overtaken(p *partition, key protocol.Key, offset int64, produ
 
 // sparse is an array of words with any index, in pages that are made on use.
 type sparse struct {
-	pages    map[int64]*page
-	last     *page
-	lastPage int64
+	// near holds the pages from 0 up to nearPages, where a slice is quicker than a map.
+	near []*page
+	far  map[int64]*page
 }
 
-const pageBits = 9
+const (
+	pageBits  = 9
+	nearPages = 1 << 12
+)
 
 type page [1 << pageBits]uint64
 
 func (s *sparse) at(i int64) *uint64 {
-	if n := i >> pageBits; s.last == nil || n != s.lastPage {
-		if s.pages == nil {
-			s.pages = map[int64]*page{}
-		}
-		if s.last, s.lastPage = s.pages[n], n; s.last == nil {
-			s.last = new(page)
-			s.pages[n] = s.last
-		}
+	n, word := i>>pageBits, i&(1<<pageBits-1)
+	if uint64(n) < uint64(len(s.near)) && s.near[n] != nil {
+		return &s.near[n][word]
 	}
-	return &s.last[i&(1<<pageBits-1)]
+	return &s.page(n)[word]
+}
+
+func (s *sparse) page(n int64) *page {
+	if n >= 0 && n < nearPages {
+		s.near = append(s.near, make([]*page, max(int(n)+1-len(s.near), 0))...)
+		s.near[n] = new(page)
+		return s.near[n]
+	}
+	if s.far[n] == nil {
+		if s.far == nil {
+			s.far = map[int64]*page{}
+		}
+		s.far[n] = new(page)
+	}
+	return s.far[n]
 }

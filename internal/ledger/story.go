@@ -22,9 +22,11 @@ type story struct {
 	deliveries, completions int
 	// holder is the consumer that polled it last, until that lets go of the partition.
 	holder, lastHolder string
-	// finished and refused are about the last delivery.
-	finished, refused bool
-	leapt             bool
+	// zombie had it before the holder, and has not found out that it lost the partition.
+	zombie string
+	// These are about the last delivery.
+	finished, refused, revoked bool
+	leapt                      bool
 	// why says what befell the last delivery, and repeatedBecause what led to the first repeat.
 	why, cameBack, repeatedBecause string
 	harmless                       string
@@ -80,7 +82,7 @@ func (s *story) undone() string {
 	if s.finished {
 		return "before a commit covered it"
 	}
-	return "before finishing it"
+	return "before the work was finished"
 }
 
 func (s *story) polled(c *Claim, from int64, n int, cause sim.EventID) {
@@ -99,8 +101,11 @@ func (s *story) polled(c *Claim, from int64, n int, cause sim.EventID) {
 		s.cameBack = s.why
 		s.say(cause, "%s polls it again, because %s", name, s.why)
 	}
+	if s.holder != name && !s.revoked {
+		s.zombie = s.holder
+	}
 	s.holder, s.lastHolder, s.why = name, name, ""
-	s.finished, s.refused, s.leapt = false, false, false
+	s.finished, s.refused, s.revoked, s.leapt = false, false, false, false
 }
 
 func (s *story) putBack(c *Claim, from int64) {
@@ -152,6 +157,9 @@ func (s *story) aborted(consumer string, cause sim.EventID) {
 
 func (s *story) exited(c *Claim, crashed bool, cause sim.EventID) {
 	name := c.reader.member.name
+	if s.revoked = s.revoked || name == s.holder; name == s.zombie {
+		s.zombie = ""
+	}
 	if !s.atStake(name) {
 		return
 	}
@@ -204,18 +212,35 @@ func (s *story) hear(e *trace.Event) {
 			return
 		}
 	case e.Kind == trace.Error || e.Kind == trace.CommitFailed:
-		if offset <= s.offset || !s.atStake(e.Consumer) || s.refused {
+		switch {
+		case offset <= s.offset && len(e.Offsets) > 0:
 			return
+		case e.Consumer == s.zombie:
+			s.zombie = ""
+		case !s.atStake(e.Consumer) || s.refused:
+			return
+		case offset > s.offset:
+			s.refused = true
+			s.blame("%s's commit was refused", e.Consumer)
 		}
-		s.refused = true
-		s.blame("%s's commit was refused", e.Consumer)
 	case e.Kind == trace.PollTimeout:
 		if !s.atStake(e.Consumer) {
 			return
 		}
 		s.blame("%s went past max.poll.interval.ms and left the group %s", e.Consumer, s.undone())
+	case e.Kind == trace.MemberExpired || e.Kind == trace.MemberDropped:
+		if !s.atStake(e.Consumer) {
+			return
+		}
+		s.blame("the coordinator removed %s %s", e.Consumer, s.undone())
 	case e.Kind == trace.Revoked || e.Kind == trace.Lost || e.Kind == trace.WorkAbandoned:
-		if !s.atStake(e.Consumer) || !slices.Contains(e.Partitions, p.tp) {
+		if !slices.Contains(e.Partitions, p.tp) {
+			return
+		}
+		if s.revoked = s.revoked || e.Consumer == s.holder; e.Consumer == s.zombie {
+			s.zombie = ""
+		}
+		if !s.atStake(e.Consumer) {
 			return
 		}
 		s.blame("%s gave up %v %s", e.Consumer, p.tp, s.undone())
