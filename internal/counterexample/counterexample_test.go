@@ -11,14 +11,14 @@ import (
 )
 
 // playsAsTold writes the scenario to text, reads it back and plays it.
-func playsAsTold(t *testing.T, v *invariant.Violation) {
+func playsAsTold(t *testing.T, v *invariant.Violation, own ...assignors.Assignor) {
 	t.Helper()
-	text := specfile.Encode(Scenario(v, nil))
-	s, _, err := specfile.Parse("counterexample.yaml", text, specfile.Options{Assignors: engine.CustomNames(nil)})
+	text := specfile.Encode(Scenario(v, own))
+	s, _, err := specfile.Parse("counterexample.yaml", text, specfile.Options{Assignors: engine.CustomNames(own)})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	run := engine.New(s, engine.Options{})
+	run := engine.New(s, engine.Options{Assignors: own})
 	run.AdvanceTo(s.Duration)
 	if run.Err() != nil || run.Checks() < len(v.Played) || len(run.Failures()) > 0 {
 		t.Errorf("%d checks, failures %v, error %v\n%s", run.Checks(), run.Failures(), run.Err(), text)
@@ -53,4 +53,17 @@ func TestLeavingAndGrowthPlay(t *testing.T) {
 	}
 	a := assignors.Range()
 	playsAsTold(t, &invariant.Violation{Assignor: a, Invariant: invariant.Sticky, History: h, Played: history.Play(a, h)})
+}
+
+// renamed stands for a user's assignor.
+type renamed struct{ assignors.Assignor }
+
+func (renamed) Name() string { return "mine" }
+
+func TestAUsersAssignorPlaysUnderEachProtocol(t *testing.T) {
+	for _, builtin := range []assignors.Assignor{assignors.Sticky(), assignors.CooperativeSticky(), assignors.Uniform()} {
+		mine := renamed{builtin}
+		findings, _ := invariant.Search(mine, []invariant.Invariant{invariant.CoPartitioned}, 6)
+		playsAsTold(t, findings[0].Smallest, mine)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
@@ -51,5 +52,9 @@ func drawLag(c *canvas, axis timeAxis, g group) {
 		fmt.Fprintf(&c.body, `<polyline points="%s" fill="none" stroke-linejoin="round" %s/>`+"\n", strings.TrimSpace(points.String()), series.stroke)
 		fmt.Fprintf(&c.body, `<path d="M%d %dh22" %s/>`+"\n", x, c.y-4, series.stroke)
 		c.text(x+28, c.y, plain, series.label)
+	}
+	// Sampling can turn the saw-tooth of commits into a slower, false one.
+	if len(samples) > 1 {
+		c.text(plotRight, c.y, toLeft+faint, "sampled every "+sim.Span(samples[1].At-samples[0].At).String())
 	}
 }
