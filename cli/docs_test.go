@@ -28,11 +28,7 @@ func TestDocs(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
-			dir := t.TempDir()
-			t.Chdir(dir)
-			for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
-				t.Setenv(name, dir)
-			}
+			enterEmptyHome(t)
 			for _, block := range fencedBlock.FindAllStringSubmatch(string(text), -1) {
 				ran += runBlock(t, block[1])
 			}
@@ -43,7 +39,38 @@ func TestDocs(t *testing.T) {
 	}
 }
 
+// TestHelpExamples runs each command's examples, but for those that need a
+// user's own files. One that shows a failed check may exit 1.
+func TestHelpExamples(t *testing.T) {
+	for _, cmd := range newRootCommand(&env{}).Commands() {
+		t.Run(cmd.Name(), func(t *testing.T) {
+			if cmd.Example == "" {
+				t.Fatal("the help has no examples")
+			}
+			enterEmptyHome(t)
+			for line := range strings.SplitSeq(cmd.Example, "\n") {
+				command := commandLine.FindStringSubmatch(strings.TrimSpace(line))
+				if command == nil || ownFile.MatchString(line) {
+					continue
+				}
+				if out, _ := runShown(t, command[2]); out.status > 1 {
+					t.Errorf("%s\nexit status %d\n%s", line, out.status, out.text)
+				}
+			}
+		})
+	}
+}
+
+func enterEmptyHome(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, dir)
+	}
+}
+
 var (
+	ownFile     = regexp.MustCompile(`\.(yaml|properties|txt|log|jsonl)\b| \./`)
 	fencedBlock = regexp.MustCompile("(?ms)^```\\w*\n(.*?)^```$")
 	fileHeading = regexp.MustCompile(`^# ([\w-]+\.[a-z]+)\n`)
 	commandLine = regexp.MustCompile(`^(\$ )?(?:kafkasim|\./kafkasim|go run \.)( .*|)$`)
@@ -58,21 +85,29 @@ func runBlock(t *testing.T, block string) (ran int) {
 		writeDocFile(t, name[1], []byte(block))
 		return 0
 	}
-	output, prompted := "", false
+	var out outcome
+	prompted := false
 	for line := range strings.SplitSeq(strings.ReplaceAll(block, "\\\n", " "), "\n") {
 		// What follows is an example's own program, which its own tests run.
 		if strings.Contains(line, "cd examples/") {
 			break
 		}
 		if command := commandLine.FindStringSubmatch(line); command != nil {
-			output, prompted = runShown(t, command[2])
+			out, prompted = runShown(t, command[2])
+			want := 0
+			if note := statusNote.FindStringSubmatch(line); note != nil {
+				want = int(note[1][0] - '0')
+			}
+			if out.status != want {
+				t.Errorf("%s\nexit status %d, want %d\n%s", line, out.status, want, out.text)
+			}
 			prompted = prompted && command[1] != ""
 			ran++
 			continue
 		}
 		prompted = prompted && !strings.HasPrefix(line, "$ ")
 		for part := range strings.SplitSeq(line, "...") {
-			if prompted && !strings.Contains(squeeze(output), squeeze(part)) {
+			if prompted && !strings.Contains(squeeze(out.text), squeeze(part)) {
 				t.Errorf("the docs show a line that is not in the output:\n%s", line)
 			}
 		}
@@ -80,8 +115,13 @@ func runBlock(t *testing.T, block string) (ran int) {
 	return ran
 }
 
+type outcome struct {
+	text   string
+	status int
+}
+
 // runShown reports whether the output is all that a reader would see.
-func runShown(t *testing.T, line string) (output string, whole bool) {
+func runShown(t *testing.T, line string) (out outcome, whole bool) {
 	var args []string
 	var stdin []byte
 	var saveAs string
@@ -89,7 +129,7 @@ func runShown(t *testing.T, line string) (output string, whole bool) {
 	for words := shownWord.FindAllString(line, -1); len(words) > 0 && words[0] != "#"; words = words[1:] {
 		switch word := words[0]; {
 		case placeholder.MatchString(word):
-			return "", false
+			return outcome{}, false
 		case word == "|":
 			words, whole = words[:1], false
 		case word == ">":
@@ -107,21 +147,14 @@ func runShown(t *testing.T, line string) (output string, whole bool) {
 
 	var stdout, stderr bytes.Buffer
 	status := (&env{stdin: bytes.NewReader(stdin), stdout: &stdout, stderr: &stderr}).execute(args)
-	want := 0
-	if note := statusNote.FindStringSubmatch(line); note != nil {
-		want = int(note[1][0] - '0')
-	}
 	// The terminal UI gets as far as saying that there is no terminal.
 	if strings.Contains(stderr.String(), "a terminal") {
-		return "", false
-	}
-	if status != want {
-		t.Errorf("kafkasim%s\nexit status %d, want %d\n%s", line, status, want, &stderr)
+		return outcome{}, false
 	}
 	if saveAs != "" && filepath.IsLocal(saveAs) && !strings.HasPrefix(saveAs, "~") {
 		writeDocFile(t, saveAs, stdout.Bytes())
 	}
-	return stdout.String() + stderr.String(), whole
+	return outcome{stdout.String() + stderr.String(), status}, whole
 }
 
 func writeDocFile(t *testing.T, name string, data []byte) {

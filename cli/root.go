@@ -134,9 +134,9 @@ func newRootCommand(e *env) *cobra.Command {
 and why. With no command it opens its home screen, with a course and a sandbox.
 
 A SCENARIO is a YAML file, - for standard input, or the name of a built-in one.`,
-		Example: `  kafkasim                               open the home screen
-  kafkasim play crash-default-timeout    watch a consumer crash
-  kafkasim run crash-default-timeout     read the same as a story`,
+		Example: `  kafkasim                              # open the home screen
+  kafkasim play crash-default-timeout   # watch a consumer crash
+  kafkasim run crash-default-timeout    # read the same as a story`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

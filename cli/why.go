@@ -33,7 +33,7 @@ func newWhyCommand(e *env) *cobra.Command {
   orders-2       a partition: who reads it, and why
 
 Give the same --set, --seed and --variant as to 'kafkasim run', or the ids differ.`,
-		Example: `  kafkasim why crash-default-timeout orders-2@77
+		Example: `  kafkasim why crash-default-timeout orders-2@81
   kafkasim why crash-default-timeout a
   kafkasim why crash-default-timeout orders-2 --at 30s`,
 		Args: needs("SCENARIO", "SUBJECT"),

@@ -57,7 +57,11 @@ func (r *Run) WhyPartition(ctx context.Context, group string, tp protocol.TopicP
 	// If the owner is in trouble, that trouble is the answer.
 	owner := g.Consumer(p.Owner)
 	troubled := owner != nil && trouble(owner) != ""
+	earlier := predecessor(&g, p)
 	found, err := r.recall(ctx, false, func(e *trace.Event) bool {
+		if earlier != nil {
+			return e.ID == earlier.Blame()
+		}
 		if troubled {
 			return e.Consumer == p.Owner && e.Kind.Level() >= trace.Story && e.Kind != trace.Ignored
 		}
@@ -232,6 +236,8 @@ func waiting(g *view.Group, told string) string {
 	text := " The group is waiting for " + string(w.For)
 	if w.For == view.NextHeartbeat {
 		text = fmt.Sprintf(" The group is waiting for the next heartbeat of %s", w.Consumer)
+	} else if c := g.Consumer(w.Consumer); c != nil && c.Member != nil && w.Client != nil && w.Client.Started < c.Member.Client.Started {
+		text = fmt.Sprintf(" The group is waiting for the earlier process of %s to %s", w.Consumer, w.For)
 	} else if w.Consumer != "" {
 		text = fmt.Sprintf(" The group is waiting for %s to %s", w.Consumer, w.For)
 	}
@@ -250,7 +256,7 @@ func waiting(g *view.Group, told string) string {
 func partitionStatus(g *view.Group, p *view.Partition) string {
 	var text string
 	switch owner := g.Consumer(p.Owner); {
-	case owner != nil && ownedByPredecessor(g, owner, p):
+	case predecessor(g, p) != nil:
 		text = fmt.Sprintf("%s still belongs to the process that %s had before its restart, until that one's session ends.", p.TopicPartition, p.Owner)
 	case owner != nil && trouble(owner) != "":
 		text = fmt.Sprintf("%s belongs to %s, which %s.%s", p.TopicPartition, p.Owner, trouble(owner), lingering(g, owner))
@@ -279,10 +285,15 @@ func partitionStatus(g *view.Group, p *view.Partition) string {
 	return text
 }
 
-// ownedByPredecessor reports whether a partition's owner is an earlier process
-// of the consumer, which is a member too.
-func ownedByPredecessor(g *view.Group, c *view.Consumer, p *view.Partition) bool {
-	return slices.ContainsFunc(g.Coordination.Members, func(m view.Member) bool {
-		return c.Member != nil && m.ID != c.Member.ID && slices.Contains(m.Assigned, p.TopicPartition)
-	})
+// predecessor returns a partition's owner if that is an earlier process of a
+// consumer that has joined again since.
+func predecessor(g *view.Group, p *view.Partition) *protocol.Client {
+	if c := g.Consumer(p.Owner); c != nil && c.Member != nil {
+		for _, m := range g.Coordination.Members {
+			if m.ID != c.Member.ID && slices.Contains(m.Assigned, p.TopicPartition) {
+				return m.Client
+			}
+		}
+	}
+	return nil
 }

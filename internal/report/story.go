@@ -30,6 +30,10 @@ type story struct {
 	// inProse is set after narration, which stands between blank lines.
 	inProse bool
 	toldAt  sim.Time
+	// told is the event just told, and echoes counts those since with the same words.
+	told     *trace.Event
+	echoes   int64
+	echoedAt sim.Time
 	// advised holds the advice given so far: once is enough.
 	advised map[string]bool
 
@@ -80,6 +84,11 @@ func (s *story) Event(r *engine.Run, e *trace.Event) {
 	if e.Kind.Level() == trace.Detail && !s.verbose && !perRecord {
 		return
 	}
+	if !s.verbose && s.told != nil && e.Cause != 0 && e.Kind == s.told.Kind && !perRecord && e.Text.String() == s.told.Text.String() {
+		s.echoes, s.echoedAt = s.echoes+1, e.At
+		return
+	}
+	s.endEchoes()
 	step, isStep := r.Step(e.ID)
 	narrates := e.Kind == trace.Narration || e.Kind == trace.Question
 	if narrates || e.At-s.burstFrom > burstLength {
@@ -101,6 +110,17 @@ func (s *story) Event(r *engine.Run, e *trace.Event) {
 	}
 }
 
+func (s *story) endEchoes() {
+	if s.echoes > 0 {
+		s.aside(fmt.Sprintf("the same again %s, last at %s", trace.N(s.echoes, "time"), s.times.text(s.echoedAt)))
+	}
+	s.told, s.echoes = nil, 0
+}
+
+func (s *story) aside(text string) {
+	s.page.line(strings.Repeat(" ", s.times.width()+idWidth+4), "("+text+")")
+}
+
 func (s *story) count(sort string) int64 {
 	i := slices.IndexFunc(s.burst, func(a alike) bool { return a.sort == sort })
 	if i < 0 {
@@ -118,7 +138,7 @@ func (s *story) endBurst() {
 		}
 	}
 	if s.burst = s.burst[:0]; len(more) > 0 {
-		s.page.line(strings.Repeat(" ", s.times.width()+idWidth+4), "(and more like these: "+strings.Join(more, ", ")+")")
+		s.aside("and more like these: " + strings.Join(more, ", "))
 	}
 }
 
@@ -127,7 +147,7 @@ func (s *story) tell(e *trace.Event) {
 	if s.inProse || e.At-s.toldAt >= burstLength {
 		s.page.blank()
 	}
-	s.inProse, s.toldAt = false, e.At
+	s.inProse, s.told, s.toldAt = false, e, e.At
 	mark, level := " ", e.Kind.Level()
 	if level >= trace.Warning {
 		mark = "!"
@@ -153,13 +173,14 @@ func (s *story) narrate(action spec.Action) {
 			s.page.prose(fmt.Sprintf("    %d. ", i+1), choice)
 		}
 		if len(a.Choices) > 0 {
-			s.page.prose("  ", fmt.Sprintf("Answer: %d. %s", a.Answer+1, a.Because))
+			s.page.prose("  ", fmt.Sprintf("Answer: %s. %s", strings.TrimSuffix(a.Choices[a.Answer], "."), a.Because))
 		}
 	}
 }
 
 func (s *story) End(r *engine.Run) {
 	s.begin(r)
+	s.endEchoes()
 	s.endBurst()
 	s.page.blank()
 	s.page.Summary(r)

@@ -173,6 +173,20 @@ func counts(lead string, amounts ...amount) string {
 	return text
 }
 
+func condition(c *view.Consumer) string {
+	switch {
+	case c.Life != view.Running:
+		return string(c.Life)
+	case c.CutOff:
+		return "cut off"
+	case c.Client.State == view.Evicted:
+		return "evicted"
+	case c.App.Activity == view.Stalled:
+		return "stalled"
+	}
+	return string(c.Life)
+}
+
 func (p Page) consumers(g *view.Group) {
 	if len(g.Consumers) == 0 {
 		return
@@ -184,7 +198,7 @@ func (p Page) consumers(g *view.Group) {
 	rows := [][]string{{"", "consumer", "", "processed", "busy", "holds"}}
 	for _, c := range shown {
 		t := g.MemberTotals(c.Name)
-		rows = append(rows, []string{"", c.Name, string(c.Life), view.Number(t.Processed), view.Share.Format(t.Busy), trace.Partitions(c.Client.Held()).String()})
+		rows = append(rows, []string{"", c.Name, condition(&c), view.Number(t.Processed), view.Share.Format(t.Busy), trace.Partitions(c.Client.Held()).String()})
 	}
 	p.blank()
 	fmt.Fprint(p, texttable.Format(rows, 3, 4))
