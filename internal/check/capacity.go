@@ -12,14 +12,8 @@ import (
 
 // loads returns the steps that keep producing to the group's topics, and their highest rate in all.
 func (g *group) loads(c *checker) (loads []spec.Production, rate float64) {
-	for _, p := range c.productions {
-		if p.From > c.now {
-			break
-		}
-		sofar := p
-		sofar.To = c.now
-		ended := p.To <= c.now || p.Every == 0 && p.Count > 0 && sofar.Records() >= float64(p.Count)
-		if _, reads := slices.BinarySearch(g.topics, p.Topic); reads && !ended {
+	for _, p := range c.flowing {
+		if _, reads := slices.BinarySearch(g.topics, p.Topic); reads {
 			loads, rate = append(loads, p), rate+peakRate(c, p)
 		}
 	}

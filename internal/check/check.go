@@ -65,6 +65,10 @@ func Scenario(s *spec.Scenario) []Warning {
 		if step.At > s.Duration {
 			break
 		}
+		if c.effort > maxEffort {
+			c.warnings = append(c.warnings, Warning{step.Pos, []string{"steps"}, Finding{"there are too many to follow, so from here on they are valid but not checked for trouble", "Run the scenario to see what they do."}})
+			return c.warnings
+		}
 		c.now = step.At
 		c.follow(step)
 		if i+1 == len(s.Steps) || s.Steps[i+1].At > step.At {
@@ -76,6 +80,9 @@ func Scenario(s *spec.Scenario) []Warning {
 	return c.warnings
 }
 
+// maxEffort keeps the check of a very large scenario to a few seconds.
+const maxEffort = 2_000_000
+
 // checker follows the steps, and applies the rules to what is running after each instant.
 type checker struct {
 	s           *spec.Scenario
@@ -83,6 +90,11 @@ type checker struct {
 	roster      *spec.Roster
 	productions []spec.Production
 	now         sim.Time
+	// begun counts the productions that have started, and flowing holds those that go on.
+	begun   int
+	flowing []spec.Production
+	// effort counts the consumers and productions looked at so far.
+	effort int
 
 	// partitions holds the topics as they are now, and records all that each ever gets.
 	partitions map[string]int
@@ -130,7 +142,11 @@ func (c *checker) follow(step spec.Step) {
 	case spec.AddPartitions:
 		c.partitions[a.Topic] = max(c.partitions[a.Topic], a.To)
 	case spec.Produce:
-		c.allStale = true
+		// Productions lists the Produce steps in the same order.
+		if p := c.productions[c.begun]; p.RateAfter(0) > 0 {
+			c.flowing, c.allStale = append(c.flowing, p), true
+		}
+		c.begun++
 	case spec.ResetOffsets:
 		c.committed[a.Group] = true
 	case spec.AddGroup:
@@ -153,6 +169,7 @@ func (c *checker) follow(step spec.Step) {
 }
 
 func (c *checker) update(m *spec.Member, s *spec.Settings) {
+	c.effort += 10
 	if old := c.running[m]; old != nil {
 		c.stale[old.config.GroupID] = true
 		delete(c.running, m)
@@ -190,6 +207,12 @@ func (c *checker) checkGroups() {
 	if len(c.stale) == 0 && !c.allStale {
 		return
 	}
+	c.flowing = slices.DeleteFunc(c.flowing, func(p spec.Production) bool {
+		over := p.To <= c.now
+		p.To = c.now
+		return over || p.Every == 0 && p.Count > 0 && p.Records() >= float64(p.Count)
+	})
+	c.effort += len(c.roster.Members) + len(c.flowing)
 	groups := map[string][]*process{}
 	var all []*process
 	for _, m := range c.roster.Members {

@@ -8,7 +8,7 @@ const (
 	// MaxNesting counts lists and maps inside one another.
 	MaxNesting = 32
 	// MaxValues counts a file's keys and values, with its aliases written out.
-	MaxValues = 5_000_000
+	MaxValues = 3_000_000
 	// MaxConsumers and MaxPartitions count the whole scenario.
 	MaxConsumers  = 5_000
 	MaxPartitions = 100_000

@@ -69,7 +69,12 @@ func (n *node) find(token string) *node {
 
 // load parses YAML. It returns nil after reporting what is wrong.
 func (d *decoder) load(text string) *node {
-	loader, err := yaml.NewLoader(strings.NewReader(text))
+	// Each of these marks comes with a value. Counting them is far cheaper than parsing.
+	if strings.Count(text, ",")+strings.Count(text, ": ")+strings.Count(text, "- ")+strings.Count(text, "-\n") > spec.MaxValues {
+		d.fail(&node{line: 1, column: 1}, "the file is past the limit of %s values", view.Number(spec.MaxValues))
+		return nil
+	}
+	loader, err := yaml.NewLoader(strings.NewReader(forLoader(text)))
 	var root *node
 	for err == nil {
 		var document yaml.Node

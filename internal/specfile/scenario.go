@@ -74,6 +74,13 @@ func topicFields(t *spec.Topic) []field {
 
 func topicEntry(t *spec.Topic) (key, value form) {
 	value = brief(topicFields(t)...)
+	read := value.read
+	value.read = func(d *decoder, n *node) {
+		if n.kind == scalarNode {
+			d.key = "partitions"
+		}
+		read(d, n)
+	}
 	value.write = record(inline, topicFields(t)...).write
 	return topicLabel(&t.Name).at(&t.Pos), value
 }

@@ -1,6 +1,7 @@
 package specfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -17,6 +18,27 @@ var (
 	unspacedColon = regexp.MustCompile(`^\s*[\w.-]+[:=][^\s]`)
 )
 
+// jsonEscape matches an escaped backslash too, so that what follows it is left alone.
+var jsonEscape = regexp.MustCompile(`\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..`)
+
+// forLoader respells the two things that the YAML library wrongly refuses: the
+// directive of YAML 1.2, and the surrogate pairs with which JSON writes emoji.
+func forLoader(text string) string {
+	if rest, ok := strings.CutPrefix(text, "%YAML 1.2"); ok {
+		return "%YAML 1.1" + rest
+	}
+	if !strings.Contains(text, `\u`) || !json.Valid([]byte(text)) {
+		return text
+	}
+	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		var char string
+		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &char) != nil {
+			return escape
+		}
+		return char
+	})
+}
+
 // syntaxError reports text that is not YAML, with the likely cause.
 func (d *decoder) syntaxError(text string, err error) {
 	var failure *yaml.LoadError
@@ -32,6 +54,9 @@ func (d *decoder) syntaxError(text string, err error) {
 	opened := failure.ContextMark
 	line := lineOf(text, mark.Line)
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0-"))]
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		indent = "" // JSON may be indented with anything.
+	}
 	switch {
 	case strings.Contains(message, "depth"):
 		message = fmt.Sprintf(tooDeep, spec.MaxNesting)
