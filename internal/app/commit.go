@@ -181,7 +181,7 @@ func (a *App) finishedOffset(p *partition) (protocol.Offset, bool) {
 	if p.first != nil {
 		o.Offset = p.first.record.Offset
 	} else if !p.revoked {
-		if o.Offset = a.consumer.Position(p.tp); o.Offset == protocol.NoOffset {
+		if o.Offset = a.position(p); o.Offset == protocol.NoOffset {
 			return o, false
 		}
 		a.loadCommit(p)
@@ -190,6 +190,16 @@ func (a *App) finishedOffset(p *partition) (protocol.Offset, bool) {
 		o.Metadata = p.metadata(o.Offset)
 	}
 	return o, true
+}
+
+// position is the consumer's, which is also past any markers. While that is
+// being checked with a new leader, the end of the last batch stands in for it.
+func (a *App) position(p *partition) int64 {
+	position := a.consumer.Position(p.tp)
+	if position == protocol.NoOffset && p.next > 0 {
+		return p.next
+	}
+	return position
 }
 
 // loadCommit reads the commit that a partition's position came from, once.

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -182,5 +183,14 @@ func TestOneResultForEachInput(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// A new leader takes the position away until it has been checked.
+func TestATransactionCommitsItsBatchAcrossALeaderChange(t *testing.T) {
+	for broker := range 3 {
+		scenario := oneTopic(1, "metadata.max.age.ms: 5000, group.protocol: consumer", "time: 1s, commit: transaction", thirty, startA, fmt.Sprint("at: 12s, stop-broker: ", broker+1))
+		p := play(t, "brokers: 3\n"+strings.Replace(scenario, "session.timeout.ms: 10000, ", "", 1))
+		p.want("g", "committed=30", "processed=30")
 	}
 }

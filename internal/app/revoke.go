@@ -40,7 +40,8 @@ func (l *listener) Revoked(tps []protocol.TopicPartition, cause sim.EventID, don
 		return
 	}
 	a.settle(partitions, cause, func() {
-		if a.does.CommitOnRevoke && !(a.failed && a.transactional()) {
+		// After a failed transaction the positions are ahead of what took effect.
+		if a.does.CommitOnRevoke && (!a.failed || !a.transactional()) {
 			a.commitFinished(partitions, finish)
 		} else if a.does.OnRevoke == spec.Drain && !a.inClose {
 			a.commitPending(partitions, finish)

@@ -28,7 +28,7 @@ func (a *App) initTransactions(then func()) {
 // commitTransaction adds the batch's offsets to its results, and commits both or neither.
 func (a *App) commitTransaction() {
 	a.activity = view.Committing
-	offsets := a.batchOffsets(func(p *partition) int64 { return a.consumer.Position(p.tp) })
+	offsets := a.batchOffsets(a.position)
 	if len(offsets) == 0 {
 		a.loop()
 		return

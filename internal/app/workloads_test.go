@@ -5,6 +5,8 @@ import (
 	"os"
 	"testing"
 	"time"
+
+	"github.com/kafkasim/kafkasim/internal/spec"
 )
 
 // finishTime plays a workload, and returns the seconds from its first record to its last one's end.
@@ -43,10 +45,20 @@ func TestFourModelsOnEvenAndUnevenLoad(t *testing.T) {
 		{"keys", [4]float64{4.52, 5.88, 9.06, 10.87}},
 	} {
 		for i, c := range columns {
-			got := finishTime(t, c.file, c.records, append([]string{"process.model=" + row.model}, c.work...)...)
+			set := append([]string{"process.model=" + row.model}, c.work...)
+			got := finishTime(t, c.file, c.records, set...)
 			t.Logf("%s %s %v: %.2f s", row.model, c.file, c.work, got)
 			if math.Abs(got-row.published[i]) > 1.1 {
 				t.Errorf("%s on %s with %v takes %.2f s, and %.2f s was published", row.model, c.file, c.work, got, row.published[i])
+			}
+			if !spec.Model(row.model).KeepsPolling() {
+				continue
+			}
+			// Those two consumers of the project poll on a timer, which explains most of the difference.
+			timed := finishTime(t, c.file, c.records, append(set, "process.poll-every=500ms")...)
+			t.Logf("%s %s %v, on a timer: %.2f s", row.model, c.file, c.work, timed)
+			if timed <= got || math.Abs(timed-row.published[i]) > 0.6 {
+				t.Errorf("%s on %s with %v takes %.2f s on a timer, and %.2f s was published", row.model, c.file, c.work, timed, row.published[i])
 			}
 		}
 	}
@@ -57,14 +69,6 @@ func TestOneCoreMakesEveryModelSequential(t *testing.T) {
 		if got := finishTime(t, "even", 10, "process.model="+model, "process.time=1.3s", "process.cores=1"); got < 13 || got > 13.01 {
 			t.Errorf("%s takes %.4f s for 13 s of work on one core", model, got)
 		}
-	}
-}
-
-func TestPollingOnATimerDelaysPickUp(t *testing.T) {
-	blocking := finishTime(t, "even", 10, "process.model=partitions")
-	timer := finishTime(t, "even", 10, "process.model=partitions", "process.poll-every=500ms")
-	if delay := timer - blocking; delay < 0.1 || delay > 1 {
-		t.Errorf("a 500 ms timer adds %.2f s", delay)
 	}
 }
 
