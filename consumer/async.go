@@ -50,7 +50,9 @@ type async struct {
 	reconciler
 	// checkedIn is set if the last poll() checked in with this thread.
 	checkedIn bool
-	events    []func() progress
+	// events wait for poll(). The first ready were there when its pass began.
+	events []func() progress
+	ready  int
 }
 
 func newAsync(c *Consumer) *async {
@@ -66,6 +68,9 @@ func newAsync(c *Consumer) *async {
 
 // advance checks in with the background thread and runs what it has queued.
 func (m *async) advance(firstPass bool) progress {
+	if !m.poll.resumed {
+		m.ready = len(m.events)
+	}
 	// After a finished check-in, a poll that finds untouched records skips its own.
 	if firstPass && m.checkedIn && m.buffer.hasUntouched() {
 		m.checkedIn = false
@@ -73,10 +78,15 @@ func (m *async) advance(firstPass bool) progress {
 		m.checkIn()
 	}
 	m.runCommitCallbacks()
-	if len(m.events) > 0 {
+	if m.ready > 0 {
 		event := m.events[0]
-		m.events = m.events[1:]
+		m.events, m.ready = m.events[1:], m.ready-1
 		return event()
+	}
+	// What this pass set off comes in the next: at once if poll() has no records
+	// to return, and otherwise after the batch.
+	if len(m.events) > 0 {
+		m.poll.again = true
 	}
 	if m.checkedIn {
 		m.updatePositions()

@@ -50,9 +50,15 @@ func (m *async) reconcile(inPoll bool) {
 	m.pending, m.busy = false, true
 	m.stopFetching(taken)
 	m.commitBeforeHandOver(sim.Add(m.now(), m.cfg.MaxPollInterval), func() {
-		m.enqueue(func() progress {
-			m.handOver(round, taken, target, cause)
-			return suspended
+		if len(taken) == 0 {
+			m.assign(round, target, cause)
+			return
+		}
+		m.onApplicationThread(round, func() {
+			m.release(trace.Revoked, taken, cause, func(sim.EventID) {
+				m.assign(round, target, cause)
+				m.resumePass()
+			})
 		})
 	})
 }
@@ -72,17 +78,9 @@ func (m *async) commitBeforeHandOver(deadline sim.Time, done func()) {
 	})
 }
 
-// handOver runs the callbacks on the application thread, then acknowledges.
-func (m *async) handOver(round int, taken, target []protocol.TopicPartition, cause sim.EventID) {
-	if m.round != round {
-		m.resumePass()
-		return
-	}
-	m.releaseAny(trace.Revoked, taken, cause, func(sim.EventID) {
-		if m.round != round {
-			m.resumePass()
-			return
-		}
+// assign has poll() take on the target, and then acknowledges it.
+func (m *async) assign(round int, target []protocol.TopicPartition, cause sim.EventID) {
+	m.onApplicationThread(round, func() {
 		m.acquire(target, m.epoch, cause, func(assigned sim.EventID) {
 			if m.round == round {
 				m.current, m.busy, m.acknowledged, m.urgent = target, false, true, assigned
@@ -91,5 +89,18 @@ func (m *async) handOver(round int, taken, target []protocol.TopicPartition, cau
 			}
 			m.resumePass()
 		})
+	})
+}
+
+// onApplicationThread queues a callback, which resumes the pass when it is done.
+// It is dropped if the member is fenced first.
+func (m *async) onApplicationThread(round int, callback func()) {
+	m.enqueue(func() progress {
+		if m.round == round {
+			callback()
+		} else {
+			m.resumePass()
+		}
+		return suspended
 	})
 }

@@ -82,6 +82,8 @@ func (c *Consumer) refusal(call *protocol.Call) *Failure {
 	case protocol.GroupIDNotFound:
 		f.Reason = trace.Say("the group is a classic one, and the broker will not convert it")
 		f.Advice = trace.Say("Allow upgrades in group.consumer.migration.policy, or stop the whole group first")
+	case protocol.NetworkException:
+		f.Reason = trace.Say("the connection to the coordinator failed or timed out")
 	default:
 		f.Reason = trace.Say("the coordinator answered %s", call.Err)
 	}

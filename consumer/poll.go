@@ -115,7 +115,7 @@ func (c *Consumer) pass() {
 	first := p.firstPass
 	p.firstPass = false
 	state := c.member.advance(first)
-	p.resumed = false
+	p.resumed = p.resumed && state == suspended
 	switch {
 	case state == suspended:
 	case state == blocked && c.now() < p.turnEnd:
