@@ -13,7 +13,6 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/catalog"
@@ -93,8 +92,15 @@ const (
 var startsWithPosition = regexp.MustCompile(`^.+:\d+:\d+: `)
 
 func (e *env) execute(args []string) int {
+	out := &checkedWriter{w: e.stdout}
+	if _, isTerminal := terminalWidth(e.stdout); !isTerminal {
+		e.stdout = out
+	}
 	err := e.dispatch(args)
 	if err == nil {
+		err = out.err
+	}
+	if err == nil || isClosedPipe(err) {
 		return 0
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
@@ -181,16 +187,4 @@ func version() string {
 		return info.Main.Version
 	}
 	return "(devel)"
-}
-
-// terminalWidth returns the columns of a stream that is a terminal.
-func terminalWidth(stream io.Writer) (columns int, isTerminal bool) {
-	f, ok := stream.(*os.File)
-	if !ok || !term.IsTerminal(int(f.Fd())) {
-		return 0, false
-	}
-	if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
-		return columns, true
-	}
-	return 80, true
 }

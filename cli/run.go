@@ -3,10 +3,8 @@ package cli
 import (
 	"bufio"
 	"context"
-	"errors"
 	"io"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -47,10 +45,7 @@ summary so far.`,
 		if err != nil {
 			return err
 		}
-		if err := e.run(cmd.Context(), s, flags); !isClosedPipe(err) {
-			return err
-		}
-		return nil
+		return e.run(cmd.Context(), s, flags)
 	}
 	return cmd
 }
@@ -99,10 +94,4 @@ type belowProgress struct {
 func (b belowProgress) Write(p []byte) (int, error) {
 	b.bar.clear()
 	return b.w.Write(p)
-}
-
-func isClosedPipe(err error) bool {
-	// Windows has ERROR_BROKEN_PIPE and ERROR_NO_DATA instead.
-	errno, _ := errors.AsType[syscall.Errno](err)
-	return errno == syscall.EPIPE || runtime.GOOS == "windows" && (errno == 109 || errno == 232)
 }

@@ -24,12 +24,13 @@ func init() { register(groupInspect, newWhyCommand) }
 func newWhyCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "why SCENARIO SUBJECT",
-		Short: "Explain a record, an event, a consumer or a partition",
+		Short: "Explain a record, an event, a consumer, a group or a partition",
 		Long: `Explain how something came about. SUBJECT is one of:
 
   orders-2@117   a record: produced, polled, processed, committed, repeated
   42             an event, by the id that 'kafkasim run' shows
   b              a consumer: what it is doing, and why
+  billing        a group: what last changed its state
   orders-2       a partition: who reads it, and why
 
 Give the same --set, --seed and --variant as to 'kafkasim run', or the ids differ.`,
@@ -68,6 +69,8 @@ func (e *env) why(ctx context.Context, r *engine.Run, groups []string, subject s
 	switch {
 	case slices.Contains(consumers, subject):
 		return show(r.WhyConsumer(ctx, subject))
+	case slices.Contains(groups, subject):
+		return show(r.WhyGroup(ctx, subject))
 	case notID == nil:
 		return show(r.WhyEvent(ctx, sim.EventID(id)))
 	case strings.Contains(subject, "@"):
@@ -77,8 +80,8 @@ func (e *env) why(ctx context.Context, r *engine.Run, groups []string, subject s
 		}
 		tp, explain = record.TopicPartition, func(group string) error { return show(r.WhyRecord(ctx, group, record)) }
 	case notPartition != nil:
-		return fmt.Errorf("%s is not a record (orders-2@117), an event's id, a consumer or a partition%s",
-			spelling.Quote(subject), spelling.Hint(subject, consumers, ""))
+		return fmt.Errorf("%s is not a record (orders-2@117), an event's id, a consumer, a group or a partition%s",
+			spelling.Quote(subject), spelling.Hint(subject, slices.Concat(consumers, groups), ""))
 	}
 
 	readers := readersOf(r, groups, tp)

@@ -47,6 +47,15 @@ func (r *Run) WhyConsumer(ctx context.Context, name string) (view.Explanation, e
 	return found.explain(consumerStatus(&g, g.Consumer(name))), err
 }
 
+// WhyGroup says where a group stands, and what last changed its state.
+func (r *Run) WhyGroup(ctx context.Context, name string) (view.Explanation, error) {
+	g := r.Group(name)
+	found, err := r.recall(ctx, false, func(e *trace.Event) bool {
+		return e.Group == g.ID && (e.Kind == trace.GroupState || e.Kind == trace.GroupDeleted)
+	})
+	return found.explain(fmt.Sprintf("%s: %s.%s", name, g.Standing(), waiting(&g, ""))), err
+}
+
 // WhyPartition says who reads a partition for a group, and how it came to that.
 func (r *Run) WhyPartition(ctx context.Context, group string, tp protocol.TopicPartition) (view.Explanation, error) {
 	g := r.Group(group)

@@ -147,10 +147,10 @@ func describeChange(c spec.Change) string {
 		parts = append(parts, "process."+key+"="+c.Process[key])
 	}
 	for _, key := range c.RemoveConfig {
-		parts = append(parts, "no "+key)
+		parts = append(parts, "the default "+key)
 	}
 	for _, key := range c.RemoveProcess {
-		parts = append(parts, "no process."+key)
+		parts = append(parts, "the default process."+key)
 	}
 	if len(parts) == 0 {
 		return noChange

@@ -19,10 +19,12 @@ const missing = "-"
 // Warning returns what Kafka's tool says of a group before its table, if anything.
 func Warning(g *view.Group) string {
 	switch c := g.Coordination; {
+	case g.ID == "":
+		return fmt.Sprintf("'%s' has no group.id, so Kafka's tool cannot see it.", g.Name)
 	case c.Coordinator == protocol.NoBroker || c.Loading(g.Now):
-		return fmt.Sprintf("Consumer group '%s' has no coordinator that is ready to answer.", cmp.Or(g.ID, g.Name))
+		return fmt.Sprintf("Consumer group '%s' has no coordinator that is ready to answer.", g.ID)
 	case !c.Exists:
-		return fmt.Sprintf("Consumer group '%s' does not exist.", cmp.Or(g.ID, g.Name))
+		return fmt.Sprintf("Consumer group '%s' does not exist.", g.ID)
 	case c.State == protocol.Empty:
 		return fmt.Sprintf("Consumer group '%s' has no active members.", g.ID)
 	case c.State != protocol.Stable:

@@ -35,7 +35,7 @@ func (p Page) Summary(r *engine.Run) {
 	for _, name := range r.GroupNames() {
 		g := r.Group(name)
 		p.blank()
-		p.line("", name+": "+standing(&g))
+		p.line("", name+": "+g.Standing())
 		facts := Facts(&g)
 		afterRecords := max(slices.IndexFunc(facts, func(f Fact) bool { return f.Label == "Lag" }), 1)
 		for _, f := range slices.Insert(facts, afterRecords, culprits(r.Fates(name, mostRanges))...) {
@@ -48,22 +48,6 @@ func (p Page) Summary(r *engine.Run) {
 	} else if checks > 0 {
 		fmt.Fprintf(p, "\nExpectations: %d of %d held.\n", checks, checks)
 	}
-}
-
-func standing(g *view.Group) string {
-	c := g.Coordination
-	if !c.Exists {
-		return "the coordinator has no such group"
-	}
-	counter := "generation"
-	if c.Protocol == protocol.ConsumerProtocol {
-		counter = "epoch"
-	}
-	text := fmt.Sprintf("%s, %s %d, %s", c.State, counter, c.Generation, trace.N(len(c.Members), "member"))
-	if c.Assignor != "" && len(c.Members) > 0 {
-		text += ", " + c.Assignor + " assignor"
-	}
-	return text
 }
 
 // Fact is one line of a group's summary.
@@ -85,7 +69,7 @@ func Facts(g *view.Group) []Fact {
 		add("Records", "none to read")
 	}
 	if l := t.Lost; l.Sum() > 0 {
-		add("Lost", "%s", counts("", amount{l.CommittedEarly, "committed before the work"}, amount{l.SkippedByReset, "skipped by a reset"},
+		add("Lost", "%s", counts("", amount{l.CommittedEarly, "committed before the work"}, amount{l.SkippedByReset, "skipped by auto.offset.reset, a seek or a reset"},
 			amount{l.DeletedByRetention, "deleted before they were read"}, amount{l.Dropped, "dropped by the application"}))
 	}
 	switch {
@@ -97,11 +81,9 @@ func Facts(g *view.Group) []Fact {
 	}
 	if t.Processed > 0 {
 		add("Latency", "median %s, p95 %s, p99 %s, worst %s", sim.Span(t.LatencyP50), sim.Span(t.LatencyP95), sim.Span(t.LatencyP99), sim.Span(t.LatencyMax))
-		pace := fmt.Sprintf("at most %s in flight", trace.N(t.PeakInFlight, "record"))
 		if t.Throughput > 0 {
-			pace = view.PerSecond.Format(t.Throughput) + ", with " + pace
+			add("Throughput", "%s, with at most %s in flight", view.PerSecond.Format(t.Throughput), trace.N(t.PeakInFlight, "record"))
 		}
-		add("Throughput", "%s", pace)
 		if t.Drain != sim.Never {
 			add("Drained", "the last record was done %s after the first was produced", sim.Span(t.Drain))
 		}
@@ -173,6 +155,15 @@ func counts(lead string, amounts ...amount) string {
 	return text
 }
 
+// holdings lists partitions if they fit in the table, and else counts them.
+func holdings(held []protocol.TopicPartition) string {
+	const room = 40
+	if text := trace.Partitions(held).String(); len(text) <= room || len(held) == 1 {
+		return text
+	}
+	return trace.N(len(held), "partition").String()
+}
+
 func condition(c *view.Consumer) string {
 	switch {
 	case c.Life != view.Running:
@@ -198,7 +189,7 @@ func (p Page) consumers(g *view.Group) {
 	rows := [][]string{{"", "consumer", "", "processed", "busy", "holds"}}
 	for _, c := range shown {
 		t := g.MemberTotals(c.Name)
-		rows = append(rows, []string{"", c.Name, condition(&c), view.Number(t.Processed), view.Share.Format(t.Busy), trace.Partitions(c.Client.Held()).String()})
+		rows = append(rows, []string{"", c.Name, condition(&c), view.Number(t.Processed), view.Share.Format(t.Busy), holdings(c.Client.Held())})
 	}
 	p.blank()
 	fmt.Fprint(p, texttable.Format(rows, 3, 4))
