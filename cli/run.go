@@ -57,7 +57,7 @@ func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
 	signal.Ignore(syscall.SIGPIPE)
 
 	bar := e.newProgress()
-	out := bufio.NewWriterSize(belowProgress{e.stdout, bar}, 64<<10)
+	out := bufio.NewWriterSize(runOutput{e.stdout, bar, stop}, 64<<10)
 	var reporter report.Reporter
 	switch *flags.format {
 	case "jsonl":
@@ -69,8 +69,16 @@ func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
 	}
 
 	var r *engine.Run
-	r = engine.New(s, engine.Options{Assignors: e.own, Records: flags.records, OnEvent: func(event *trace.Event) { reporter.Event(r, event) }})
+	r = engine.New(s, engine.Options{Assignors: e.own, Records: flags.records, OnEvent: func(event *trace.Event) {
+		// One instant can hold millions of records, and a run stops only between instants.
+		if ctx.Err() == nil {
+			reporter.Event(r, event)
+		}
+	}})
 	stopped := advance(ctx, r, s.Duration, bar, out.Flush)
+	if stopped == nil && ctx.Err() != nil {
+		stopped = errInterrupted
+	}
 	reporter.End(r)
 	if err := out.Flush(); err != nil {
 		return err
@@ -84,14 +92,19 @@ func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
 	return stopped
 }
 
-// belowProgress clears the progress line before each write, since the two may
-// share a terminal.
-type belowProgress struct {
-	w   io.Writer
-	bar *progress
+// runOutput clears the progress line before each write, since the two may share
+// a terminal, and stops the run if a write fails.
+type runOutput struct {
+	w    io.Writer
+	bar  *progress
+	stop context.CancelFunc
 }
 
-func (b belowProgress) Write(p []byte) (int, error) {
-	b.bar.clear()
-	return b.w.Write(p)
+func (o runOutput) Write(p []byte) (int, error) {
+	o.bar.clear()
+	n, err := o.w.Write(p)
+	if err != nil {
+		o.stop()
+	}
+	return n, err
 }

@@ -133,6 +133,8 @@ func (r *Run) progress(g *group) []view.Partition {
 		whole := g.reads.topic(topic.Name)
 		if whole {
 			partitions = slices.Grow(partitions, len(topic.Leaders))
+		} else if len(g.reads.partitions) == 0 && (len(committed) == 0 || committed[0].Topic > topic.Name) {
+			continue
 		}
 		for i := range topic.Leaders {
 			tp := protocol.TopicPartition{Topic: topic.Name, Partition: int32(i)}
@@ -141,7 +143,7 @@ func (r *Run) progress(g *group) []view.Partition {
 			}
 			offset := protocol.NoOffset
 			if len(committed) > 0 && committed[0].TopicPartition == tp {
-				offset = committed[0].Offset
+				offset, committed = committed[0].Offset, committed[1:]
 			} else if !whole && !g.reads.partitions[tp] {
 				continue
 			}
