@@ -1,5 +1,7 @@
 title: One invoice for each order
-about: billing writes invoices to a topic, and mail sends them. A crash sends some twice.
+about: >-
+  billing writes invoices to a topic, and mail sends them. A crash and a long pause send some
+  twice.
 exercise:
   goal: Have mail read exactly 60 invoices for the 60 orders.
   may-change: ['billing:process.commit', 'mail:isolation.level']
@@ -13,7 +15,7 @@ exercise:
   why: >-
     It takes both sides. The writer's transaction marks the first attempt as aborted, and only a
     read_committed reader leaves it out.
-duration: 50s
+duration: 70s
 topics:
   orders: {partitions: 1}
   invoices: {partitions: 1}
@@ -32,5 +34,6 @@ steps:
   - {at: 0s, start: [a, m]}
   - {at: 9.5s, crash: a}
   - {at: 10s, start: a}
-  - {at: 50s, expect: {group: billing, committed: 60, lost: 0}}
-  - {at: 50s, expect: {group: mail, processed: 60}}
+  - {at: 21.2s, freeze: {consumer: a, for: 15s}}
+  - {at: 70s, expect: {group: billing, committed: 60, lost: 0}}
+  - {at: 70s, expect: {group: mail, processed: 60}}

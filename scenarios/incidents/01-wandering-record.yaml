@@ -1,5 +1,9 @@
 title: One record passes from member to member
 about: The group keeps rebalancing, and one partition never moves on.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run wandering-record
+    --variant fixed`
 duration: 70s
 topics:
   orders: {partitions: 2}
@@ -12,6 +16,10 @@ groups:
 variants:
   fixed: {max.poll.interval.ms: 30000}
 steps:
+  - at: 0s
+    say:
+      text: Two members will get 40 records, and are allowed 10 s between polls. Watch orders-0.
+      pause: true
   - {at: 0s, start: billing}
   - {at: 7s, produce: {topic: orders, count: 40, partition: round-robin}}
   - at: 45s

@@ -1,5 +1,9 @@
 title: Evicted, though the back-off is short
 about: The application waits 4 s between retries, well under its 10 s poll interval.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run retry-eviction
+    --variant fixed`
 duration: 40s
 topics:
   orders: {partitions: 1}
@@ -17,6 +21,12 @@ groups:
 variants:
   fixed: {process.on-error: pause-retry}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        One record will fail four times before it works. a retries it, with a 4 s sleep in
+        between.
+      pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, count: 10}}
   - at: 15s

@@ -1,5 +1,9 @@
 title: New members get nothing for minutes
 about: You scale out to clear a backlog, and the new consumers sit idle.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run blocked-join
+    --variant fixed`
 duration: 3m30s
 topics:
   orders: {partitions: 3}
@@ -12,6 +16,12 @@ groups:
 variants:
   fixed: {max.poll.records: 10}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        a starts on a backlog of 3,000 records, at 400 ms each. After 10 s you start b and c to
+        help.
+      pause: true
   - {at: 0s, produce: {topic: orders, count: 3000, partition: round-robin}}
   - {at: 0s, start: a}
   - {at: 10s, start: [b, c]}

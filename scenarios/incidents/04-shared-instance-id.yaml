@@ -1,5 +1,9 @@
 title: Every replica dies with FencedInstanceIdException
 about: Three replicas start, crash and restart, round and round.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run shared-instance-id
+    --variant fixed`
 duration: 45s
 topics:
   orders: {partitions: 3}
@@ -12,6 +16,12 @@ groups:
 variants:
   fixed: {group.instance.id: '{name}'}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        Three copies of one service start from the same configuration file. Each is restarted 5
+        s after it fails.
+      pause: true
   - {at: 0s, start: a}
   - {at: 5s, start: b}
   - {at: 7s, start: c}

@@ -1,5 +1,9 @@
 title: New pods cannot join during a deploy
 about: The deploy changes one line of configuration, and each new process exits.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run no-common-assignor
+    --variant fixed`
 duration: 45s
 topics:
   orders: {partitions: 6}
@@ -11,6 +15,10 @@ groups:
 variants:
   fixed: {}
 steps:
+  - at: 0s
+    say:
+      text: Three members are running. At 10 s a rolling deploy changes their assignor.
+      pause: true
   - {at: 0s, start: billing}
   - at: 10s
     variant: base

@@ -1,5 +1,9 @@
 title: One member is overloaded under cooperative-sticky
 about: Both members have four partitions. One is flat out and the other nearly idle.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run overloaded-member
+    --variant fixed`
 duration: 60s
 topics:
   orders: {partitions: 2}
@@ -13,6 +17,10 @@ groups:
 variants:
   fixed: {partition.assignment.strategy: range}
 steps:
+  - at: 0s
+    say:
+      text: Two members read a busy topic, orders, and a quiet one, refunds.
+      pause: true
   - {at: 0s, start: a}
   - {at: 4s, start: b}
   - {at: 12s, produce: {topic: orders, rate: 15, partition: round-robin}}

@@ -1,5 +1,9 @@
 title: CommitFailedException, but the work is fast
 about: The message blames slow polling. This consumer polls ten times a second.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run shared-group-id
+    --variant fixed`
 duration: 20s
 topics:
   orders: {partitions: 1}
@@ -14,6 +18,12 @@ groups:
 variants:
   fixed: {'export:group.id': export}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        export is a small job that reads one partition with assign(). It works well until
+        another service starts.
+      pause: true
   - {at: 0s, start: export}
   - {at: 1s, produce: {topic: refunds, rate: 1}}
   - {at: 7s, expect: {never: error}}

@@ -1,5 +1,9 @@
 title: The committed offset jumps backwards
 about: Some time after a rebalance, a partition's lag leaps with no new records.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run backwards-commit
+    --variant fixed`
 duration: 32s
 topics:
   orders: {partitions: 2}
@@ -16,6 +20,12 @@ groups:
 variants:
   fixed: {process.on-revoke: drain, process.commit: completed}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        These consumers use thread pools, and commit each record as it finishes. Watch the
+        commit of orders-1 after b joins.
+      pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, rate: 2, count: 30, partition: 1}}
   - {at: 7s, start: b}

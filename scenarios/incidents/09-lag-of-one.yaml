@@ -1,5 +1,9 @@
 title: Lag is always 1 per partition
 about: Nothing is waiting, yet two groups' lag never reaches 0.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run lag-of-one --variant
+    fixed`
 duration: 20s
 topics:
   orders: {partitions: 3}
@@ -15,6 +19,12 @@ groups:
 variants:
   fixed: {'report:process.commit': after-batch, 'mail:process.commit': after-batch}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        report reads the orders. billing turns them into invoices, in transactions, and mail
+        reads those.
+      pause: true
   - {at: 0s, start: [r, m, b]}
   - {at: 4s, produce: {topic: orders, count: 30, partition: round-robin}}
   - {at: 10s, variant: base, expect: {group: report, processed: 30, lag: 3}}

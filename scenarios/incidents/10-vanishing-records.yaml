@@ -1,5 +1,9 @@
 title: Records vanish on restart
 about: No errors and no lag, but some orders were never billed.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run vanishing-records
+    --variant fixed`
 duration: 45s
 topics:
   orders: {partitions: 1}
@@ -12,6 +16,10 @@ groups:
 variants:
   fixed: {process.commit: completed}
 steps:
+  - at: 0s
+    say:
+      text: Forty orders will arrive, and a will crash a few seconds later.
+      pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, count: 40, keys: 40}}
   - {at: 9.5s, crash: a}

@@ -1,8 +1,12 @@
 title: A group starts over after a holiday
 about: The service was switched off for nine days, and then sent every invoice again.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run holiday --variant
+    fixed`
 duration: 9d1h
 topics:
-  orders: {partitions: 2, config: {retention.ms: 30d}}
+  orders: {partitions: 2, config: {retention.ms: 2592000000}}
 groups:
   billing:
     topics: [orders]
@@ -12,6 +16,12 @@ groups:
 variants:
   fixed: {broker.offsets.retention.minutes: 43200}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        a bills 1,000 orders, and is switched off after an hour. Press n to skip through the
+        holiday.
+      pause: true
   - {at: 0s, produce: {topic: orders, count: 1000, keys: 100}}
   - {at: 0s, start: a}
   - {at: 1h, stop: a}
@@ -33,7 +43,7 @@ steps:
       text: >-
         An empty group's commits last 7 days, and this topic keeps its records for 30. With no
         commit, earliest applied. Keep offsets at least as long as records.
-      pane: offsets
+      pane: records
       pause: true
   - {at: 9d20m, variant: fixed, expect: {processed: 1000, committed: 1000, never: offsets-expired}}
   - at: 9d20m

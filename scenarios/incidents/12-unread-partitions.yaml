@@ -1,5 +1,9 @@
 title: The first records in new partitions are never read
 about: Partitions were added to a live topic, and five minutes of orders went missing.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run unread-partitions
+    --variant fixed`
 duration: 5m20s
 topics:
   orders: {partitions: 2}
@@ -11,6 +15,10 @@ groups:
 variants:
   fixed: {auto.offset.reset: earliest}
 steps:
+  - at: 0s
+    say:
+      text: This group has default settings. At 20 s its topic grows from two partitions to four.
+      pause: true
   - {at: 0s, start: a}
   - {at: 5s, produce: {topic: orders, rate: 2, partition: round-robin}}
   - {at: 20s, add-partitions: {topic: orders, to: 4}}

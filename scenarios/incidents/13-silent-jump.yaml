@@ -1,6 +1,10 @@
 title: A consumer falls behind and silently jumps
 about: Lag grew for a while, and then fell to nothing in an instant.
-duration: 3m
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run silent-jump
+    --variant fixed`
+duration: 2m
 broker: {log.retention.check.interval.ms: 10000}
 topics:
   orders: {partitions: 1, config: {retention.ms: 60000, segment.ms: 10000}}
@@ -13,9 +17,15 @@ groups:
 variants:
   fixed: {process.model: keys}
 steps:
+  - at: 0s
+    say:
+      text: Records arrive faster than a can process them. Watch its lag.
+      pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, rate: 10, keys: 100, size: 10000}}
-  - at: 2m50s
+  - {at: 1m40s, variant: base, expect: {lag: '> 700'}}
+  - {at: 1m55s, variant: base, expect: {lag: < 100}}
+  - at: 1m55s
     variant: base
     ask:
       question: >-
@@ -26,8 +36,8 @@ steps:
         - Its next record was deleted, so it jumped to the end
         - The producer stopped
       answer: Its next record was deleted, so it jumped to the end
-  - {at: 2m59s, variant: base, expect: {lost_by_retention: '> 0', lost_by_reset: '> 500', happened: out-of-range, never: error}}
-  - at: 2m59s
+  - {at: 1m59s, variant: base, expect: {lost_by_retention: '> 0', lost_by_reset: '> 500', happened: out-of-range, never: error}}
+  - at: 1m59s
     variant: base
     say:
       text: >-
@@ -35,8 +45,8 @@ steps:
         it to the end, past records that were still there. It only logged a line.
       pane: records
       pause: true
-  - {at: 2m59s, variant: fixed, expect: {lost: 0, waiting: < 20, never: out-of-range}}
-  - at: 2m59s
+  - {at: 1m59s, variant: fixed, expect: {lost: 0, waiting: < 20, never: out-of-range}}
+  - at: 1m59s
     variant: fixed
     say:
       text: >-

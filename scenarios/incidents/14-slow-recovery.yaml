@@ -1,5 +1,9 @@
 title: A group takes very long to recover after a broker stops
 about: The partitions moved at once, but the group could not commit or rebalance for ages.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run slow-recovery
+    --variant fixed`
 duration: 11m
 brokers: 3
 broker: {log.cleaner.enable: false, offsets.topic.segment.bytes: 10000000}
@@ -13,6 +17,12 @@ groups:
 variants:
   fixed: {broker.log.cleaner.enable: true}
 steps:
+  - at: 0s
+    say:
+      text: >-
+        a commits 500 partitions ten times a second. After ten minutes its coordinator's broker
+        is shut down. Press n to skip ahead.
+      pause: true
   - {at: 0s, start: a}
   - {at: 10m, expect: {coordinator: 1}}
   - {at: 10m, stop-broker: 1}

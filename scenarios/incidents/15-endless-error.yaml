@@ -1,5 +1,9 @@
 title: One error repeats without end
 about: The service crashes, restarts and crashes again, with the same exception.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run endless-error
+    --variant fixed`
 duration: 45s
 topics:
   orders: {partitions: 1}
@@ -12,6 +16,10 @@ groups:
 variants:
   fixed: {process.on-error: dead-letter, process.dead-letter: orders-dead}
 steps:
+  - at: 0s
+    say:
+      text: Orders arrive steadily. If a fails, it is restarted 3 s later.
+      pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, rate: 5}}
   - at: 25s

@@ -1,5 +1,9 @@
 title: A member with fifty partitions works on only one or two
 about: After an outage most partitions stand still, though their owner is busy.
+lesson:
+  try: >-
+    Press v to play the variant called fixed, or read it with `kafkasim run starved-partitions
+    --variant fixed`
 duration: 20s
 topics:
   orders: {partitions: 50}
@@ -12,6 +16,10 @@ groups:
 variants:
   fixed: {max.partition.fetch.bytes: 20000}
 steps:
+  - at: 0s
+    say:
+      text: a comes back from an outage, to a backlog on every one of its fifty partitions.
+      pause: true
   - {at: 0s, produce: {topic: orders, count: 50000, partition: round-robin, size: 1000}}
   - {at: 0s, start: a}
   - at: 15s

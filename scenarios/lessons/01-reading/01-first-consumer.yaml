@@ -31,7 +31,7 @@ steps:
         These hold offsets 0 to 3, so each one's end is 4: the offset that comes next.
       pane: partitions
       pause: true
-  - at: 1s
+  - at: 0.9s
     ask:
       question: >-
         A consumer is a program that reads records. Consumer a is about to read all 12. How many

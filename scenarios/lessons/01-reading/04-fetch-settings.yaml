@@ -26,8 +26,8 @@ steps:
       choices: [At once, When the 500 ms are up, When a batch is full]
       answer: At once
   - {at: 4.1s, produce: {topic: orders, rate: 10, count: 40}}
-  - {at: 9s, expect: {processed: 40, latency_max_ms: < 20ms, last_poll_records: 1}}
-  - at: 9s
+  - {at: 8.9s, expect: {processed: 40, latency_max_ms: < 20ms, last_poll_records: 1}}
+  - at: 8.9s
     say:
       text: >-
         At once. The broker answers as soon as it has fetch.min.bytes, which is 1 by default.
@@ -37,7 +37,7 @@ steps:
   - {at: 9s, stop: a}
   - {at: 10s, configure: {consumer: a, config: {fetch.min.bytes: 100000, fetch.max.wait.ms: 4000}}}
   - {at: 10s, start: a}
-  - at: 14s
+  - at: 13.9s
     ask:
       question: >-
         a now asks for at least 100,000 bytes, and lets the broker wait 4 s. About 1,000 bytes

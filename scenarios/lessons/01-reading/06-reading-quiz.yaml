@@ -21,8 +21,8 @@ steps:
       answer: One
       because: A key always hashes to the same partition.
   - {at: 1s, produce: {topic: orders, count: 8, keys: [pink]}}
-  - {at: 2s, expect: {partition: orders-1, log_end: 8}}
-  - at: 2s
+  - {at: 1.9s, expect: {partition: orders-1, log_end: 8}}
+  - at: 1.9s
     ask:
       question: a polls five of them and has finished two. What is its position?
       choices: [0, 2, 5]

@@ -9,6 +9,8 @@ groups:
   billing:
     topics: [orders]
     consumers: [a, b, c]
+    # Routine fetches and commits would crowd the protocol pane.
+    config: {fetch.max.wait.ms: 25000}
     process: {commit: never}
 steps:
   - {at: 0s, start: [a, b]}

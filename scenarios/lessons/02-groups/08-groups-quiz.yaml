@@ -23,8 +23,8 @@ steps:
       answer: 2
       because: A partition has one owner in a group, so only three can work.
   - {at: 0s, start: billing}
-  - {at: 8s, expect: {group: billing, idle_members: 2, processed: 30}}
-  - at: 8s
+  - {at: 7.9s, expect: {group: billing, idle_members: 2, processed: 30}}
+  - at: 7.9s
     ask:
       question: >-
         They have read all 30 records. A second group now reads the topic from its start. How

@@ -49,8 +49,9 @@ steps:
   - at: 25s
     say:
       text: >-
-        The cooperative group waits just as long, but x keeps reading its three partitions. Only
-        those of the stuck member fall behind.
+        The cooperative group waits just as long, but x keeps reading: its three bars are done
+        up to their ends. Their lag grows all the same, because x cannot commit until the
+        rebalance is over.
       pane: partitions
       group: cooperative
       pause: true

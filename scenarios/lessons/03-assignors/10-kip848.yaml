@@ -46,9 +46,9 @@ steps:
       text: >-
         a let go at 5 s, and b picked them up at its own heartbeat, at 7 s. Each member has an
         epoch, a number that says which target it has reached.
-      pane: protocol
+      pane: members
       pause: true
-  - at: 11s
+  - at: 10.9s
     ask:
       question: >-
         c joins, and is due one partition from a and one from b. But b is stuck for 15 s. What

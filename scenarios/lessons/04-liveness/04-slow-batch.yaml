@@ -41,8 +41,9 @@ steps:
   - at: 14s
     say:
       text: >-
-        The poll clock ran out, and a's own heartbeat thread left the group. The session played
-        no part. Nothing interrupts the batch, so a works on.
+        The poll clock ran out, and a's own heartbeat thread left the group. This is called
+        eviction, and the session plays no part in it. Nothing interrupts the batch, so a works
+        on.
       pane: members
       pause: true
   - {at: 17s, expect: {processed: 50, committed: 0, happened: CommitFailedException}}

@@ -17,7 +17,7 @@ groups:
     process: {commit: never}
 steps:
   - {at: 0s, start: billing}
-  - at: 7s
+  - at: 6.9s
     ask:
       question: >-
         The session is 9 s and the poll interval 15 s. a's code deadlocks, but its process
@@ -29,7 +29,7 @@ steps:
   - {at: 7s, stall: {consumer: a, for: 1m}}
   - {at: 21s, expect: {members: 4}}
   - {at: 23s, expect: {members: 3, happened: {event: poll-timeout, consumer: a}}}
-  - at: 25s
+  - at: 24.9s
     ask:
       question: b's network cable is pulled. When is it removed?
       choices: [At once, After about 9 s, After about 15 s]
@@ -38,7 +38,7 @@ steps:
   - {at: 25s, disconnect: b}
   - {at: 32s, expect: {members: 3}}
   - {at: 35s, expect: {members: 2, happened: {event: member-expired, consumer: b}}}
-  - at: 38s
+  - at: 37.9s
     ask:
       question: >-
         d is static. It closes cleanly, and starts again 4 s later. How many rebalances is that?
@@ -51,7 +51,7 @@ steps:
   - at: 48s
     say:
       text: >-
-        Each failure left work between a poll and a commit. The next chapter is about what
-        becomes of that work.
+        A failure can come between a poll and a commit. The next chapter is about what becomes
+        of those records.
       pane: timeline
       pause: true

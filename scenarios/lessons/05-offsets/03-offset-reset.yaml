@@ -32,7 +32,7 @@ steps:
         earliest it would have started at offset 0.
       pane: records
       pause: true
-  - at: 10s
+  - at: 9.9s
     ask:
       question: >-
         We want those ten, so we restart a with auto.offset.reset=earliest. What does it read?

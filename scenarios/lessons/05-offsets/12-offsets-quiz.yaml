@@ -25,8 +25,8 @@ steps:
   - {at: 4.5s, expect: {processed: 7, committed: 5}}
   - {at: 4.5s, crash: a}
   - {at: 5s, start: a}
-  - {at: 13s, expect: {duplicates: 2, committed: 10}}
-  - at: 13s
+  - {at: 12.9s, expect: {duplicates: 2, committed: 10}}
+  - at: 12.9s
     ask:
       question: >-
         a stops, and four records arrive. It restarts with auto.offset.reset=latest. Does it

@@ -22,8 +22,8 @@ steps:
         Twenty records arrive each second, over four partitions. One record takes 100 ms, so one
         consumer can finish ten a second.
       pause: true
-  - {at: 10s, expect: {waiting: '> 120'}}
-  - at: 10s
+  - {at: 9.9s, expect: {waiting: '> 120'}}
+  - at: 9.9s
     say:
       text: >-
         a works flat out, and falls behind by ten records a second. We start three more

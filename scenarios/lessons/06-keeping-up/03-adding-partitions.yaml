@@ -35,9 +35,8 @@ steps:
   - at: 9.5s
     say:
       text: >-
-        The hash is now divided by four, so pink goes to orders-2. Old records stay put. The
-        group finds new partitions only every metadata.max.age.ms: 10 s here, 5 minutes by
-        default.
+        The hash now picks among four, so pink goes to orders-2. Old records stay put. The group
+        finds new partitions only every metadata.max.age.ms: 10 s here, 5 minutes by default.
       pane: partitions
       pause: true
   - {at: 20s, expect: {partition: orders-2, done: 5}}

@@ -12,19 +12,19 @@ groups:
     topics: [orders]
     consumers: [a]
     config: {auto.offset.reset: earliest, max.poll.records: 20}
-    process: {time: 100ms, jitter: 90ms}
+    process: {time: 100ms, jitter: 90ms, commit: after-batch}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 30, keys: 10}}
   - {at: 0s, start: a}
-  - {at: 9s, expect: {waiting: '> 180'}}
-  - at: 9s
+  - {at: 8.9s, expect: {lag: '> 180'}}
+  - at: 8.9s
     say:
       text: >-
         Thirty records a second, one partition, and 100 ms each spent waiting for a database. A
         second consumer would be idle. But a could have many records in progress at once.
       pane: charts
       pause: true
-  - at: 9s
+  - at: 8.9s
     ask:
       question: >-
         We give a 16 worker threads, and never let two records of one key run at once. What
@@ -32,18 +32,18 @@ steps:
       choices: [It is kept, It is lost]
       answer: It is kept
   - {at: 9s, stop: a}
-  - {at: 9s, configure: {consumer: a, process: {model: keys}}}
+  - {at: 9s, configure: {consumer: a, process: {model: keys, commit: completed, commit-interval: 500ms}}}
   - {at: 12s, start: a}
   - {at: 16.5s, expect: {working: 10}}
   - at: 16.5s
     say:
       text: >-
-        Each key has a lane, and the ten lanes run side by side. The poll loop only hands out
-        records, and commits up to the oldest unfinished one.
+        Each key has a lane: a queue whose records are done in turn. The ten lanes run side by
+        side. The poll loop only hands out records, and commits up to the oldest unfinished one.
       pane: workers
       pause: true
-  - {at: 26s, expect: {waiting: < 10, out_of_order: 0}}
-  - at: 26s
+  - {at: 25.9s, expect: {lag: < 25, out_of_order: 0}}
+  - at: 25.9s
     say:
       text: >-
         a has caught up, and every key stayed in order. Now we restart it as a plain thread

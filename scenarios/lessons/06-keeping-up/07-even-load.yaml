@@ -33,18 +33,20 @@ steps:
       choices: [poll-partitions, partitions, keys]
       answer: keys
   - {at: 6.1s, produce: {topic: input, count: 10, keys: 3, partition: round-robin}}
+  - {at: 7.5s, expect: {group: keys, working: 3}}
   - at: 7.5s
     say:
-      text: keys has three lanes running.
+      text: keys has three lanes running, one for each key.
       pane: workers
       group: keys
+      pause: true
   - {at: 10.5s, expect: {group: keys, processed: 10, drain_ms: 4s..4.1s}}
   - at: 10.5s
     say:
       text: >-
-        keys took 4 s. It has three lanes, and the longest holds four records. The longest lane
-        always sets the time.
-      pane: workers
+        keys took 4 s, since its longest lane holds four records. The longest lane always sets
+        the time.
+      pane: charts
       group: keys
       pause: true
   - {at: 12.5s, expect: {group: poll-partitions, processed: 10, drain_ms: 5s..5.1s}}
@@ -54,7 +56,7 @@ steps:
       text: >-
         Both partition models have two lanes of five. poll-partitions took 5 s, and partitions a
         little longer. That is only its timer: the records sat waiting for its next poll.
-      pane: workers
+      pane: charts
       group: partitions
       pause: true
   - {at: 17s, expect: {group: sequential, processed: 10, drain_ms: 10s..10.1s}}
@@ -63,6 +65,6 @@ steps:
       text: >-
         sequential took 10 s. On even load, the simple poll-partitions is as good as a lane for
         each partition. The next lesson makes the load uneven.
-      pane: workers
+      pane: charts
       group: sequential
       pause: true

@@ -30,7 +30,7 @@ steps:
   - at: 7.5s
     say:
       text: a is done in 1 s. Sixteen threads can all wait at the same time.
-      pane: workers
+      pane: charts
       group: waiting
       pause: true
   - {at: 10.5s, expect: {group: four-cores, processed: 16, drain_ms: 4s..4.1s}}
@@ -49,6 +49,6 @@ steps:
       text: >-
         16 s, just what one thread would take. Before you add workers, find out whether the time
         goes on waiting or on computing.
-      pane: workers
+      pane: charts
       group: one-core
       pause: true

@@ -14,7 +14,7 @@ groups:
     topics: [orders]
     consumers: [a]
     config: {auto.offset.reset: earliest, max.poll.records: 20, max.poll.interval.ms: 10000}
-    process: {time: 100ms, service: db, model: keys, workers: 10, max-in-flight: 100}
+    process: {time: 100ms, service: db, model: keys, workers: 10, max-in-flight: 100, commit-interval: 1s}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 50, keys: 100}}
   - {at: 0s, start: a}
