@@ -121,7 +121,7 @@ func rarePolls(_ *checker, p *process) *Finding {
 	if !p.joins() || p.does.PollEvery < p.config.MaxPollInterval {
 		return nil
 	}
-	return finding("Poll more often.", "poll-every (%s) is not below max.poll.interval.ms (%s), so the member leaves the group between polls",
+	return finding("Poll more often.", "poll-every (%s) is not below max.poll.interval.ms (%s), so the member cannot stay in the group",
 		sim.Span(p.does.PollEvery), sim.Span(p.config.MaxPollInterval))
 }
 

@@ -59,8 +59,10 @@ func (s Setting) Normalize(text string, custom []string) (value string, rejected
 }
 
 func (s Setting) normalizeInt(text string) (string, bool, error) {
-	if word, err := spelling.Choice(text, s.Choices); err == nil {
-		return word, false, nil
+	for _, word := range s.Choices {
+		if spelling.Same(text, word) {
+			return word, false, nil
+		}
 	}
 	n, err := spelling.Integer(text)
 	if err != nil && s.Unit != 0 {
@@ -91,7 +93,7 @@ func (s Setting) normalizeDuration(text string) (string, error) {
 
 func (s Setting) normalizeReset(text string) (string, bool, error) {
 	word, span, _ := strings.Cut(text, ":")
-	if _, err := spelling.Choice(word, []ResetStrategy{ByDuration}); err != nil {
+	if !spelling.Same(word, string(ByDuration)) {
 		value, err := spelling.Choice(text, s.Choices)
 		return value, value != text, err
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -146,7 +147,7 @@ const forEver = 25 * 365 * spelling.Day
 func (v Values) Duration(name string) time.Duration {
 	unit := v.setting(name).Unit
 	if unit == 0 {
-		d, _ := spelling.Duration(v.Text(name)) // Zero where there is no default.
+		d, _ := spelling.Duration(cmp.Or(v.Text(name), "0"))
 		return d
 	}
 	n := v.Int64(name)

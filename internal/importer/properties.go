@@ -47,11 +47,12 @@ func (in *input) readProperties(file, text string, besideTable bool) error {
 
 var (
 	brokenEscape = regexp.MustCompile(`\\(\\|u[0-9a-fA-F]{4}|u)`)
+	spacedBreak  = regexp.MustCompile(`\\[ \t]+\n`)
 	keylessLine  = regexp.MustCompile(`(?m)^[ \t]*[=:].*$`)
 )
 
 // lenient mends what the library refuses in values that are not used anyway,
-// such as C:\users, and ends a last line that is continued.
+// such as C:\users. It also drops spaces that hide the \ of a continued line.
 func lenient(text string) string {
 	text = brokenEscape.ReplaceAllStringFunc(text, func(escape string) string {
 		if escape == `\u` {
@@ -59,7 +60,7 @@ func lenient(text string) string {
 		}
 		return escape
 	})
-	return keylessLine.ReplaceAllString(text, "") + "\n\n"
+	return keylessLine.ReplaceAllString(spacedBreak.ReplaceAllString(text, "\\\n"), "") + "\n\n"
 }
 
 var propertyName = regexp.MustCompile(`^[a-z]+([._-][a-z]+[0-9]{0,3})+$`)

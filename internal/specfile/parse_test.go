@@ -216,6 +216,7 @@ func TestErrors(t *testing.T) {
 		{process("commit: transaction, model: keys"), "14:15: commit: transaction covers one whole poll"},
 		{process("debounce: 1s"), "needs a model that keeps polling"},
 		{process("on-error: dead-letter"), "needs dead-letter"},
+		{process("cores: 2, service: db") + "services: {db: {concurrency: 1}}", "cores cannot go with service"},
 		{process("outliers: 1%"), "needs outlier-time"},
 		{process("output: orders"), "its own output"},
 		{process("service: db"), `there is no service "db"`},

@@ -187,7 +187,7 @@ func integer[T whole](p *T, least, most int64) form {
 func orWord[T whole](number form, p *T, word string, value T) form {
 	f := number
 	f.read = func(d *decoder, n *node) {
-		if _, err := spelling.Choice(n.text, []string{word}); err == nil {
+		if spelling.Same(n.text, word) {
 			*p = value
 		} else if _, err := spelling.Number(n.text); err != nil && len(number.words) == 0 && n.kind == scalarNode {
 			d.invalid(n, "%s is neither a number nor %s", spelling.Quote(n.text), word)

@@ -187,6 +187,7 @@ var processRules = []processRule{
 	{"commit", true, "commit: transaction covers one whole poll, so it needs the model sequential or poll-partitions", func(p spec.Process) bool {
 		return p.Commit == spec.CommitTransaction && p.Model.KeepsPolling()
 	}},
+	{"cores", true, "cores cannot go with service, where the time is spent in the service; remove one of them", func(p spec.Process) bool { return p.Service != "" }},
 	{"debounce", true, "debounce holds records across polls, so it needs " + keepsPolling, func(p spec.Process) bool { return p.Debounce > 0 && !p.Model.KeepsPolling() }},
 
 	{"outlier-time", false, "outlier-time has no effect without outliers", func(p spec.Process) bool { return p.Outliers == 0 }},
@@ -195,6 +196,10 @@ var processRules = []processRule{
 	{"poll-timeout", false, "poll-timeout has no effect with poll-every, which calls poll(0)", func(p spec.Process) bool { return p.PollEvery > 0 }},
 	{"commit-interval", false, "commit-interval has no effect without commit: completed", func(p spec.Process) bool { return p.Commit != spec.CommitCompleted }},
 	{"commit-metadata", false, "commit-metadata has no effect without " + keepsPolling, func(p spec.Process) bool { return p.CommitMetadata && !p.Model.KeepsPolling() }},
+	{"commit-metadata", false, "commit-metadata has no effect without commit: completed or commit-on-revoke", func(p spec.Process) bool {
+		return p.CommitMetadata && p.Model.KeepsPolling() && p.Commit != spec.CommitCompleted && !p.CommitOnRevoke
+	}},
+	{"dead-letter", false, "dead-letter has no effect while retries is forever", func(p spec.Process) bool { return retries(p) && p.Retries < 0 }},
 	{"transactional-id", false, "transactional-id has no effect without commit: transaction", func(p spec.Process) bool { return p.Commit != spec.CommitTransaction }},
 	{"transaction-timeout", false, "transaction-timeout has no effect without commit: transaction", func(p spec.Process) bool { return p.Commit != spec.CommitTransaction }},
 	{"retries", false, "retries has no effect unless on-error is retry or pause-retry", func(p spec.Process) bool { return !retries(p) }},

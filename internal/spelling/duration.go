@@ -45,7 +45,7 @@ func Duration(text string) (time.Duration, error) {
 	if strings.HasPrefix(rest, "-") {
 		return 0, fmt.Errorf("%s is negative; a time is 0s or more", Quote(text))
 	}
-	if n, err := Number(rest); err == nil {
+	if n, err := strconv.ParseFloat(strings.ReplaceAll(rest, "_", ""), 64); err == nil && !unicode.IsLetter(rune(rest[len(rest)-1])) {
 		if n == 0 {
 			return 0, nil
 		}
@@ -74,6 +74,9 @@ func cutWhile(text string, keep func(rune) bool) (head, rest string) {
 func multiply(digits string, unit time.Duration) (time.Duration, bool) {
 	if unit == 0 || len(digits) > 40 {
 		return 0, false
+	}
+	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && n <= math.MaxInt64/int64(unit) {
+		return time.Duration(n) * unit, true
 	}
 	n, ok := new(big.Rat).SetString(digits)
 	if !ok {

@@ -81,9 +81,8 @@ func Bool(text string) (bool, error) {
 
 // Choice returns the choice that text is, apart from case and separators.
 func Choice[T ~string](text string, choices []T) (T, error) {
-	folded := fold(text)
 	for _, choice := range choices {
-		if fold(string(choice)) == folded {
+		if Same(text, string(choice)) {
 			return choice, nil
 		}
 	}

@@ -43,10 +43,13 @@ func Closest[T ~string](word string, choices []T) (T, bool) {
 	return best, best != ""
 }
 
+// Same reports whether two words differ only in case and separators.
+func Same(a, b string) bool { return a == b || fold(a) == fold(b) }
+
 // fold drops the differences of case and of separators.
 func fold(word string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(".-_ ", r) {
+		if r == '.' || r == '-' || r == '_' || r == ' ' {
 			return -1
 		}
 		return r
