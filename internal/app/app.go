@@ -60,7 +60,6 @@ func newApp(w *World, group string, cfg config.Consumer, does spec.Process, clie
 	}
 	a.initThread()
 	a.batch.at = sim.Never
-	a.byName = map[protocol.TopicPartition]*partition{}
 	a.process.OnThaw(a.thawed)
 	if does.Model == spec.Sequential {
 		a.sequential = newSequential(a)

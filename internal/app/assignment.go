@@ -12,8 +12,9 @@ import (
 
 // assignment is the partitions that the application has business with.
 type assignment struct {
-	held   []*partition // sorted
-	byName map[protocol.TopicPartition]*partition
+	// held is sorted, and heldNames follows it.
+	held      []*partition
+	heldNames []protocol.TopicPartition
 	// orphans were revoked, but their work goes on and will be committed.
 	orphans []*partition
 	// manual is set while the consumer uses assign().
@@ -32,15 +33,14 @@ type partition struct {
 	// first and last are the ends of the pool's list of unfinished records.
 	first, last *task
 
-	paused            pauseReason
-	draining, revoked bool
+	paused                    pauseReason
+	draining, revoked, loaded bool
 
 	retryOffset   int64
 	retryFailures int
 
 	// committed is the last commit known to have succeeded, once loaded is set.
 	committed protocol.Offset
-	loaded    bool
 	// ahead holds what an earlier owner's commit metadata says is finished.
 	ahead offsetset.Set
 	// ack is the offset that a worker wants committed, or NoOffset.
@@ -71,21 +71,28 @@ func names(partitions []*partition) []protocol.TopicPartition {
 	return tps
 }
 
+// find returns nil for a partition that is not held.
+func (a *App) find(tp protocol.TopicPartition) *partition {
+	if i, ok := slices.BinarySearchFunc(a.heldNames, tp, protocol.TopicPartition.Compare); ok {
+		return a.held[i]
+	}
+	return nil
+}
+
 // hold returns the state of an assigned partition, which is new if need be.
 func (a *App) hold(tp protocol.TopicPartition) *partition {
-	p := a.byName[tp]
-	if p == nil {
-		p = &partition{tp: tp, claim: a.account.Hold(tp), ack: protocol.NoOffset}
-		i, _ := slices.BinarySearchFunc(a.held, tp, func(p *partition, tp protocol.TopicPartition) int { return p.tp.Compare(tp) })
-		a.byName[tp], a.held = p, slices.Insert(a.held, i, p)
+	i, ok := slices.BinarySearchFunc(a.heldNames, tp, protocol.TopicPartition.Compare)
+	if !ok {
+		a.held = slices.Insert(a.held, i, &partition{tp: tp, claim: a.account.Hold(tp), ack: protocol.NoOffset})
+		a.heldNames = slices.Insert(a.heldNames, i, tp)
 	}
-	return p
+	return a.held[i]
 }
 
 func (a *App) heldAmong(tps []protocol.TopicPartition) []*partition {
 	var partitions []*partition
 	for _, tp := range tps {
-		if p := a.byName[tp]; p != nil {
+		if p := a.find(tp); p != nil {
 			partitions = append(partitions, p)
 		}
 	}
@@ -98,7 +105,6 @@ func (a *App) heldAndOrphans() []*partition { return slices.Concat(a.held, a.orp
 func (a *App) release(partitions []*partition) {
 	for _, p := range partitions {
 		p.revoked = true
-		delete(a.byName, p.tp)
 		if a.does.OnRevoke == spec.Ignore && p.next > 0 && (p.inFlight > 0 || a.commitsLate()) {
 			p.claim.Release()
 			a.orphans = append(a.orphans, p)
@@ -107,6 +113,7 @@ func (a *App) release(partitions []*partition) {
 		}
 	}
 	a.held = slices.DeleteFunc(a.held, func(p *partition) bool { return p.revoked })
+	a.heldNames = names(a.held)
 }
 
 // buryOrphans forgets those that have nothing left to do or to commit.

@@ -85,3 +85,28 @@ func TestBusyAndThroughput(t *testing.T) {
 	p := play(t, oneTopic(1, "", "time: 1s", startA, thirty))
 	p.want("g", "busy=0.25", "throughput=1", "peak_in_flight=30", "rebalances=1")
 }
+
+func TestTheBottleneckFollowsAChangeOfModel(t *testing.T) {
+	p := play(t, oneTopic(1, "max.poll.records: 10", "time: 1s", startA, "at: 0s, produce: {topic: t, rate: 10, keys: 1000}",
+		"at: 90s, configure: {consumer: a, process: {model: keys, workers: 2}}", "at: 90s, stop: a", "at: 91s, start: a"))
+	if got := p.totals().Bottleneck; !strings.HasPrefix(got, "workers") {
+		t.Errorf("the bottleneck is %q", got)
+	}
+}
+
+func TestAStartingOffsetPastTheEnd(t *testing.T) {
+	scenario := oneTopic(2, "", "time: 1s", startA, "at: 0s, produce: {topic: t, count: 30, partition: 0}")
+	p := play(t, strings.Replace(scenario, "    topics: [t]\n", "    topics: [t]\n    offsets: {t-0: 5, t-1: 25}\n", 1))
+	p.want("g", "processed=25", "lost=0", "skipped=0", "waiting=0")
+}
+
+func TestABacklogLeavesPollPartitionsOneLane(t *testing.T) {
+	scenario := oneTopic(4, "", "time: 10ms", startA, "at: 0s, produce: {topic: t, count: 8000, partition: round-robin}")
+	batched := play(t, scenario, "process.model=poll-partitions").totals()
+	if batched.Throughput > 101 || !strings.HasPrefix(batched.Bottleneck, "one poll at a time") {
+		t.Errorf("poll-partitions does %v a second, and the bottleneck is %q", batched.Throughput, batched.Bottleneck)
+	}
+	if got := play(t, scenario, "process.model=partitions").totals().Throughput; got < 399 {
+		t.Errorf("partitions does %v a second on four partitions", got)
+	}
+}

@@ -81,7 +81,7 @@ func (a *App) commitEnded(failure *consumer.Failure) {
 
 func (a *App) remember(offsets []protocol.Offset) {
 	for _, o := range offsets {
-		if p := a.byName[o.TopicPartition]; p != nil {
+		if p := a.find(o.TopicPartition); p != nil {
 			p.committed = o
 		}
 	}

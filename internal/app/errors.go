@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	pauseInstead = trace.Say("pause the partition and keep polling (on-error: pause-retry), since back-offs and attempts add up with no poll() between them")
-	setItAside   = trace.Say("send a record that cannot succeed to a dead-letter topic, so that the rest can go on and nothing is lost")
+	pauseInstead = trace.Say("Pause the partition and keep polling (on-error: pause-retry), since back-offs and attempts add up with no poll() between them")
+	setItAside   = trace.Say("Send a record that cannot succeed to a dead-letter topic, so that the rest can go on and nothing is lost")
 )
 
 // policy returns what to do about a record that has failed so many times.

@@ -72,8 +72,8 @@ func TestStopEndsAnEndlessRetry(t *testing.T) {
 
 func TestAnEvictionCitesWhatHeldTheThreadUp(t *testing.T) {
 	for _, c := range []struct{ process, step, want string }{
-		{"time: 1s", startA, "offset-reset"},
-		{"records: [{record: t-0@4, time: 30s}]", startA, "slow-record"},
+		{"time: 1s", startA, "not-polling step"},
+		{"records: [{record: t-0@4, time: 30s}]", startA, "not-polling slow-record"},
 		{"time: 100ms", "at: 4s, stall: {consumer: a, for: 30s}", "stalled step"},
 		{"poll-every: 12s", startA, "not-polling step"},
 	} {
@@ -90,4 +90,10 @@ func TestAProducerThatCannotWriteGivesUp(t *testing.T) {
 	if errors := p.all(trace.Error); len(errors) != 1 || errors[0].Error != "TimeoutException" {
 		t.Errorf("the errors are %v", errors)
 	}
+}
+
+func TestAnExceptionFromSubscribeEndsTheProcess(t *testing.T) {
+	p := play(t, oneTopic(1, "", "", thirty, startA, "at: 10s, subscribe: {consumer: a, topics: []}"))
+	p.want("g", "running=0", "members=0", "committed=30")
+	p.wantEvents(trace.Error, 1)
 }

@@ -198,6 +198,8 @@ func (p *pool) load() ledger.Load {
 	switch {
 	case running == 0:
 		return ledger.Idle
+	case does.Model == spec.PollPartitions && running < min(does.Workers, len(p.app.held)) && (does.Cores == 0 || running < does.Cores):
+		return ledger.WholeBatch
 	case p.app.inFlight <= running+p.resting:
 		return ledger.Working
 	case does.Cores > 0 && running >= does.Cores:

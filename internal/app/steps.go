@@ -69,7 +69,7 @@ func (a *App) pauseAll(paused bool, verb string, cause sim.EventID) {
 func (a *App) Subscribe(s spec.Subscription, cause sim.EventID) {
 	a.request(func() {
 		if failure := a.subscribe(s, cause); failure != nil {
-			a.report(failure)
+			a.fail(failure)
 		}
 	})
 }
@@ -101,7 +101,7 @@ func (a *App) Seek(s spec.Seek, cause sim.EventID) {
 }
 
 func (a *App) seek(tp protocol.TopicPartition, to spec.Target, cause sim.EventID) {
-	p := a.byName[tp]
+	p := a.find(tp)
 	if p == nil {
 		a.ignore(cause, trace.Say("%s cannot seek in %v, which is not assigned to it", a.name, tp))
 		return

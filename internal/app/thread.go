@@ -207,11 +207,11 @@ func (a *App) noteAbsence() {
 	case view.Sleeping:
 		e.Text = trace.Say("%s has not called poll() for %v: it polls only on a timer", a.name, away)
 		e.Setting = setting("poll-every", a.does.PollEvery.String())
-		e.Advice = trace.Say("poll well inside max.poll.interval.ms; each step of a rebalance waits for a poll too")
+		e.Advice = trace.Say("Poll well inside max.poll.interval.ms; each step of a rebalance waits for a poll too")
 	case view.Draining:
 		e.Text = trace.Say("%s has waited %v for its workers to finish, and cannot poll meanwhile", a.name, away)
 		e.Setting = setting("on-revoke", a.does.OnRevoke)
-		e.Advice = trace.Say("keep less work in flight, or abandon it and let the next owner repeat it")
+		e.Advice = trace.Say("Keep less work in flight, or abandon it and let the next owner repeat it")
 	case view.BackingOff:
 		e.Text = trace.Say("%s has not called poll() for %v: it is waiting to try again", a.name, away)
 		e.Setting, e.Advice = a.backoffSetting(), pauseInstead
@@ -220,14 +220,10 @@ func (a *App) noteAbsence() {
 			e.Text = trace.Say("%s has not called poll() for %v, and is waiting for a commit", a.name, away)
 			break
 		}
-		if state := a.consumer.View().State; state != view.Joining && state != view.Syncing && state != view.Reconciling {
-			// Outside a rebalance the client's own poll timer runs out first, and says why.
-			return
-		}
 		e.Text = trace.Say("%s has not called poll() for %v, and still has %d of its %v to finish", a.name, away, a.inFlight, trace.N(max(a.batch.size, a.inFlight), "record"))
 		if e.Cause == 0 {
 			e.Setting = trace.Setting{Name: "max.poll.records", Value: strconv.Itoa(a.config.MaxPollRecords)}
-			e.Advice = trace.Say("take fewer records in a poll, so that a batch ends well inside max.poll.interval.ms")
+			e.Advice = trace.Say("Take fewer records in a poll, so that a batch ends well inside max.poll.interval.ms")
 		}
 	}
 	a.heldUp(a.emit(e))

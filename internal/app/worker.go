@@ -116,7 +116,7 @@ func (w *worker) noteSlow(d time.Duration) {
 	}
 	if !a.does.Model.KeepsPolling() && d >= a.config.MaxPollInterval {
 		e.Setting = trace.Millis("max.poll.interval.ms", a.config.MaxPollInterval)
-		e.Advice = trace.Say("raise max.poll.interval.ms above %v, or work on another thread and keep polling; no batch size can help", sim.Span(d))
+		e.Advice = trace.Say("Raise max.poll.interval.ms above %v, or work on another thread and keep polling; no batch size can help", sim.Span(d))
 	}
 	if slow := a.emit(e); d >= a.patience {
 		w.holdsUp(slow)

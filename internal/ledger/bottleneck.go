@@ -36,8 +36,10 @@ func (g *group) bottleneck(t *view.Totals) string {
 		return "cores: every core was in use while records waited"
 	case e.load == FewKeys:
 		return "too few keys: records waited behind others with their key while workers were free"
-	case hot != nil && (e.load == FewPartitions || e.running > 1):
+	case hot != nil && (e.load == FewPartitions || e.load == WholeBatch || e.running > 1):
 		return fmt.Sprintf("hot partition: %v has %d%% of the records, and only one consumer can read it", hot.tp, share)
+	case e.load == WholeBatch:
+		return "one poll at a time: workers were free, but the next poll had to wait for the whole batch"
 	case e.load == FewPartitions:
 		return "too few partitions: records waited behind others in their partition while workers were free"
 	case e.idle > 0:
@@ -56,7 +58,7 @@ func (g *group) bottleneck(t *view.Totals) string {
 type effort struct {
 	busiest, lightest string
 	most, least       time.Duration
-	// load is the one that the busiest spent longest under.
+	// load is the usual one of the busiest.
 	load Load
 	// running counts the consumers that run now, and idle those of them without a partition.
 	running, idle int
@@ -69,12 +71,7 @@ func (g *group) effort() effort {
 		spent, running := m.times(now)
 		busy := running - spent[Idle]
 		if busy > e.most {
-			e.busiest, e.most, e.load = m.name, busy, Working
-			for load := Working; load < loads; load++ {
-				if spent[load] > spent[e.load] {
-					e.load = load
-				}
-			}
+			e.busiest, e.most, e.load = m.name, busy, m.usualLoad(spent)
 		}
 		if m.reader == nil {
 			continue
@@ -94,6 +91,18 @@ func (g *group) effort() effort {
 	return e
 }
 
+// usualLoad is the one that a consumer's latest process spent longest under.
+// An earlier process may have had another model.
+func (m *member) usualLoad(spent [loads]time.Duration) Load {
+	usual := Working
+	for load := Working; load < loads; load++ {
+		if spent[load]-m.spentBefore[load] > spent[usual]-m.spentBefore[usual] {
+			usual = load
+		}
+	}
+	return usual
+}
+
 // anyUnheld reports whether a partition lacks a reader, as it does in a rebalance.
 func (g *group) anyUnheld() bool {
 	for p := range g.partitions() {
@@ -108,7 +117,7 @@ func (g *group) anyUnheld() bool {
 func (g *group) hotPartition() (hot *partition, percent int64) {
 	var total, most, others int64 = 0, 0, -1
 	for p := range g.partitions() {
-		n := p.log.End() - p.earlier
+		n := max(p.log.End()-p.earlier, 0)
 		total += n
 		others++
 		if n > most {

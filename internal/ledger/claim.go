@@ -49,8 +49,8 @@ func (c *Claim) Release() {
 		p.unreadSince = p.group.now()
 	}
 	stillHeld := slices.ContainsFunc(p.claims, func(other *Claim) bool { return other.reader == c.reader && !other.released })
-	if p.reader == c.reader.member.name && !stillHeld {
-		p.reader = ""
+	if p.reader == c.reader.member && !stillHeld {
+		p.reader = nil
 	}
 }
 
@@ -80,7 +80,7 @@ func (c *Claim) Polled(from, to int64, n int, cause sim.EventID) {
 	c.to = to
 	c.fly(int64(n))
 	g.peakInFlight = max(g.peakInFlight, g.inFlight)
-	p.reader, p.next = c.reader.member.name, to
+	p.reader, p.next = c.reader.member, to
 	if p.rare != nil {
 		p.rare.jumped.Remove(from, to)
 		p.rare.deleted.Remove(from, to)
@@ -98,7 +98,7 @@ func (c *Claim) PutBack(offset int64, n int) {
 	}
 	c.fly(-int64(n))
 	c.to = offset
-	c.partition.reader, c.partition.next = c.reader.member.name, offset
+	c.partition.reader, c.partition.next = c.reader.member, offset
 }
 
 // Processed says that the work on a record has ended well.
@@ -125,10 +125,11 @@ func (c *Claim) Processed(offset int64, key protocol.Key, produced sim.Time) {
 			p.sets().outOfOrder.Add(offset, offset+1)
 		}
 	}
-	if r.effect == OnCommit {
-		r.staged = append(r.staged, staged{p, offset})
-	} else {
-		p.apply(offset, r.effect)
+	first := fate != view.FateRepeated
+	if r.effect != OnCommit {
+		p.apply(offset, first, r.effect)
+	} else if r.staged = append(r.staged, staged{p, offset}); first {
+		p.sets().unapplied.Add(offset, offset+1)
 	}
 	if s := p.storyOf(offset); s != nil {
 		s.processed(r, fate)
@@ -180,8 +181,12 @@ func (p *partition) reprieve(offset int64) {
 
 // apply counts a record's effect. Two results that an application made from
 // one input are the same thing twice to the group that reads them.
-func (p *partition) apply(offset int64, effect Effect) {
-	again := p.applied.Add(offset, offset+1) == 0
+func (p *partition) apply(offset int64, firstCompletion bool, effect Effect) {
+	again := !firstCompletion
+	if again && p.sets().unapplied.Has(offset) {
+		p.rare.unapplied.Remove(offset, offset+1)
+		again = false
+	}
 	if t := p.topic; !again && t.use.output && p.open() {
 		if input, ok := p.log.Origin(offset); ok {
 			again = t.seen(input)

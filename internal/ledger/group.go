@@ -164,9 +164,11 @@ func (g *group) lag() (lag int64) {
 // lookAtLag is called before a commit moves, which is when lag peaks. A large
 // group is looked at less often, to keep the cost of a commit level.
 func (g *group) lookAtLag() {
-	const partitionsPerStep, step = 32, 100 * time.Millisecond
+	const large, perPartition = 32, 10 * time.Millisecond
 	if now := g.now(); now >= g.nextLook {
 		g.peakLag = max(g.peakLag, g.lag())
-		g.nextLook = now + max(1, time.Duration(len(g.committing)/partitionsPerStep)*step)
+		if g.nextLook = now + 1; len(g.committing) >= large {
+			g.nextLook = now + time.Duration(len(g.committing))*perPartition
+		}
 	}
 }

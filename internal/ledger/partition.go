@@ -13,30 +13,29 @@ import (
 
 // partition is one group's account of one partition.
 type partition struct {
-	group *group
-	topic *topic
-	tp    protocol.TopicPartition
-	log   Log
+	// What every record and commit touches comes first, to share cache lines.
+	group     *group
+	topic     *topic
+	rare      *rare
+	committed int64
+	// lastCommit outlives expiry and deletion.
+	lastCommit int64
+	// reader is the consumer that last took a position here, and next that
+	// position. It is nil once that consumer has let go.
+	reader       *member
+	next         int64
+	hasCommitted bool
+	tp           protocol.TopicPartition
+	// done was processed. settled also holds whatever else needs no more work,
+	// and Totals looks only at its gaps.
+	done, settled offsetset.Set
 
-	// settled holds every offset that needs no more work. Totals looks only at its gaps.
-	settled offsetset.Set
-	// done was processed; applied has had its effect.
-	done, applied offsetset.Set
-	rare          *rare
+	log Log
 	// earlier is the offset that the group had reached before the run.
 	earlier int64
 	// scanned is how far markers and aborted records have been looked for.
 	scanned int64
-
-	committed int64
-	// lastCommit outlives expiry and deletion.
-	lastCommit   int64
-	hasCommitted bool
-	// reader is the consumer that last took a position here, and next that
-	// position. It is empty once that consumer has let go.
-	reader string
-	next   int64
-	claims []*Claim
+	claims  []*Claim
 
 	owner       *member
 	holders     int
@@ -48,6 +47,8 @@ type partition struct {
 type rare struct {
 	repeated, outOfOrder             offsetset.Set
 	dropped, deadLettered, debounced offsetset.Set
+	// unapplied was processed, but only in transactions that have not committed.
+	unapplied offsetset.Set
 	// jumped and deleted are what a position leapt over: records that were
 	// still there, and records that were gone.
 	jumped, deleted offsetset.Set
@@ -113,13 +114,13 @@ func (p *partition) moved(offset int64, e *trace.Event) {
 	if e.Kind != trace.Position {
 		p.jump(offset)
 	}
-	p.reader, p.next = e.Consumer, offset
+	p.reader, p.next = p.group.member(e.Consumer), offset
 }
 
 // jump marks what lies between the group's place and a later offset.
 func (p *partition) jump(to int64) {
 	from := p.lastCommit
-	if p.reader != "" {
+	if p.reader != nil {
 		from = p.next
 	}
 	if from >= to || !p.open() {
@@ -192,7 +193,7 @@ func (p *partition) fate(offset int64) (view.Fate, int64) {
 // unsettled tells a record that is waiting from one that is lost, as things stand.
 func (p *partition) unsettled(s *stretch) view.Fate {
 	resume := int64(math.MaxInt64)
-	if p.reader != "" {
+	if p.reader != nil {
 		resume = p.next
 	} else if p.committed != protocol.NoOffset {
 		resume = p.committed

@@ -11,7 +11,7 @@ import (
 // Load is how hard an application is working.
 type Load uint8
 
-// The loads. From OneAtATime on, polled records are waiting for their turn.
+// The loads. From OneAtATime on, records are waiting for their turn.
 const (
 	Idle Load = iota
 	Working
@@ -22,6 +22,8 @@ const (
 	// FewKeys and FewPartitions: workers are free, but order holds records back.
 	FewKeys
 	FewPartitions
+	// WholeBatch: workers and partitions are free, but the next poll waits for this one.
+	WholeBatch
 	// CoresFull: records are waiting, and every core is in use.
 	CoresFull
 	loads
@@ -31,7 +33,8 @@ const (
 type member struct {
 	name      string
 	processed int64
-	spent     [loads]time.Duration
+	// spentBefore is what spent was when the latest process started.
+	spent, spentBefore [loads]time.Duration
 	// reader is its running process, if there is one.
 	reader *Reader
 }
@@ -92,7 +95,7 @@ func (l *Ledger) Start(group, consumer string, cfg config.Consumer, effect Effec
 	g := l.group(group)
 	g.bind(l.id(cfg.GroupID))
 	r := &Reader{group: g, member: g.member(consumer), effect: effect, readCommitted: cfg.ReadCommitted, since: g.now()}
-	r.member.reader = r
+	r.member.reader, r.member.spentBefore = r, r.member.spent
 	return r
 }
 
@@ -125,7 +128,7 @@ func (r *Reader) Worked(work, delay time.Duration, service string) {
 func (r *Reader) EndTransaction(committed bool, cause sim.EventID) {
 	for _, work := range r.staged {
 		if committed {
-			work.partition.apply(work.offset, OnCommit)
+			work.partition.apply(work.offset, false, OnCommit)
 		} else if s := work.partition.storyOf(work.offset); s != nil {
 			s.aborted(r.member.name, cause)
 		}

@@ -9,13 +9,17 @@ import (
 
 type span struct{ from, to int64 }
 
+func (r span) empty() bool { return r.from >= r.to }
+
 // Set holds offsets. The zero value is empty. Ranges run from an offset up to,
 // not including, another.
 type Set struct {
-	// The spans are sorted and split at the place of the last change, the later
-	// ones in reverse. So a change costs only its distance from the last one.
-	before, after []span
+	// The spans are in order: before, current, then after in reverse. Current is
+	// the place of the last change, so the next costs only its distance from
+	// there. It may be empty.
+	current       span
 	size          int64
+	after, before []span
 }
 
 // Len returns how many offsets the set holds.
@@ -26,8 +30,8 @@ func (s *Set) Add(from, to int64) int64 {
 	if from >= to {
 		return 0
 	}
-	if n := len(s.before); n > 0 && s.before[n-1].to == from && (len(s.after) == 0 || to < s.after[len(s.after)-1].from) {
-		s.before[n-1].to = to
+	if s.current.to == from && !s.current.empty() && (len(s.after) == 0 || to < s.after[len(s.after)-1].from) {
+		s.current.to = to
 		s.size += to - from
 		return to - from
 	}
@@ -49,6 +53,7 @@ func (s *Set) Remove(from, to int64) {
 
 // take removes the spans that touch a range, and returns the range widened to cover them.
 func (s *Set) take(from, to int64) span {
+	s.retire()
 	for n := len(s.before); n > 0 && s.before[n-1].to >= from; n-- {
 		s.after, s.before = append(s.after, s.before[n-1]), s.before[:n-1]
 	}
@@ -67,17 +72,32 @@ func (s *Set) take(from, to int64) span {
 }
 
 func (s *Set) put(r span) {
-	if r.from < r.to {
-		s.before = append(s.before, r)
+	if !r.empty() {
+		s.retire()
+		s.current = r
 		s.size += r.to - r.from
 	}
 }
 
-func (s *Set) spans() int { return len(s.before) + len(s.after) }
+func (s *Set) retire() {
+	if !s.current.empty() {
+		s.before, s.current = append(s.before, s.current), span{}
+	}
+}
+
+func (s *Set) spans() int {
+	if s.current.empty() {
+		return len(s.before) + len(s.after)
+	}
+	return len(s.before) + 1 + len(s.after)
+}
 
 func (s *Set) at(i int) span {
-	if i < len(s.before) {
+	switch {
+	case i < len(s.before):
 		return s.before[i]
+	case i == len(s.before) && !s.current.empty():
+		return s.current
 	}
 	return s.after[s.spans()-1-i]
 }
