@@ -10,6 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/course"
 	"github.com/kafkasim/kafkasim/internal/loader"
 	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/tui"
 )
 
@@ -80,14 +81,13 @@ func (e *env) toPlay(arg string, flags *scenarioFlags) (tui.Options, error) {
 		e.report(n.String())
 	}
 	return tui.Options{Play: &tui.Source{
-		Name: source.Name, Scenario: s, Path: source.Path,
-		Reload: func() (*spec.Scenario, error) {
+		Name: source.Name, Scenario: s, Path: source.Path, Notices: notices,
+		Reload: func() (*spec.Scenario, []specfile.Notice, error) {
 			again, err := loader.Find(source.Path, nil)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
-			s, _, err := request.Load(again)
-			return s, err
+			return request.Load(again)
 		},
 	}}, err
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -25,6 +26,8 @@ type app struct {
 	theme         *paint.Theme
 	width, height int
 	mouse         bool
+	// slice is the longest that the simulation keeps a key waiting.
+	slice time.Duration
 
 	home   *home
 	player *player
@@ -47,7 +50,7 @@ type tickMsg time.Duration
 func newApp(o Options) (*app, error) {
 	a := &app{
 		Options: o, parse: specfile.Options{Assignors: engine.CustomNames(o.Assignors)},
-		theme: paint.NewTheme(true, o.ASCII), mouse: true,
+		theme: paint.NewTheme(true, o.ASCII), mouse: true, slice: 40 * time.Millisecond,
 	}
 	if a.Course == nil {
 		a.Course = course.Builtin(o.Catalog, a.parse)
@@ -168,6 +171,15 @@ func (a *app) warn(text string) { a.show(paint.Text(paint.Warn, text)) }
 
 func (a *app) show(notice paint.Line) { a.notice, a.noticeLeft = notice, 5*time.Second }
 
+// passOn shows the first of a scenario's notices.
+func (a *app) passOn(notices []specfile.Notice) {
+	if len(notices) == 1 {
+		a.warn(notices[0].String())
+	} else if len(notices) > 1 {
+		a.warn(fmt.Sprintf("%d notices, which kafkasim check lists. The first: %s", len(notices), notices[0]))
+	}
+}
+
 // report shows an error, if there is one, and says whether there was.
 func (a *app) report(err error) bool {
 	if err != nil {
@@ -204,10 +216,14 @@ func (a *app) draw() []paint.Line {
 	if a.dialog != nil {
 		return a.dialog.Draw(screen, a.width)
 	}
-	if len(a.notice) > 0 {
-		lines := a.notice.Wrap(a.width - 2)
-		lines = lines[:min(len(lines), 4)]
-		copy(screen[a.height-len(lines):], paint.Indent(paint.Text(paint.Plain, " "), lines))
-	}
 	return screen
+}
+
+// foot returns the last lines of a screen: the notice, or else its footer.
+func (a *app) foot(footer paint.Line) []paint.Line {
+	if len(a.notice) == 0 || a.dialog != nil {
+		return []paint.Line{footer}
+	}
+	lines := a.notice.Wrap(a.width - 2)
+	return paint.Indent(margin, lines[:min(len(lines), 3)])
 }

@@ -68,6 +68,10 @@ func (p *player) back() {
 		v.Filter = ""
 	case p.zoomed:
 		p.zoomed = false
+	case !p.leaving && !p.ended():
+		// One Esc too many should not lose the reader's place.
+		p.leaving = true
+		p.tell("Press Esc again to go to the home screen.")
 	default:
 		p.leave(p.close)
 	}
@@ -103,7 +107,7 @@ func (p *player) point(m tea.Mouse, wheel rune) {
 		case r.pane == panes.Timeline && onAxis:
 			p.seek(at, nil)
 		default:
-			p.view().Click(m.Y - r.y)
+			p.view().Click(p.frame(), m.Y-r.y)
 		}
 		return
 	}

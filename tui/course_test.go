@@ -12,6 +12,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/course"
 	"github.com/kafkasim/kafkasim/internal/engine"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/scenarios"
 	"github.com/kafkasim/kafkasim/tui/internal/panes"
@@ -46,14 +47,23 @@ func TestHome(t *testing.T) {
 }
 
 func TestALessonFromStartToFinish(t *testing.T) {
-	d := classroom(t).press("enter").wait(s).isAt(0).shows("Myth: Groups share", "First words.")
+	d := classroom(t).press("enter").wait(s).isAt(0).shows("First words.").hides("Groups share")
 	d.press("space").shows("How many get").hides("own offsets").press("space").shows("Pick an answer")
 	t.Run("question", func(t *testing.T) { golden.RequireEqual(t, d.press("down").screen()) })
 	d.press("1").shows("Not quite", "Both groups", "own offsets").wait(s).isAt(0)
 	d.press("space").wait(11*s).isAt(10*s).shows("Here are the commits.", "Offsets ◄ look", "►audit")
 	d.press("space").wait(3*s).shows("These words", "reading pace").wait(12 * s)
-	d.shows("The end", "0 of 1 right", "Try", "Press a.", "Notice a crash sooner")
+	d.shows("The end", "0 of 1 right", "Myth refuted: Groups share", "Try", "Press a.", "Notice a crash sooner")
 	d.press("esc").shows("1 of 2 done", "√ Who reads?")
+}
+
+func TestAPredictionIsJudgedOnceItHasPlayed(t *testing.T) {
+	source := fixture(t, "lesson")
+	ask := source.Scenario.Steps[1].Action.(spec.Ask)
+	ask.Because = ""
+	source.Scenario.Steps[1].Action = ask
+	d := start(t, Options{Play: source}, 80, 24).press("space 2").shows("You chose: Both groups").hides("Right")
+	d.press("space").wait(11*s).shows("Right: Both groups", "Here are the commits.")
 }
 
 func TestSkippingTheQuestionsDoesNotFinishALesson(t *testing.T) {
@@ -71,16 +81,19 @@ func TestAnExercise(t *testing.T) {
 	d.press("esc").at("5s").press("s 2 c").shows("Not yet").press("esc u")
 	d.press("i").shows("Who notices").hides("Which timer").press("i").shows("Which timer").press("s").shows("session.timeout.ms=10000")
 	d.press("esc e enter").enter("10s").press("a").shows("Solved", "The session is what runs out.")
-	d.press("esc esc").shows("√ Notice a crash sooner")
+	d.press("esc esc").shows("Press Esc again").press("esc").shows("√ Notice a crash sooner")
 }
 
-func builtin(t tester) Options {
+func builtin(t testing.TB) Options {
 	t.Helper()
 	files, err := catalog.New(scenarios.Files())
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	return Options{Catalog: files, Course: course.Builtin(files, specfile.Options{Assignors: engine.CustomNames(nil)})}
+	return Options{
+		Catalog: files, Course: course.Builtin(files, specfile.Options{Assignors: engine.CustomNames(nil)}),
+		Progress: course.OpenProgress(filepath.Join(t.TempDir(), "progress.json")),
+	}
 }
 
 // TestEveryLessonFits reads the whole course at 80×24. All of its words must

@@ -44,6 +44,8 @@ func start(t tester, o Options, width, height int) *driver {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
+	// A tick must do the same on a slow machine.
+	a.slice = time.Hour
 	d := &driver{app: a, t: t}
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	return d
@@ -82,7 +84,9 @@ func (d *driver) send(msg tea.Msg) {
 			d.deliver(tickMsg(0))
 		}
 	}
-	d.draw()
+	if _, tick := msg.(tickMsg); !tick {
+		d.draw()
+	}
 }
 
 func (d *driver) deliver(msg tea.Msg) {

@@ -156,7 +156,7 @@ func (p *player) unwatch() {
 
 func (p *player) reload() {
 	p.watch()
-	s, err := p.source.Reload()
+	s, notices, err := p.source.Reload()
 	if p.broken = err; err != nil {
 		return
 	}
@@ -170,6 +170,7 @@ func (p *player) reload() {
 	}
 	p.source.Scenario = s
 	p.tell("Reloaded " + p.source.Path + ".")
+	p.passOn(notices)
 	if dropped > 0 {
 		p.warn(fmt.Sprintf("Reloaded, without %s of yours that no longer fit. Press u to go back.", trace.N(dropped, "step")))
 	}

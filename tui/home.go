@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/loader"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
@@ -72,27 +71,26 @@ func (h *home) shelfOf(title string, kind catalog.Kind) shelf {
 
 func (h *home) rowOf(name string, read func() ([]byte, error), endless bool) row {
 	return row{name: name, load: sync.OnceValues(func() (Source, error) {
-		s, err := h.read(name, read)
+		data, err := read()
+		if err != nil {
+			return Source{}, err
+		}
+		s, _, err := specfile.Parse(name, data, h.parse)
 		return Source{Name: name, Scenario: s, endless: endless}, err
 	})}
 }
 
-func (h *home) read(name string, read func() ([]byte, error)) (*spec.Scenario, error) {
-	data, err := read()
-	if err != nil {
-		return nil, err
-	}
-	s, _, err := specfile.Parse(name, data, h.parse)
-	return s, err
-}
-
 func (h *home) sourceOf(item *course.Item) Source {
-	return Source{Name: item.Name, Scenario: item.Scenario, Path: item.Path, item: item, Reload: func() (*spec.Scenario, error) {
-		s, err := h.read(filepath.Base(item.Path), func() ([]byte, error) { return os.ReadFile(item.Path) })
+	return Source{Name: item.Name, Scenario: item.Scenario, Path: item.Path, item: item, Reload: func() (*spec.Scenario, []specfile.Notice, error) {
+		file, err := loader.Find(item.Path, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		s, notices, err := specfile.Parse(file.Name, file.Data, h.parse)
 		if err == nil {
 			item.Scenario = s
 		}
-		return s, err
+		return s, notices, err
 	}}
 }
 

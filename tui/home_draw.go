@@ -50,7 +50,8 @@ func (h *home) draw() []paint.Line {
 			hints = append(hints, hint{k.label, k.short})
 		}
 	}
-	return append(paint.Tall(screen, h.height-1), footer(hints, h.width))
+	foot := h.foot(footer(hints, h.width))
+	return append(paint.Tall(screen, h.height-len(foot)), foot...)
 }
 
 func (h *home) header() paint.Line {
@@ -118,8 +119,9 @@ func (h *home) about(r row) []paint.Line {
 	if s.About != "" {
 		lines = append(lines, paint.Paragraphs(paint.Plain, s.About, width)...)
 	}
-	if s.Lesson != nil && s.Lesson.Myth != "" {
-		lines = append(lines, mythLines(s.Lesson, width)...)
+	// Before the lesson, its myth would give the answer away.
+	if s.Lesson != nil && s.Lesson.Myth != "" && r.item != nil && h.Progress.Of(r.item.ID).Done {
+		lines = append(lines, paint.Hang(paint.Text(paint.Warn|paint.Bold, "Myth refuted: "), paint.Text(paint.Plain, s.Lesson.Myth), width)...)
 	}
 	var command paint.Line
 	if r.name != sandboxName && (r.item == nil || r.item.Path == "") {

@@ -3,11 +3,8 @@ package tui
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 	"github.com/kafkasim/kafkasim/tui/internal/panes"
 )
 
@@ -41,10 +38,10 @@ func keymap() []section {
 		{"Time", []binding{
 			{"space", "space", "pause", "Pause or play; at the end, play on beyond it", simply((*player).toggle)},
 			{"← →", "left right h l", "seek", "Seek by five seconds of play (also h, l)", func(p *player, k string) {
-				p.nudge(time.Duration(sign(k, "left", "h")) * 5 * time.Second)
+				p.nudge(5 * sign(k, "left", "h"))
 			}},
 			{"H L", "H L shift+left shift+right", "", "Seek by thirty seconds of play", func(p *player, k string) {
-				p.nudge(time.Duration(sign(k, "H", "shift+left")) * 30 * time.Second)
+				p.nudge(30 * sign(k, "H", "shift+left"))
 			}},
 			{"n", "n", "next", "Go to the next event", simply(func(p *player) { p.next(p.listed, "event", true) })},
 			{"N", "N", "", "Go to the previous event", simply(func(p *player) { p.previous(p.listed, "event") })},
@@ -94,118 +91,33 @@ func keymap() []section {
 			{"i", "i", "hint", "Get a hint", simply((*player).hint)},
 		}},
 		{"Leaving", []binding{
-			{"esc", "esc", "home", "Cancel a seek; clear the selection, filter or zoom; then go home", simply((*player).back)},
+			{"esc", "esc", "home", "Cancel a seek; clear the selection, filter or zoom; then, pressed twice, go home", simply((*player).back)},
 			{"?", "?", "", "Show the keys, and what the screen's marks mean", simply((*player).help)},
 			{"q", "q", "", "Quit; ctrl+c quits without asking about unsaved steps", simply(func(p *player) { p.leave(p.quit) })},
 		}},
 	}
 }
 
-func bindingFor(key string) (binding, bool) {
+func bindingsByKey() map[string]binding {
+	byKey := map[string]binding{}
 	for _, s := range keymap() {
 		for _, b := range s.bindings {
-			if slices.Contains(strings.Fields(b.keys), key) {
-				return b, true
+			for key := range strings.FieldsSeq(b.keys) {
+				byKey[key] = b
 			}
 		}
 	}
-	return binding{}, false
+	return byKey
 }
 
 func (p *player) key(key string) {
+	p.leaving = p.leaving && key == "esc"
 	if p.narrator.Key(key) {
 		return
 	}
-	if b, ok := bindingFor(key); ok {
+	if b, ok := p.bindings[key]; ok {
 		b.do(p, key)
 	} else {
 		p.warn("The key " + key + " does nothing here. Press ? for those that do.")
 	}
-}
-
-// hint is a key in the footer.
-type hint struct{ key, does string }
-
-// hints picks the keys that suit the moment, most useful first.
-func (p *player) hints() []hint {
-	var hints []hint
-	add := func(keys string) {
-		for key := range strings.FieldsSeq(keys) {
-			b, _ := bindingFor(key)
-			hints = append(hints, hint{b.label, b.short})
-		}
-	}
-	switch {
-	case p.narrator.Asking():
-		return []hint{{"1-9", "answer"}, {"↑ ↓ enter", "pick"}, {"tab", "look around"}, {"→", "skip"}}
-	case p.narrator.Waiting():
-		hints = []hint{{"space", "go on"}}
-	case p.ended():
-		if _, ok := p.nextItem(); ok && !p.view().Selected() {
-			hints = []hint{{"enter", "next"}}
-		}
-		add("g esc")
-	case p.playing:
-		add("space")
-	default:
-		hints = []hint{{"space", "play"}}
-	}
-	if p.source.Scenario.Exercise != nil {
-		add("e c i")
-	}
-	if p.view().Selected() {
-		add("enter w")
-	}
-	if p.source.endless {
-		add("a x s : p")
-	}
-	add("n left w")
-	if p.focus.Mode() != "" && p.focus != panes.Partitions {
-		hints = append(hints, hint{"m", p.focus.Mode()})
-	}
-	if len(p.run().GroupNames()) > 1 || p.comparing() {
-		add("[")
-	}
-	if p.machine.Unsaved() > 0 {
-		add("u ctrl+s")
-	}
-	add("a x : s + tab up z / e p b v r o")
-	var unique []hint
-	for _, h := range hints {
-		if !slices.ContainsFunc(unique, func(u hint) bool { return u.key == h.key }) {
-			unique = append(unique, h)
-		}
-	}
-	return unique
-}
-
-// marks explains the screen, under the keys.
-var marks = []panes.Fact{
-	{Label: "█ ▓ ▒ ░", Value: "A partition's records: committed; processed but not committed; polled but not processed; not yet polled"},
-	{Label: "commit", Value: "The committed offset: where the next owner would start"},
-	{Label: "pos", Value: "The position: the next offset that poll() returns"},
-	{Label: "lag", Value: "The log end less the committed offset"},
-	{Label: "b ×  b …  b ◄", Value: "The owner is not reading; has not taken it up yet; has just got it"},
-	{Label: "♥", Value: "How long ago the coordinator last heard from the member"},
-	{Label: "session", Value: "Time left until the coordinator removes a silent member"},
-	{Label: "poll", Value: "Time left for the application to call poll() again"},
-}
-
-func (p *player) help() {
-	p.dialog = &dialog.Sheet{Title: "Keys", Text: func(width int) []paint.Line {
-		var lines []paint.Line
-		for _, s := range keymap() {
-			lines = append(lines, paint.Text(paint.Bold, s.title))
-			for _, b := range s.bindings {
-				lines = append(lines, helpLines(b.label, b.help, width)...)
-			}
-			lines = append(lines, nil)
-		}
-		lines = append(lines, paint.Text(paint.Bold, "Reading the screen"))
-		return append(lines, paint.Indent(margin, panes.Details{Facts: marks}.Lines(width-1))...)
-	}}
-}
-
-func helpLines(key, help string, width int) []paint.Line {
-	return paint.Hang(paint.Text(paint.Accent|paint.Bold, " "+key).Fit(9), paint.Text(paint.Plain, help), width)
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
@@ -17,7 +16,7 @@ func (p *player) recordProgress() {
 }
 
 func (p *player) nextItem() (course.Item, bool) {
-	if p.source.item == nil {
+	if p.source.item == nil || p.source.Scenario.Exercise != nil && !p.exercise.solved {
 		return course.Item{}, false
 	}
 	return p.Course.After(p.source.item.ID)
@@ -37,18 +36,15 @@ func (p *player) closingWords(width int) (title paint.Line, lines []paint.Line) 
 	}
 	add := func(label, text string) {
 		if text != "" {
-			lines = append(lines, paint.Hang(paint.Text(paint.Accent|paint.Bold, label).Fit(6), paint.Prose(text), width)...)
+			lines = append(lines, paint.Hang(paint.Text(paint.Accent|paint.Bold, label+" "), paint.Prose(text), width)...)
 		}
 	}
 	if lesson := p.source.Scenario.Lesson; lesson != nil {
-		add("Try", lesson.Try)
+		add("Myth refuted:", lesson.Myth)
+		add("Try:", lesson.Try)
 	}
 	if next, ok := p.nextItem(); ok {
-		add("Next", next.Title())
+		add("Next:", next.Title())
 	}
 	return title, lines
-}
-
-func mythLines(lesson *spec.Lesson, width int) []paint.Line {
-	return paint.Hang(paint.Text(paint.Warn|paint.Bold, "Myth: "), paint.Text(paint.Warn, lesson.Myth), width)
 }

@@ -19,9 +19,6 @@ var speeds = []time.Duration{
 	time.Minute, 5 * time.Minute, 20 * time.Minute, time.Hour, 6 * time.Hour,
 }
 
-// slice is the longest that the simulation keeps a key waiting.
-const slice = 40 * time.Millisecond
-
 // playback is how wall time becomes virtual time.
 type playback struct {
 	playing bool
@@ -53,6 +50,12 @@ func newPlayback(duration time.Duration, endless bool) playback {
 // virtual returns the virtual time that passes in some wall time.
 func (b *playback) virtual(wall time.Duration) time.Duration {
 	return time.Duration(wall.Seconds() * float64(speeds[b.speed]))
+}
+
+// second returns what a second of play is worth in seeks and highlights, which
+// at a high speed would otherwise cover the whole run.
+func (p *player) second() time.Duration {
+	return min(speeds[p.speed], max(p.machine.End()/50, time.Second))
 }
 
 func (b *playback) speedName() string {
@@ -111,7 +114,7 @@ func (p *player) play(elapsed time.Duration) {
 	if p.slowed = pace < step && p.speed <= p.natural; p.slowed {
 		step = pace
 	}
-	to, deadline := min(p.machine.Now()+step, p.narrator.Next(), p.machine.End()), time.Now().Add(slice)
+	to, deadline := min(p.machine.Now()+step, p.narrator.Next(), p.machine.End()), time.Now().Add(p.slice)
 	for p.behind = false; p.machine.Now() < to && !p.behind; {
 		// Records are lost at events, so that is when to count them.
 		var stopper *trace.Event

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/engine"
 	"github.com/kafkasim/kafkasim/tui/internal/narration"
@@ -19,6 +18,7 @@ type player struct {
 	playback
 	watcher
 	exercise attempt
+	bindings map[string]binding
 
 	// group is the one on show. With paired set, the next one is beside it.
 	group, beside string
@@ -31,8 +31,9 @@ type player struct {
 	focus, tab, attention panes.ID
 	zoomed                bool
 	// regions is where the panes were last drawn.
-	regions  []region
-	recorded bool
+	regions []region
+	// recorded is set once progress is saved, and leaving after a first Esc.
+	recorded, leaving bool
 }
 
 // open plays a scenario in place of whatever is on screen.
@@ -41,7 +42,7 @@ func (a *app) open(s Source) error {
 	if err != nil {
 		return err
 	}
-	p := &player{app: a, source: s, machine: m, narrator: narration.New(), tab: panes.Events}
+	p := &player{app: a, source: s, machine: m, narrator: narration.New(), tab: panes.Events, bindings: bindingsByKey()}
 	p.playback = newPlayback(s.Scenario.Duration, s.endless)
 	p.paired = len(s.Scenario.Groups) == 2
 	for side := range p.views {
@@ -51,6 +52,7 @@ func (a *app) open(s Source) error {
 	}
 	a.close()
 	a.player = p
+	p.passOn(s.Notices)
 	p.watch()
 	p.changed()
 	p.settle()
@@ -99,6 +101,9 @@ func (p *player) followPointer() {
 	say := p.narrator.Saying()
 	if id, ok := panes.Named(say.Pane); ok {
 		p.goTo(id)
+	} else if p.narrator.Asking() && p.attention == panes.Timeline {
+		// A question takes room, and is about the present.
+		p.goTo(panes.Partitions)
 	}
 	if i := slices.IndexFunc(p.sides(), func(s side) bool { return s.group == say.Group }); i >= 0 && !p.comparing() {
 		p.side = i
@@ -143,7 +148,7 @@ func (p *player) sides() []side {
 }
 
 func (p *player) frameOf(s side) *panes.Frame {
-	return panes.NewFrame(s.run, s.group, p.machine.End(), p.virtual(2*time.Second))
+	return panes.NewFrame(s.run, s.group, p.machine.End(), 2*p.second())
 }
 
 // frame looks at the side that has the focus.

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
@@ -94,6 +95,7 @@ func TestPrompt(t *testing.T) {
 	d := play(t, "crash", 80, 24).at("10s").press(":").enter("crash: z").shows("z", ":crash: z")
 	d.enter("").press(": c r a s tab").shows(":crash")
 	d.enter("crash: a").lifeIs("a", view.Crashed).press(": up").shows(":crash: a")
+	d.enter("configure: {consumer: a, config: {bootstrap.servers: x}}").shows("no effect here: bootstrap.servers")
 }
 
 func TestSettingsFormRestartsTheConsumer(t *testing.T) {
@@ -164,7 +166,10 @@ func TestReloading(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "live.yaml")
 	original, _ := os.ReadFile("testdata/crash.yaml")
 	source := fixture(t, "crash")
-	source.Path, source.Reload = path, func() (*spec.Scenario, error) { return readScenario(path) }
+	source.Path, source.Reload = path, func() (*spec.Scenario, []specfile.Notice, error) {
+		s, err := readScenario(path)
+		return s, nil, err
+	}
 	d := start(t, Options{Play: source}, 80, 24).at("10s").press("a").at("20s")
 	edit := func(from, to string) tea.Cmd {
 		d.player.watch()

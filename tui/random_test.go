@@ -35,7 +35,9 @@ func TestRandomUse(t *testing.T) {
 		source := rapid.SampledFrom(sources).Draw(t, "scenario")
 		ascii := rapid.Bool().Draw(t, "ascii") && source != sources[2]
 		d := start(t, Options{Play: source, ASCII: ascii}, 80, 24)
-		for range 40 {
+		// With no time for a slice, every seek is cut into many.
+		d.slice = rapid.SampledFrom([]time.Duration{time.Hour, 0}).Draw(t, "slice")
+		for range 25 {
 			switch kind := rapid.IntRange(0, 19).Draw(t, "kind"); kind {
 			case 16:
 				d.send(tea.WindowSizeMsg{Width: rapid.IntRange(55, 210).Draw(t, "width"), Height: rapid.IntRange(14, 62).Draw(t, "height")})

@@ -24,7 +24,7 @@ func (p *player) seek(to sim.Time, stop func(*trace.Event) bool) {
 }
 
 func (p *player) work() {
-	if over, hit := p.machine.Work(slice); over && p.arrived != nil {
+	if over, hit := p.machine.Work(p.slice); over && p.arrived != nil {
 		arrived := p.arrived
 		p.arrived = nil
 		arrived(hit)
@@ -60,9 +60,9 @@ func (p *player) goOn() {
 }
 
 // nudge seeks by some seconds of play. Going forward it stops at narration.
-func (p *player) nudge(wall time.Duration) {
+func (p *player) nudge(seconds int) {
 	from := p.machine.Target()
-	step := p.virtual(wall)
+	step := time.Duration(seconds) * p.second()
 	switch {
 	case step < 0 && from == 0:
 		p.warn("This is the start.")

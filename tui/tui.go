@@ -16,6 +16,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/course"
 	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/specfile"
 )
 
 // Options says what the UI offers, and where it starts.
@@ -40,7 +41,9 @@ type Source struct {
 	Scenario *spec.Scenario
 	// Path is its file, if it has one. The file is watched, and read again with Reload.
 	Path   string
-	Reload func() (*spec.Scenario, error)
+	Reload func() (*spec.Scenario, []specfile.Notice, error)
+	// Notices holds what reading it had to say, such as a setting that has no effect.
+	Notices []specfile.Notice
 
 	// item is its place in the course, if it has one.
 	item *course.Item

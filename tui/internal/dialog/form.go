@@ -105,7 +105,9 @@ func (f *Form) Draw(screen []paint.Line, width int) []paint.Line {
 		l := paint.Text(paint.Plain, e.Name).Fit(names)
 		switch {
 		case i == f.cursor && f.editing != nil:
-			l = l.Join(f.editing.draw(room - names - 2))
+			if l = l.Join(f.editing.draw(room - names - 2)); f.editing.Value() == "" {
+				l = l.Add(paint.Dim, " "+e.Default)
+			}
 		case e.Value == "":
 			l = l.Add(paint.Dim, e.Default)
 		default:

@@ -89,7 +89,7 @@ func share(bands []Band, r Request) {
 		if slices.Contains(b.Panes, r.Attention) {
 			b.least = min(b.least, r.Height)
 			if b == bottom {
-				grow(b, max(min(r.Height*55/100, 11), b.least))
+				grow(b, max(min(r.Height/2, 9), b.least))
 			} else {
 				grow(b, b.wants)
 			}
@@ -103,7 +103,9 @@ func share(bands []Band, r Request) {
 	for _, b := range main {
 		grow(b, b.wants)
 	}
-	grow(bottom, bottom.least)
+	if grow(bottom, bottom.least); slices.Contains(bottom.Panes, r.Attention) {
+		grow(bottom, 10)
+	}
 	for i, b := range others {
 		if i > 0 {
 			grow(bottom, 9)

@@ -15,7 +15,7 @@ func wants(partitions, members int) func(panes.ID) int {
 
 func TestBandsFillTheRoomAndShowWhatHasAttention(t *testing.T) {
 	for _, width := range []int{30, 80, 120, 200} {
-		for height := 4; height < 70; height++ {
+		for height := 2; height < 70; height++ {
 			for attention := range panes.Count {
 				for _, n := range []int{1, 5, 100} {
 					total, shown := 0, false

@@ -9,7 +9,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
 // perCharacter is a comfortable pace of reading.
@@ -133,6 +132,12 @@ func (n *Narrator) ask(i int) (ask spec.Ask, answer int, isAsk bool) {
 	return ask, answer, isAsk
 }
 
+// Choices returns how many answers the current question offers.
+func (n *Narrator) Choices() int {
+	ask, _, _ := n.ask(n.current)
+	return len(ask.Choices)
+}
+
 // Key offers a key to the current question, and reports whether it took it.
 func (n *Narrator) Key(key string) bool {
 	if !n.Asking() {
@@ -187,9 +192,6 @@ func (n *Narrator) Saying() (say spec.Say) {
 	return say
 }
 
-// Opening reports whether the current cue is the first.
-func (n *Narrator) Opening() bool { return n.current == 0 }
-
 // At returns the current cue's instant, or sim.Never if there is none.
 func (n *Narrator) At() sim.Time {
 	if n.current < 0 {
@@ -200,41 +202,10 @@ func (n *Narrator) At() sim.Time {
 
 // Place says how far the reader has come, such as "3 of 8".
 func (n *Narrator) Place() string {
+	if len(n.cues) < 2 {
+		return ""
+	}
 	return strconv.Itoa(n.current+1) + " of " + strconv.Itoa(len(n.cues))
-}
-
-// Lines draws the current cue.
-func (n *Narrator) Lines(width int) []paint.Line {
-	if n.current < 0 {
-		return nil
-	}
-	ask, answer, isAsk := n.ask(n.current)
-	switch {
-	case !isAsk:
-		return paint.Paragraphs(paint.Plain, n.cues[n.current].Action.(spec.Say).Text, width)
-	case answer == ask.Answer:
-		verdict := paint.Text(paint.Good|paint.Bold, "√ Right: ").Add(paint.Bold, ask.Choices[answer])
-		return append(verdict.Wrap(width), because(ask, width)...)
-	case answer >= 0:
-		verdict := paint.Text(paint.Bad|paint.Bold, "× Not quite. ").Add(paint.Plain, "The answer: ").Add(paint.Bold, ask.Choices[ask.Answer])
-		return append(verdict.Wrap(width), because(ask, width)...)
-	case !n.waiting:
-		return nil
-	}
-	lines := paint.Paragraphs(paint.Bold, ask.Question, width)
-	for i, choice := range ask.Choices {
-		for j, l := range paint.Hang(paint.Textf(paint.Accent|paint.Bold, "%d ", i+1), paint.Text(paint.Plain, choice), width-2) {
-			lines = append(lines, dialog.Row(l, i == n.choice && j == 0, width))
-		}
-	}
-	return lines
-}
-
-func because(ask spec.Ask, width int) []paint.Line {
-	if ask.Because == "" {
-		return nil
-	}
-	return paint.Paragraphs(paint.Plain, ask.Because, width)
 }
 
 // Heard reports whether the reader has had the time to read the current cue.

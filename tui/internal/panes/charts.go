@@ -29,7 +29,7 @@ func charts(f *Frame, r room) content {
 		row: func(i int) []paint.Line {
 			switch {
 			case i == 0:
-				height, half := min(max(r.height-len(measures), 4), 12, max(r.height, 2)), r.width/2
+				height, half := min(max(r.height-len(measures), 5), 12, max(r.height, 2)), r.width/2
 				return paint.Beside(f.lagChart(half-1, height), half, nil, f.throughputChart(r.width-half, height))
 			case i == 1:
 				return measures
@@ -76,6 +76,11 @@ func (f *Frame) series(columns int, value func(samples []view.Sample, i int) flo
 const chartAxis = 7
 
 func (f *Frame) lagChart(width, height int) []paint.Line {
+	if !f.hasLag() {
+		values := f.series(width-chartAxis, func(s []view.Sample, i int) float64 { return float64(s[i].Waiting) })
+		title := paint.Text(paint.Bold, "waiting ").Add(paint.Plain, paint.Number(f.Totals.Waiting)).Add(paint.Dim, "  no commit yet")
+		return chart(title, paint.Warn, values, height)
+	}
 	values := f.series(width-chartAxis, func(s []view.Sample, i int) float64 { return float64(s[i].Lag) })
 	return chart(paint.Text(paint.Bold, "lag ").Add(paint.Plain, paint.Number(f.Totals.Lag)), paint.Warn, values, height)
 }
@@ -93,9 +98,9 @@ func (f *Frame) throughputChart(width, height int) []paint.Line {
 		}
 		return float64(s[i].Processed-s[from].Processed) / max(s[i].At-s[from].At, window).Seconds()
 	})
-	title := paint.Text(paint.Bold, "processed a second ")
+	title := paint.Text(paint.Bold, "processed ")
 	if len(values) > 0 {
-		title = title.Add(paint.Plain, rate(values[len(values)-1]))
+		title = title.Add(paint.Plain, rate(values[len(values)-1])+"/s")
 	}
 	return chart(title, paint.Good, values, height)
 }
@@ -110,7 +115,7 @@ func rate(perSecond float64) string {
 // chart draws values as an area, under a title and beside an axis.
 func chart(title paint.Line, style paint.Style, values []float64, height int) []paint.Line {
 	top := math.Ceil(slices.Max(append([]float64{1}, values...)))
-	lines := one(paint.Repeat(paint.Plain, ' ', chartAxis).Join(title))
+	lines := one(paint.Text(paint.Plain, "  ").Join(title))
 	rows := height - 1
 	for row := rows - 1; row >= 0; row-- {
 		label := ""

@@ -58,7 +58,7 @@ func members(f *Frame, r room) content {
 	if f.reconciles() {
 		lines = 2
 	}
-	list, names := f.order(r.height/lines), f.nameWidth(r.width/5)
+	list, names := f.order(r.height/lines), f.nameWidth(max(r.width/5, 9))
 	c := content{
 		rows: len(list),
 		row: func(i int) []paint.Line {

@@ -16,7 +16,11 @@ func offsets(f *Frame, r room) content {
 	if f.Name == "" {
 		return c
 	}
-	list := f.run.Offsets(f.Name, browsable, r.other)
+	limit := r.height
+	if r.browsing {
+		limit = browsable
+	}
+	list := f.run.Offsets(f.Name, limit, r.other)
 	form := "as written; · marks what compaction can drop"
 	if r.other {
 		form = "as compaction would leave it"

@@ -85,6 +85,8 @@ type room struct {
 	width, height int
 	other         bool
 	filtered      bool
+	// browsing is set once the reader may want more rows than fit.
+	browsing bool
 }
 
 // content is a pane's list. Rows are drawn only when they are on screen.

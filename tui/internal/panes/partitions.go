@@ -47,10 +47,9 @@ type partitionTable struct {
 
 type column struct {
 	title string
+	width int
 	value func(*view.Partition) paint.Line
 }
-
-const columnWidth = 7
 
 func newPartitionTable(f *Frame, width int) *partitionTable {
 	t := &partitionTable{Frame: f, longest: 1, worstLag: 1, moved: map[protocol.TopicPartition]bool{}}
@@ -62,19 +61,28 @@ func newPartitionTable(f *Frame, width int) *partitionTable {
 		}
 	}
 	t.label = min(t.label, width/4) + 1
-	t.owner = max(f.nameWidth(width/6)+3, 7)
+	t.owner = max(f.nameWidth(width/4)+3, 6)
+	// A narrow pane squeezes its columns, then drops them from the middle.
+	digits := 7
+	if width < 70 {
+		digits = max(len(paint.Number(t.longest)), 3) + 1
+	}
 	t.columns = []column{
-		{"commit", func(p *view.Partition) paint.Line { return offset(p.Committed) }},
-		{"pos", func(p *view.Partition) paint.Line { return offset(p.Position) }},
-		{"end", func(p *view.Partition) paint.Line { return offset(p.End) }},
-		{"lag", t.lag},
+		{"commit", 7, func(p *view.Partition) paint.Line { return offset(p.Committed) }},
+		{"pos", digits, func(p *view.Partition) paint.Line { return offset(p.Position) }},
+		{"end", digits, func(p *view.Partition) paint.Line { return offset(p.End) }},
+		{"lag", digits, t.lag},
 	}
 	for {
-		t.bar = width - t.label - t.owner - columnWidth*len(t.columns)
+		t.bar = width - t.label - t.owner
+		for _, c := range t.columns {
+			t.bar -= c.width
+		}
 		if t.bar >= 10 || len(t.columns) == 1 {
 			break
 		}
-		t.columns = slices.Delete(t.columns, len(t.columns)/2-1, len(t.columns)/2)
+		drop := min(len(t.columns)-2, 1)
+		t.columns = slices.Delete(t.columns, drop, drop+1)
 	}
 	for _, e := range slices.Backward(f.run.Events()) {
 		if f.now-e.At > f.fresh {
@@ -126,7 +134,7 @@ func (f *Frame) unread(p *view.Partition) bool {
 func (t *partitionTable) head() paint.Line {
 	l := paint.Repeat(paint.Plain, ' ', t.label).Join(paint.Text(paint.Dim, "owner").Fit(t.owner + max(t.bar, 0)))
 	for _, c := range t.columns {
-		l = l.Join(paint.Text(paint.Dim, c.title).Right(columnWidth))
+		l = l.Join(paint.Text(paint.Dim, c.title).Right(c.width))
 	}
 	return l
 }
@@ -141,7 +149,7 @@ func (t *partitionTable) row(p *view.Partition) paint.Line {
 		l = l.Join(bar)
 	}
 	for _, c := range t.columns {
-		l = l.Join(c.value(p).Right(columnWidth))
+		l = l.Join(c.value(p).Right(c.width))
 	}
 	return l
 }
@@ -193,12 +201,19 @@ func (t *partitionTable) progress(p *view.Partition) paint.Line {
 	} else if p.Reader != "" {
 		colour = t.colour(p.Reader)
 	}
-	// A short log gets one cell a record, so that records can be counted.
-	scale := max(t.longest, int64(t.bar))
+	// A short log gets a cell and a gap for each record, so that they can be counted.
+	columns, gaps := int64(max(t.bar, 0)), 2*t.longest <= int64(t.bar)
+	if gaps {
+		columns /= 2
+	}
+	scale := max(t.longest, columns)
 	var cells paint.Cells
-	for x := range int64(max(t.bar, 0)) {
-		first := x * scale / int64(t.bar)
-		last := min((x+1)*scale/int64(t.bar), p.End) - 1
+	for x := range columns {
+		if gaps && x > 0 {
+			cells.Put(colour, ' ')
+		}
+		first := x * scale / columns
+		last := min((x+1)*scale/columns, p.End) - 1
 		switch {
 		case first >= p.End:
 			cells.Put(paint.Plain, ' ')
@@ -214,7 +229,7 @@ func (t *partitionTable) progress(p *view.Partition) paint.Line {
 			cells.Put(paint.Dim, '░')
 		}
 	}
-	return cells.Line()
+	return cells.Line().Fit(t.bar)
 }
 
 // grid draws a cell for each partition or, if they are too many, for the
@@ -223,29 +238,26 @@ func (t *partitionTable) grid(r room, cursor int) []paint.Line {
 	all := t.Partitions
 	cellsFit := r.width * max(r.height-1, 1)
 	each := (len(all) + cellsFit - 1) / cellsFit
-	worse := func(a, b *view.Partition) *view.Partition {
-		if t.unread(a) != t.unread(b) {
-			if t.unread(b) {
-				return b
-			}
-		} else if backlog(b) > backlog(a) {
-			return b
+	// An unread partition is worse than any that is being read.
+	trouble := make([]int64, len(all))
+	for i := range all {
+		if trouble[i] = backlog(&all[i]); t.unread(&all[i]) {
+			trouble[i] += t.worstLag + 1
 		}
-		return a
+	}
+	worstOf := func(from, to int) int {
+		some := trouble[from:min(to, len(all))]
+		return from + slices.Index(some, slices.Max(some))
 	}
 	var lines []paint.Line
 	var cells paint.Cells
-	worst := &all[0]
 	for from, x := 0, 1; from < len(all); from, x = from+each, x+1 {
-		p := &all[from]
-		for i := from + 1; i < min(from+each, len(all)); i++ {
-			p = worse(p, &all[i])
-		}
-		worst = worse(worst, p)
+		i := worstOf(from, from+each)
+		p := &all[i]
 		style, glyph := t.colour(p.Owner), max(paint.Level(float64(backlog(p))/float64(t.worstLag)), '▁')
 		if p.Owner == "" && p.Reader == "" {
 			style, glyph = paint.Warn, '·'
-		} else if t.unread(p) {
+		} else if trouble[i] > t.worstLag {
 			style, glyph = paint.Bad|paint.Bold, '×'
 		}
 		if cursor >= from && cursor < from+each {
@@ -256,13 +268,13 @@ func (t *partitionTable) grid(r room, cursor int) []paint.Line {
 			lines, cells = append(lines, cells.Line()), paint.Cells{}
 		}
 	}
-	if cursor >= 0 {
-		worst = &all[cursor]
+	if cursor < 0 {
+		cursor = worstOf(0, len(all))
 	}
 	if len(lines)+2 <= r.height {
 		lines = append(lines, t.head())
 	}
-	return append(lines, t.row(worst).Clip(r.width))
+	return append(lines, t.row(&all[cursor]).Clip(r.width))
 }
 
 func (f *Frame) partitionDetails(p *view.Partition) Details {

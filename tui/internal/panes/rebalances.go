@@ -54,11 +54,11 @@ func rebalances(f *Frame, r room) content {
 		rows: len(list),
 		row: func(i int) []paint.Line {
 			hs := handovers(&list[i])
-			lines := one(f.rebalanceHeading(&list[i], hs))
+			lines := f.rebalanceHeading(&list[i], hs).Wrap(r.width)
 			if list[i].To == sim.Never {
 				return lines
 			}
-			most := min(max(r.height-1, 2), 8)
+			most := min(max(r.height-len(lines), 2), 8)
 			for j, h := range hs {
 				if j == most-1 && len(hs) > most {
 					return append(lines, paint.Textf(paint.Dim, "  and %d more; Enter lists them", len(hs)-j))

@@ -44,15 +44,22 @@ func records(f *Frame, r room) content {
 		list = slices.Concat(list, calm)
 	}
 	t := f.Totals
+	repeats := tally("  repeated", t.Duplicates, paint.Warn)
+	if harmless := t.Duplicates - t.DuplicateEffects; harmless > 0 {
+		repeats = repeats.Addf(paint.Good, " (%s harmless)", paint.Number(harmless))
+	}
 	c.head = tally("processed", t.Processed, paint.Plain).Join(
-		tally("  repeated", t.Duplicates, paint.Warn), tally("  lost", t.Lost.Sum(), paint.Bad),
+		repeats, tally("  lost", t.Lost.Sum(), paint.Bad),
 		tally("  out of order", t.OutOfOrder, paint.Warn), tally("  waiting", t.Waiting, paint.Plain)).Wrap(r.width)
 	c.rows = len(list)
 	c.row = func(i int) []paint.Line {
 		fr := list[i]
 		style, glyph := fateLook(fr.Fate)
 		l := shorten(paint.Text(paint.Plain, span(fr.OffsetRange)), min(labels, r.width/2))
-		return one(l.Join(paint.Text(paint.Dim, trace.N(fr.To-fr.From, "record").String()).Right(15)).Add(style, "  "+glyph+" "+string(fr.Fate)))
+		if r.width >= 70 {
+			l = l.Join(paint.Text(paint.Dim, trace.N(fr.To-fr.From, "record").String()).Right(16)).Add(paint.Plain, " ")
+		}
+		return paint.Hang(l.Add(style, " "+glyph+" "), paint.Text(style, string(fr.Fate)), r.width)
 	}
 	c.subject = func(i int) Subject {
 		return Subject{Partition: list[i].TopicPartition, IsRecord: true, Offset: list[i].From}

@@ -2,6 +2,7 @@ package panes
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -18,7 +19,7 @@ func (f *Frame) generationWord() string {
 
 // Status is the group in one line: its state, and the totals that fit beside it.
 func (f *Frame) Status(width int) paint.Line {
-	room := width - f.Tallies().Width() - 1
+	room := width - f.Tallies().Width() - 2
 	if len(f.Coordination.Waits) > 0 || f.Name == "" {
 		room = width
 	}
@@ -60,15 +61,28 @@ func (f *Frame) State(width int) paint.Line {
 	return l.Clip(width)
 }
 
+// hasLag reports whether Kafka can tell the group's lag, which takes a commit.
+func (f *Frame) hasLag() bool {
+	return slices.ContainsFunc(f.Partitions, func(p view.Partition) bool { return p.Committed != protocol.NoOffset })
+}
+
+// backlog is the lag or, where a lag of 0 would mislead, the records not yet processed.
+func (f *Frame) backlog() paint.Line {
+	if f.hasLag() {
+		return tally("lag", f.Totals.Lag, paint.Plain)
+	}
+	return tally("waiting", f.Totals.Waiting, paint.Plain)
+}
+
 // Tallies is the three totals that matter most.
 func (f *Frame) Tallies() paint.Line {
 	t := &f.Totals
-	return tally("lag", t.Lag, paint.Plain).Join(tally("  repeated", t.Duplicates, paint.Warn), tally("  lost", t.Lost.Sum(), paint.Bad))
+	return f.backlog().Join(tally("  repeated", t.Duplicates, paint.Warn), tally("  lost", t.Lost.Sum(), paint.Bad))
 }
 
 // totals fills the rest of the status line, if they fit there.
 func (f *Frame) totals(width int) paint.Line {
-	for _, l := range []paint.Line{f.Tallies(), tally("lag", f.Totals.Lag, paint.Plain)} {
+	for _, l := range []paint.Line{f.Tallies(), f.backlog()} {
 		if l.Width() < width {
 			return l.Right(width)
 		}

@@ -26,6 +26,7 @@ type Viewport struct {
 func (v *Viewport) content(f *Frame) content {
 	r := v.room
 	r.other, r.filtered = v.Other, v.Filter != ""
+	r.browsing = v.selected || r.filtered
 	if r.width == 0 {
 		r.width, r.height = 78, 10
 	}
@@ -86,18 +87,20 @@ func (v *Viewport) follow(c content) {
 // Move moves the selection by some rows, or makes one. It reports whether the
 // pane has any rows.
 func (v *Viewport) Move(f *Frame, by int) bool {
+	had := v.selected
+	v.selected = true
 	c := v.content(f)
 	switch {
 	case c.rows == 0:
 		return false
-	case v.selected:
+	case had:
 		v.cursor = min(max(v.cursor+by, 0), c.rows-1)
 	case c.tail:
 		v.cursor = c.rows - 1
 	default:
 		v.cursor = 0
 	}
-	v.selected, v.subject = true, c.subject(v.cursor)
+	v.subject = c.subject(v.cursor)
 	return true
 }
 
@@ -105,10 +108,15 @@ func (v *Viewport) Move(f *Frame, by int) bool {
 func (v *Viewport) Page() int { return max(v.room.height-1, 1) }
 
 // Click selects the row drawn on a line of the body.
-func (v *Viewport) Click(line int) {
-	if line >= 0 && line < len(v.rowAt) && v.rowAt[line] >= 0 {
-		v.selected, v.cursor, v.subject = true, v.rowAt[line], Subject{}
+func (v *Viewport) Click(f *Frame, line int) {
+	if line < 0 || line >= len(v.rowAt) || v.rowAt[line] < 0 {
+		return
 	}
+	// Selecting can lengthen a list at its old end.
+	before := v.content(f).rows
+	v.selected = true
+	added := v.content(f).rows - before
+	v.cursor, v.top, v.subject = v.rowAt[line]+added, v.top+added, Subject{}
 }
 
 // Deselect drops the selection, and reports whether there was one.

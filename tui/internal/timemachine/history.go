@@ -71,7 +71,7 @@ func (m *Machine) Forked() sim.Time {
 // Act takes steps at the next millisecond, as one change that Undo takes back,
 // and sets out for that instant. Live steps later than now belong to another
 // future: it drops them and says how many. At the end it makes the run longer.
-func (m *Machine) Act(lines ...string) (dropped int, err error) {
+func (m *Machine) Act(lines []string, onNotice func(specfile.Notice)) (dropped int, err error) {
 	m.Cancel()
 	before := bookmark{m.history, m.Now()}
 	at := before.at.Truncate(time.Millisecond) + time.Millisecond
@@ -84,8 +84,10 @@ func (m *Machine) Act(lines ...string) (dropped int, err error) {
 			return 0, err
 		}
 	}
+	options := m.parse
+	options.OnNotice = onNotice
 	for _, line := range lines {
-		if h, err = h.with(line, at, m.parse); err != nil {
+		if h, err = h.with(line, at, options); err != nil {
 			return 0, err
 		}
 	}

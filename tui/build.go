@@ -1,0 +1,135 @@
+package tui
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/spec"
+)
+
+// names holds every name in use, now or later in the scenario.
+type names map[string]bool
+
+func (p *player) names() names {
+	used := names{}
+	group := func(g spec.Group) {
+		used[g.Name] = true
+		for _, c := range g.Consumers {
+			used[c.Name] = true
+		}
+	}
+	s := p.machine.Scenario()
+	for _, g := range s.Groups {
+		group(g)
+	}
+	for _, t := range s.Topics {
+		used[t.Name] = true
+	}
+	for _, step := range s.Steps {
+		switch a := step.Action.(type) {
+		case spec.AddGroup:
+			group(a.Group)
+		case spec.AddConsumer:
+			used[a.Name] = true
+		case spec.ConsoleConsumer:
+			used[a.Name] = true
+		case spec.CreateTopic:
+			used[a.Topic.Name] = true
+		}
+	}
+	return used
+}
+
+// fresh returns the first unused name of some wishes, or else a numbered one.
+func (used names) fresh(stem string, wishes ...string) string {
+	for n := 1; ; n++ {
+		if i := slices.IndexFunc(wishes, func(w string) bool { return !used[w] }); i >= 0 {
+			return wishes[i]
+		}
+		wishes = []string{stem + "-" + strconv.Itoa(n)}
+	}
+}
+
+// topic returns the one that a key is meant for, or "" if there is none.
+func (p *player) topic() string {
+	f := p.frame()
+	if selected := p.view().Subject(f).Partition.Topic; selected != "" {
+		return selected
+	}
+	if len(f.Partitions) > 0 {
+		return f.Partitions[0].Topic
+	}
+	if topics := p.run().Topics(); len(topics) > 0 {
+		return topics[0].Name
+	}
+	return ""
+}
+
+func (p *player) newTopic() spec.CreateTopic {
+	return spec.CreateTopic{Topic: spec.Topic{Name: p.names().fresh("topic", "orders", "payments", "refunds"), Partitions: 4}}
+}
+
+func (p *player) newGroup(topic string) spec.AddGroup {
+	g := spec.Group{Name: p.names().fresh("group", "billing", "shipping", "audit")}
+	g.Subscription.Topics = []string{topic}
+	g.Config = config.Properties{"auto.offset.reset": string(config.Earliest)}
+	return spec.AddGroup{Group: g}
+}
+
+// addConsumer first makes a topic and a group, if there are none.
+func (p *player) addConsumer() {
+	var actions []spec.Action
+	f := p.frame()
+	group := f.Name
+	if group == "" {
+		topic := p.topic()
+		if topic == "" {
+			create := p.newTopic()
+			actions, topic = append(actions, create), create.Topic.Name
+		}
+		add := p.newGroup(topic)
+		actions, group = append(actions, add), add.Group.Name
+	}
+	var letters []string
+	if len(f.Consumers) == 0 || len(f.Consumers[0].Name) == 1 {
+		letters = strings.Split("abcdefghijklmnopqrstuvwxyz", "")
+	}
+	p.report(p.act(append(actions, spec.AddConsumer{Group: group, Name: p.names().fresh(group, letters...)})...))
+}
+
+var errNoTopic = errors.New("there is no topic yet: press T to create one")
+
+func (p *player) createTopic() { p.propose(p.newTopic()) }
+
+func (p *player) withTopic(then func(topic string)) {
+	if topic := p.topic(); topic != "" {
+		then(topic)
+	} else {
+		p.report(errNoTopic)
+	}
+}
+
+func (p *player) addGroup() { p.withTopic(func(topic string) { p.propose(p.newGroup(topic)) }) }
+
+func records(topic string) spec.Produce {
+	return spec.Produce{Topic: topic, Keys: 50, Partition: spec.ByPartitioner, Size: 100}
+}
+
+func (p *player) produce() {
+	p.withTopic(func(topic string) {
+		step := records(topic)
+		step.Count = 100
+		p.report(p.act(step))
+	})
+}
+
+func (p *player) produceSteadily() {
+	p.withTopic(func(topic string) {
+		step := records(topic)
+		step.Rate = 20
+		p.propose(step)
+	})
+}

@@ -1,0 +1,88 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/tui/internal/panes"
+)
+
+func (p *player) footer() paint.Line {
+	if p.machine.Seeking() {
+		l := paint.Text(paint.Accent, " seeking "+paint.Clock(p.machine.Target(), 0)+" ")
+		l = l.Join(paint.Gauge(paint.Accent, p.machine.Progress(), p.width/3)).Addf(paint.Plain, " %.0f%%", 100*p.machine.Progress())
+		return paint.Spread(l, dialog.Keys("esc", "cancel"), p.width-1)
+	}
+	return footer(p.hints(), p.width)
+}
+
+// footer lists as many hints as fit, and always the way to help.
+func footer(hints []hint, width int) paint.Line {
+	help := dialog.Keys("?", "help", "q", "quit")
+	l := margin
+	for _, h := range hints {
+		if more := l.Join(dialog.Keys(h.key, h.does), margin, margin); more.Width()+help.Width() < width {
+			l = more
+		}
+	}
+	return l.Fit(width - 1 - help.Width()).Join(help)
+}
+
+// hint is a key in the footer.
+type hint struct{ key, does string }
+
+// hints picks the keys that suit the moment, most useful first.
+func (p *player) hints() []hint {
+	var hints []hint
+	add := func(keys string) {
+		for key := range strings.FieldsSeq(keys) {
+			b := p.bindings[key]
+			hints = append(hints, hint{b.label, b.short})
+		}
+	}
+	switch {
+	case p.narrator.Asking():
+		return []hint{{"1-" + strconv.Itoa(p.narrator.Choices()), "answer"}, {"↑ ↓ enter", "pick"}, {"tab", "look around"}, {"→", "skip"}}
+	case p.narrator.Waiting():
+		hints = []hint{{"space", "go on"}}
+	case p.ended():
+		if _, ok := p.nextItem(); ok && !p.view().Selected() {
+			hints = []hint{{"enter", "next"}}
+		}
+		add("g esc")
+	case p.playing:
+		add("space")
+	default:
+		hints = []hint{{"space", "play"}}
+	}
+	if p.source.Scenario.Exercise != nil {
+		add("e c i")
+	}
+	if p.view().Selected() {
+		add("enter w")
+	}
+	if p.source.endless {
+		add("a x s : p")
+	}
+	add("n left w")
+	if p.focus.Mode() != "" && p.focus != panes.Partitions {
+		hints = append(hints, hint{"m", p.focus.Mode()})
+	}
+	if len(p.run().GroupNames()) > 1 || p.comparing() {
+		add("[")
+	}
+	if p.machine.Unsaved() > 0 {
+		add("u ctrl+s")
+	}
+	add("a x : s + tab up z / e p b v r o")
+	var unique []hint
+	for _, h := range hints {
+		if !slices.ContainsFunc(unique, func(u hint) bool { return u.key == h.key }) {
+			unique = append(unique, h)
+		}
+	}
+	return unique
+}

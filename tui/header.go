@@ -1,0 +1,101 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/tui/internal/panes"
+)
+
+func (p *player) header() paint.Line {
+	title := p.source.Scenario.Title
+	if title == "" {
+		title = p.source.Name
+	}
+	left := margin.Add(paint.Bold, title)
+	var right paint.Line
+	if v := p.machine.Variants(); len(v) == 1 && v[0] != spec.BaseVariant {
+		right = paint.Text(paint.Accent, v[0]).Clip(16).Add(paint.Plain, "  ")
+	}
+	if p.machine.Unsaved() > 0 {
+		right = right.Add(paint.Warn, "unsaved  ")
+	}
+	decimals := 1
+	if speeds[p.speed] < speeds[3] {
+		decimals = 3
+	}
+	right = right.Add(paint.Bold, paint.Clock(p.machine.Now(), decimals))
+	if !p.source.endless {
+		right = right.Add(paint.Dim, " / "+paint.Clock(p.machine.End(), 0))
+	}
+	switch {
+	case p.ended():
+		right = right.Add(paint.Dim, "  ended")
+	case !p.running() || p.dialog != nil:
+		right = right.Add(paint.Warn|paint.Bold, "  ║ paused").Add(paint.Dim, " "+p.speedName())
+	case p.slowed:
+		right = right.Add(paint.Good|paint.Bold, "  ► ").Add(paint.Dim, "reading pace")
+	case p.behind:
+		right = right.Add(paint.Good|paint.Bold, "  ► ").Add(paint.Warn, "<"+p.speedName())
+	default:
+		right = right.Add(paint.Good|paint.Bold, "  ► "+p.speedName())
+	}
+	return paint.Spread(left, right, p.width-1)
+}
+
+func (p *player) status(frames []*panes.Frame) []paint.Line {
+	if len(frames) == 1 {
+		var place paint.Line
+		if names := p.run().GroupNames(); len(names) > 1 {
+			place = paint.Textf(paint.Dim, "[%d/%d] ", slices.Index(names, p.group)+1, len(names))
+		}
+		return []paint.Line{margin.Join(place, frames[0].Status(p.width-2-place.Width()))}
+	}
+	half := p.width / 2
+	var halves [2][]paint.Line
+	for i, f := range frames {
+		mark := paint.Text(paint.Plain, " ")
+		if i == p.side {
+			mark = paint.Text(paint.Accent, "►")
+		}
+		halves[i] = []paint.Line{mark.Join(f.State(half - 2)), margin.Join(f.Tallies())}
+		if p.comparing() {
+			halves[i] = []paint.Line{mark.Add(paint.Accent|paint.Bold, p.machine.Variants()[i]), margin.Join(f.State(half - 2))}
+		}
+	}
+	lines := paint.Beside(halves[0], half, divider, halves[1])
+	if p.comparing() {
+		lines = append(lines, p.scoreboard(frames)...)
+	}
+	return lines
+}
+
+// scoreboard sets the totals of two variants against each other, and marks
+// those that differ.
+func (p *player) scoreboard(frames []*panes.Frame) []paint.Line {
+	scores := [2][]panes.Fact{frames[0].Scores(), frames[1].Scores()}
+	rows := []paint.Line{margin.Fit(2), nil, nil}
+	for i, name := range p.machine.Variants() {
+		rows[i+1] = margin.Join(paint.Text(paint.Accent, name).Clip(9))
+	}
+	names := max(rows[1].Width(), rows[2].Width())
+	for i := range rows {
+		rows[i] = rows[i].Fit(names)
+	}
+	for j, s := range scores[0] {
+		width := max(len(s.Label), len(s.Value), len(scores[1][j].Value)) + 2
+		if rows[0].Width()+width >= p.width {
+			break
+		}
+		style := paint.Dim
+		if s.Value != scores[1][j].Value {
+			style = paint.Bold
+		}
+		rows[0] = rows[0].Join(paint.Text(paint.Dim, s.Label).Right(width))
+		for i := range scores {
+			rows[i+1] = rows[i+1].Join(paint.Text(style, scores[i][j].Value).Right(width))
+		}
+	}
+	return rows
+}

@@ -1,0 +1,38 @@
+package tui
+
+import (
+	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/tui/internal/panes"
+)
+
+// marks explains the screen, under the keys.
+var marks = []panes.Fact{
+	{Label: "█ ▓ ▒ ░", Value: "A partition's records: committed; processed but not committed; polled but not processed; not yet polled"},
+	{Label: "commit", Value: "The committed offset: where the next owner would start"},
+	{Label: "pos", Value: "The position: the next offset that poll() returns"},
+	{Label: "lag", Value: "The log end less the committed offset"},
+	{Label: "b ×  b …  b ◄", Value: "The owner is not reading; has not taken it up yet; has just got it"},
+	{Label: "♥", Value: "How long ago the coordinator last heard from the member"},
+	{Label: "session", Value: "Time left until the coordinator removes a silent member"},
+	{Label: "poll", Value: "Time left for the application to call poll() again"},
+}
+
+func (p *player) help() {
+	p.dialog = &dialog.Sheet{Title: "Keys", Text: func(width int) []paint.Line {
+		var lines []paint.Line
+		for _, s := range keymap() {
+			lines = append(lines, paint.Text(paint.Bold, s.title))
+			for _, b := range s.bindings {
+				lines = append(lines, helpLines(b.label, b.help, width)...)
+			}
+			lines = append(lines, nil)
+		}
+		lines = append(lines, paint.Text(paint.Bold, "Reading the screen"))
+		return append(lines, paint.Indent(margin, panes.Details{Facts: marks}.Lines(width-1))...)
+	}}
+}
+
+func helpLines(key, help string, width int) []paint.Line {
+	return paint.Hang(paint.Text(paint.Accent|paint.Bold, " "+key).Fit(9), paint.Text(paint.Plain, help), width)
+}

@@ -1,0 +1,40 @@
+package tui
+
+import (
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/paint"
+)
+
+// story is what stands between the panes and the footer: a file's errors, the
+// narration, an exercise's goal, or the closing words.
+func (p *player) story() []paint.Line {
+	width := min(p.width-3, 110)
+	var title, note paint.Line
+	lines := p.narrator.Lines(width)
+	switch {
+	case p.broken != nil:
+		title = paint.Text(paint.Bad|paint.Bold, "The file has an error, so this is its last good run")
+		lines = paint.Paragraphs(paint.Bad, p.broken.Error(), p.width-3)
+		lines = lines[:min(len(lines), 5)]
+	case p.machine.Err() != nil:
+		title = paint.Text(paint.Bad|paint.Bold, "The run cannot go on")
+		lines = paint.Paragraphs(paint.Bad, p.machine.Err().Error(), p.width-3)
+	case p.source.Scenario.Exercise != nil && !p.narrator.Waiting():
+		title, lines = p.goal(width)
+	case p.ended() && (p.source.item != nil || p.source.Scenario.Lesson != nil):
+		title, lines = p.closingWords(width)
+	case len(lines) == 0:
+		return nil
+	case p.machine.Forked() <= p.narrator.At() && p.narrator.At() != sim.Never:
+		title = paint.Text(paint.Warn, "You changed history, so this may no longer hold (u undoes)")
+	default:
+		note = paint.Text(paint.Dim, p.narrator.Place())
+		if p.narrator.Asking() {
+			title = paint.Text(paint.Accent|paint.Bold, "What do you think?")
+		} else if p.narrator.Waiting() {
+			note = note.Join(margin, margin, dialog.Keys("space", "go on"))
+		}
+	}
+	return append([]paint.Line{paint.Rule(paint.Faint, title, note, p.width)}, paint.Indent(paint.Text(paint.Accent, "┃ "), lines)...)
+}
