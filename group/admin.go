@@ -35,8 +35,8 @@ func (c *Coordinator) SetOffsets(group string, offsets []protocol.Offset, cause 
 	}
 	err := g.commit(offsets, nil, nil)
 	for _, o := range offsets {
-		if entry := g.offsets.find(o.TopicPartition); entry != nil {
-			entry.cause = cause
+		if entry, ok := g.offsets.find(o.TopicPartition); ok {
+			entry.cite(cause)
 		}
 	}
 	return err

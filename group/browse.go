@@ -50,8 +50,8 @@ func (l *offsetsLog) browse(only *group, limit int, compacted bool) []record {
 	wanted := func(r *record) bool { return only == nil || l.keys[r.key].group == only }
 	if compacted {
 		for i := range l.keys {
-			if r := &l.keys[i].newest; r.offset >= 0 && wanted(r) {
-				found = append(found, *r)
+			if r := l.keys[i].newest(); r.offset >= 0 && wanted(&r) {
+				found = append(found, r)
 			}
 		}
 		return found
@@ -78,11 +78,11 @@ func (s *shard) describe(r *record) view.OffsetsRecord {
 	k := &s.log.keys[r.key]
 	d := view.OffsetsRecord{
 		Partition: s.partition, Offset: r.offset, At: r.at, Type: string(k.kind), Group: k.group.name, Key: k.group.name,
-		Tombstone: r.flags&tombstone != 0, Superseded: k.newest.offset > r.offset, Expires: sim.Never,
+		Tombstone: r.flags&tombstone != 0, Superseded: k.newest().offset > r.offset, Expires: sim.Never,
 	}
 	if k.kind == offsetCommit {
 		d.Key += ", " + k.topicPartition().String()
-		if entry := k.group.offsets.find(k.topicPartition()); entry.position == r.offset {
+		if entry := k.entry(); entry.position == r.offset {
 			d.Expires = k.group.expiry(entry)
 		}
 	} else if k.name != "" {

@@ -39,6 +39,8 @@ type Env struct {
 type Coordinator struct {
 	env    Env
 	groups map[string]*group
+	// recent is the group of the last request, and most likely of the next.
+	recent *group
 	shards map[int32]*shard
 	// producers is keyed by transactional.id.
 	producers map[string]*producer
@@ -64,11 +66,15 @@ func PartitionFor(group string, partitions int) int32 {
 
 // group returns the entry for a group id, whether or not such a group exists.
 func (c *Coordinator) group(name string) *group {
+	if c.recent != nil && c.recent.name == name {
+		return c.recent
+	}
 	g := c.groups[name]
 	if g == nil {
 		g = newGroup(name, c.shard(PartitionFor(name, c.env.Config.OffsetsPartitions)))
 		c.groups[name] = g
 	}
+	c.recent = g
 	return g
 }
 

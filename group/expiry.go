@@ -35,7 +35,7 @@ func (s *shard) check() {
 // expireOffsets deletes the offsets that are due, and an empty group that is
 // left with none. It returns when to look again.
 func (g *group) expireOffsets() sim.Time {
-	var due []*committed
+	var due []entry
 	// Whatever is committed from now on lasts at least this long.
 	next, left := sim.Add(g.now(), g.env.Config.OffsetsRetention), 0
 	for _, c := range g.offsets.sorted() {
@@ -67,7 +67,7 @@ func (g *group) expireOffsets() sim.Time {
 
 // expiry returns when an offset is due to expire, as things stand. The offsets
 // of a subscribed topic never do.
-func (g *group) expiry(c *committed) sim.Time {
+func (g *group) expiry(c entry) sim.Time {
 	from := c.at
 	switch classic := g.classic; {
 	case !c.present() || !g.exists():
@@ -85,7 +85,7 @@ func (g *group) expiry(c *committed) sim.Time {
 	return sim.Add(from, g.env.Config.OffsetsRetention)
 }
 
-func (g *group) announceExpiry(due []*committed) sim.EventID {
+func (g *group) announceExpiry(due []entry) sim.EventID {
 	retention := g.env.Config.OffsetsRetention
 	e := trace.Event{
 		Kind: trace.OffsetsExpired, Cause: g.changed,
@@ -93,7 +93,7 @@ func (g *group) announceExpiry(due []*committed) sim.EventID {
 		Advice:  trace.Say("Raise offsets.retention.minutes above the longest time for which the group is away"),
 	}
 	for _, c := range due {
-		e.Partitions, e.Offsets = append(e.Partitions, c.TopicPartition), append(e.Offsets, c.Offset)
+		e.Partitions, e.Offsets = append(e.Partitions, c.TopicPartition), append(e.Offsets, c.value())
 	}
 	reason := "no member subscribes, and nothing was committed for"
 	if g.classic != nil && g.classic.hadMembers && g.state == protocol.Empty {

@@ -38,7 +38,7 @@ type segment struct {
 }
 
 func (l *offsetsLog) addKey(k key) keyID {
-	k.newest.offset = -1
+	k.last.offset = -1
 	l.keys = append(l.keys, k)
 	return keyID(len(l.keys) - 1)
 }
@@ -58,32 +58,24 @@ func (l *offsetsLog) beginBatch(now sim.Time) {
 	active.bytes += batchBytes
 }
 
-// append gives a record its offset and time, and writes it. For a commit marker
-// it returns the records of the transaction.
-func (l *offsetsLog) append(r *record) []record {
+// append gives a record its offset and time, and writes it. The other arguments
+// repeat its key, which spares a commit the look-up. For a commit marker it
+// returns the records of the transaction.
+func (l *offsetsLog) append(r *record, g *group, kind recordKind, name string) []record {
 	r.offset, r.at = l.end, l.now
 	l.end++
-	k := &l.keys[r.key]
-	l.segments[len(l.segments)-1].add(r, k)
-	plain, released := l.open.follow(r)
-	if plain {
-		k.newest = *r
-	}
-	for _, each := range released {
-		if k := &l.keys[each.key]; each.offset > k.newest.offset {
-			k.newest = each
-		}
-	}
+	l.segments[len(l.segments)-1].add(r, g, r.size(g, kind, name))
+	_, released := l.open.follow(r)
 	return released
 }
 
-func (s *segment) add(r *record, k *key) {
+func (s *segment) add(r *record, g *group, size int64) {
 	if n := len(s.blocks); n == 0 || s.blocks[n-1].full() {
 		s.blocks = append(s.blocks, &block{})
 	}
-	s.blocks[len(s.blocks)-1].add(r, k.group.bit)
+	s.blocks[len(s.blocks)-1].add(r, g.bit)
 	s.records++
-	s.bytes += r.size(k)
+	s.bytes += size
 }
 
 func measure(segments []*segment) (records, bytes int64) {
@@ -141,5 +133,6 @@ func (g *group) write(kind recordKind, name string, v value) {
 		r.flags = tombstone
 	}
 	g.shard.log.beginBatch(g.now())
-	g.shard.log.append(&r)
+	g.shard.log.append(&r, g, kind, name)
+	g.shard.log.keys[r.key].last = r
 }

@@ -32,7 +32,8 @@ func (s *shard) compact() {
 	if c.clean == nil || bytes > 2*c.clean.bytes || c.firstHorizon() <= now {
 		c.clean = &segment{}
 		for _, r := range s.survivors(closed) {
-			c.clean.add(&r, &log.keys[r.key])
+			k := &log.keys[r.key]
+			c.clean.add(&r, k.group, r.size(k.group, k.kind, k.name))
 		}
 		log.segments = []*segment{c.clean, active}
 		s.env.Trace.Emit(trace.Event{
@@ -59,8 +60,8 @@ func (s *shard) survivors(closed []*segment) []record {
 			if !seen {
 				horizon = sim.Add(now, s.env.Config.LogCleanerDeleteRetention)
 			} else if horizon <= now {
-				if k := &s.log.keys[r.key]; k.newest.offset == r.offset {
-					k.newest = record{offset: -1}
+				if k := &s.log.keys[r.key]; k.newest().offset == r.offset {
+					k.forget()
 				}
 				continue
 			}

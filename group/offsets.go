@@ -1,77 +1,11 @@
 package group
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
-
-// offsetTable holds a group's committed offsets in memory, by topic and number.
-type offsetTable map[string][]*committed
-
-// committed is one partition's entry in an offsetTable.
-type committed struct {
-	protocol.Offset
-	at sim.Time
-	// key is its key in the log, and position where the record stands there.
-	key      keyID
-	position int64
-	// cause is the reset, deletion or expiry that left it so, if one did.
-	cause sim.EventID
-}
-
-func (t offsetTable) find(p protocol.TopicPartition) *committed {
-	if row := t[p.Topic]; p.Partition >= 0 && int(p.Partition) < len(row) {
-		return row[p.Partition]
-	}
-	return nil
-}
-
-// sorted lists the entries, with or without an offset.
-func (t offsetTable) sorted() []*committed {
-	var all []*committed
-	for _, topic := range slices.Sorted(maps.Keys(t)) {
-		for _, c := range t[topic] {
-			if c != nil {
-				all = append(all, c)
-			}
-		}
-	}
-	return all
-}
-
-func (c *committed) present() bool { return c.Offset.Offset != protocol.NoOffset }
-
-// entry returns the table's entry for a partition, or nil if the cluster has no such partition.
-func (g *group) entry(p protocol.TopicPartition) *committed {
-	if c := g.offsets.find(p); c != nil || !g.shard.coordinator.image().has(p) {
-		return c
-	}
-	c := &committed{Offset: protocol.Offset{TopicPartition: p, Offset: protocol.NoOffset}, position: -1}
-	c.key = g.shard.log.addKey(key{group: g, kind: offsetCommit, name: p.Topic, partition: p.Partition})
-	row := g.offsets[p.Topic]
-	row = append(row, make([]*committed, max(int(p.Partition)+1-len(row), 0))...)
-	row[p.Partition], g.offsets[p.Topic] = c, row
-	return c
-}
-
-// load sets the entry from a record of the log.
-func (c *committed) load(r *record) {
-	c.Offset.Offset, c.HasEpoch, c.at, c.position = r.committed, r.flags&hasEpoch != 0, r.at, r.offset
-	metadata, _ := r.value.(commitMetadata)
-	if c.Metadata, c.cause = string(metadata), 0; r.flags&tombstone != 0 {
-		c.Offset.Offset = protocol.NoOffset
-	}
-}
-
-func (g *group) store(c *committed, r *record, by *protocol.Client) {
-	c.load(r)
-	if g.env.OnCommit != nil {
-		g.env.OnCommit(protocol.Commit{Group: g.name, Offset: c.Offset, At: g.now(), By: by})
-	}
-}
 
 // OffsetCommit stores offsets. Kafka checks who commits, but not whether it owns
 // the partitions, nor whether the offsets go backwards or exist in the log.
@@ -80,7 +14,8 @@ func (c *Coordinator) OffsetCommit(req *protocol.OffsetCommit) {
 	if g == nil {
 		return
 	}
-	if err := g.checkCommit(&req.Membership, req.Offsets, req.Cause); err != protocol.None {
+	m, err := g.checkCommit(&req.Membership, req.Offsets, req.Cause)
+	if err != protocol.None {
 		g.turnAway(&req.Call, req.Member, err)
 		return
 	}
@@ -90,7 +25,7 @@ func (c *Coordinator) OffsetCommit(req *protocol.OffsetCommit) {
 			req.Respond(protocol.RebalanceInProgress, g.changed)
 			return
 		case protocol.Stable, protocol.PreparingRebalance:
-			g.hear(g.members.byID[req.Member])
+			g.hear(m)
 		}
 	}
 	req.Respond(g.commit(req.Offsets, req.From, nil), 0)
@@ -98,29 +33,28 @@ func (c *Coordinator) OffsetCommit(req *protocol.OffsetCommit) {
 
 // checkCommit decides whether the sender may commit, in or out of a transaction.
 // A commit from outside creates a group that holds only offsets.
-func (g *group) checkCommit(who *protocol.Membership, offsets []protocol.Offset, cause sim.EventID) protocol.ErrorCode {
+func (g *group) checkCommit(who *protocol.Membership, offsets []protocol.Offset, cause sim.EventID) (*member, protocol.ErrorCode) {
 	switch {
 	case !g.exists() && who.Generation >= 0:
-		return protocol.GroupIDNotFound
+		return nil, protocol.GroupIDNotFound
 	case !g.exists():
 		g.create(protocol.ClassicProtocol, cause)
-		return protocol.None
+		return nil, protocol.None
 	case who.Generation < 0 && g.state == protocol.Empty:
-		return protocol.None
+		return nil, protocol.None
 	case g.classic != nil:
-		_, err := g.identifyClassic(who)
-		return err
+		return g.identifyClassic(who)
 	}
 	m := g.members.byID[who.Member]
 	switch {
 	case m == nil:
-		return protocol.UnknownMemberID
+		return nil, protocol.UnknownMemberID
 	case m.mayCommit(who.Generation, offsets):
-		return protocol.None
+		return m, protocol.None
 	case m.usesClassic:
-		return protocol.IllegalGeneration
+		return nil, protocol.IllegalGeneration
 	}
-	return protocol.StaleMemberEpoch
+	return nil, protocol.StaleMemberEpoch
 }
 
 // mayCommit lets an older epoch pass for partitions that the member has held
@@ -136,17 +70,24 @@ func (a *assignment) mayCommit(epoch int32, offsets []protocol.Offset) bool {
 func (g *group) commit(offsets []protocol.Offset, by *protocol.Client, p *producer) protocol.ErrorCode {
 	err, log := protocol.None, &g.shard.log
 	log.beginBatch(g.now())
+	var row []committed
 	for i := range offsets {
 		o := &offsets[i]
-		c := g.entry(o.TopicPartition)
-		switch {
-		case c == nil:
-			err = protocol.UnknownTopicOrPartition
-			continue
-		case len(o.Metadata) > g.env.Config.OffsetMetadataMaxBytes:
+		if i == 0 || o.Topic != offsets[i-1].Topic {
+			row = g.offsets[o.Topic]
+		}
+		if uint(o.Partition) >= uint(len(row)) || row[o.Partition].key == noKey {
+			if !g.addEntry(o.TopicPartition) {
+				err = protocol.UnknownTopicOrPartition
+				continue
+			}
+			row = g.offsets[o.Topic]
+		}
+		if len(o.Metadata) > g.env.Config.OffsetMetadataMaxBytes {
 			err = protocol.OffsetMetadataTooLarge
 			continue
 		}
+		c := &row[o.Partition]
 		r := record{key: c.key, committed: o.Offset}
 		if o.HasEpoch {
 			r.flags = hasEpoch
@@ -157,19 +98,27 @@ func (g *group) commit(offsets []protocol.Offset, by *protocol.Client, p *produc
 		if p != nil {
 			r.producer = p.enlist(g.shard)
 		}
-		if log.append(&r); p == nil {
-			g.store(c, &r, by)
+		if log.append(&r, g, offsetCommit, o.Topic); p == nil {
+			c.load(&r)
+			g.notify(*o, by)
 		}
 	}
 	return err
 }
 
-func (g *group) deleteOffset(c *committed, cause sim.EventID) {
+func (g *group) notify(o protocol.Offset, by *protocol.Client) {
+	if g.env.OnCommit != nil {
+		g.env.OnCommit(protocol.Commit{Group: g.name, Offset: o, At: g.now(), By: by})
+	}
+}
+
+func (g *group) deleteOffset(c entry, cause sim.EventID) {
 	r := record{key: c.key, flags: tombstone}
 	g.shard.log.beginBatch(g.now())
-	g.shard.log.append(&r)
-	g.store(c, &r, nil)
-	c.cause = cause
+	g.shard.log.append(&r, g, offsetCommit, c.Topic)
+	c.load(&r)
+	c.cite(cause)
+	g.notify(c.value(), nil)
 }
 
 // OffsetFetch reads committed offsets, from memory. It has the reader try
@@ -186,14 +135,14 @@ func (c *Coordinator) OffsetFetch(req *protocol.OffsetFetch) {
 	}
 	reply, cause := make([]protocol.Offset, len(req.Partitions)), sim.EventID(0)
 	for i, p := range req.Partitions {
-		switch entry := g.offsets.find(p); {
-		case entry == nil:
+		switch entry, ok := g.offsets.find(p); {
+		case !ok:
 			reply[i] = protocol.Offset{TopicPartition: p, Offset: protocol.NoOffset}
 		case g.unstable(entry):
 			req.Respond(protocol.UnstableOffsetCommit, 0)
 			return
 		default:
-			reply[i], cause = entry.Offset, max(cause, entry.cause)
+			reply[i], cause = entry.value(), max(cause, entry.cause())
 		}
 	}
 	req.Reply = reply
@@ -221,7 +170,7 @@ func (c *Coordinator) Committed(group string) []protocol.Offset {
 	if g := c.groups[group]; g != nil {
 		for _, entry := range g.offsets.sorted() {
 			if entry.present() {
-				offsets = append(offsets, entry.Offset)
+				offsets = append(offsets, entry.value())
 			}
 		}
 	}
@@ -231,8 +180,8 @@ func (c *Coordinator) Committed(group string) []protocol.Offset {
 // CommittedOffset returns one committed offset, or protocol.NoOffset.
 func (c *Coordinator) CommittedOffset(group string, p protocol.TopicPartition) int64 {
 	if g := c.groups[group]; g != nil {
-		if entry := g.offsets.find(p); entry != nil {
-			return entry.Offset.Offset
+		if entry, ok := g.offsets.find(p); ok {
+			return entry.offset
 		}
 	}
 	return protocol.NoOffset

@@ -29,6 +29,9 @@ const (
 // keyID indexes a log's keys.
 type keyID int32
 
+// noKey is the first key of every log, which no record has.
+const noKey keyID = 0
+
 // key is a record's key. Compaction keeps the newest record for each.
 type key struct {
 	group *group
@@ -36,8 +39,8 @@ type key struct {
 	// name is a topic, a member id, a regular expression or empty.
 	name      string
 	partition int32
-	// newest is for those who browse the log; its offset is -1 if there is none.
-	newest record
+	// last is the newest record, unless the key is that of an offset commit.
+	last record
 }
 
 type keyName struct {
@@ -50,6 +53,27 @@ func (k *key) topicPartition() protocol.TopicPartition {
 	return protocol.TopicPartition{Topic: k.name, Partition: k.partition}
 }
 
+// entry is an offset commit's place in its group's table.
+func (k *key) entry() entry {
+	e, _ := k.group.offsets.find(k.topicPartition())
+	return e
+}
+
+// newest is the record that stands for the key, with offset -1 if none does.
+func (k *key) newest() record {
+	if k.kind == offsetCommit {
+		return k.entry().record()
+	}
+	return k.last
+}
+
+// forget notes that the cleaner has dropped the key's tombstone.
+func (k *key) forget() {
+	if k.last = (record{offset: -1}); k.kind == offsetCommit {
+		k.entry().position = -1
+	}
+}
+
 // A value is what a record says. It never changes once written.
 type value interface {
 	fmt.Stringer
@@ -58,13 +82,13 @@ type value interface {
 }
 
 // size decides when segments roll and how long a log takes to load.
-func (r *record) size(k *key) int64 {
+func (r *record) size(g *group, kind recordKind, name string) int64 {
 	const overhead, commit = 17, 40
-	n := overhead + len(k.group.name) + len(k.name)
+	n := overhead + len(g.name) + len(name)
 	if r.value != nil {
 		n += r.value.size()
 	}
-	if r.flags&tombstone == 0 && k.kind == offsetCommit {
+	if r.flags&tombstone == 0 && kind == offsetCommit {
 		n += commit
 	}
 	return int64(n)

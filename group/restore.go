@@ -60,18 +60,18 @@ func (g *group) restore(records []record) {
 // restoreOffsets reports whether the group has any, even in an open transaction.
 func (g *group) restoreOffsets(records []record) bool {
 	entries := g.offsets.sorted()
+	causes := map[keyID]sim.EventID{}
 	for _, c := range entries {
-		c.Offset, c.position = protocol.Offset{TopicPartition: c.TopicPartition, Offset: protocol.NoOffset}, -1
+		causes[c.key] = c.cause()
+		c.empty()
 	}
 	for _, r := range records {
 		if k := &g.shard.log.keys[r.key]; k.kind == offsetCommit {
-			c := g.offsets.find(k.topicPartition())
-			cause := c.cause
-			c.load(&r)
-			c.cause = cause
+			k.entry().load(&r)
+			k.entry().cite(causes[r.key])
 		}
 	}
-	return slices.ContainsFunc(entries, func(c *committed) bool { return c.present() || g.unstable(c) })
+	return slices.ContainsFunc(entries, func(c entry) bool { return c.present() || g.unstable(c) })
 }
 
 func (g *group) restoreClassic(v *groupValue, loaded sim.EventID) {

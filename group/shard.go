@@ -39,6 +39,7 @@ func (c *Coordinator) shard(partition int32) *shard {
 	if s == nil {
 		s = &shard{coordinator: c, env: &c.env, partition: partition}
 		s.log = offsetsLog{segmentBytes: c.env.Config.OffsetsSegmentBytes, onRoll: s.wakeCleaner, named: map[keyName]keyID{}}
+		s.log.addKey(key{})
 		s.cleaner.timer = c.env.Clock.NewTimer(s.compact)
 		s.checker = c.env.Clock.NewTimer(s.check)
 		s.loader = c.env.Clock.NewTimer(s.finishLoad)

@@ -46,7 +46,7 @@ func (c *Coordinator) TxnOffsetCommit(req *protocol.TxnOffsetCommit) {
 	}
 	// A producer that names no member is not checked at all.
 	if anonymous := req.Generation < 0 && req.Member == "" && req.Instance == ""; !anonymous || !g.exists() {
-		err := g.checkCommit(&req.Membership, req.Offsets, req.Cause)
+		_, err := g.checkCommit(&req.Membership, req.Offsets, req.Cause)
 		if err == protocol.StaleMemberEpoch || err == protocol.GroupIDNotFound {
 			err = protocol.IllegalGeneration
 		}
@@ -78,25 +78,27 @@ func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool, _
 		if len(pending) == 0 {
 			continue
 		}
-		end := record{key: log.keys[pending[0].key].group.key(transactionMarker, ""), producer: at.id, flags: abortMarker}
+		g := log.keys[pending[0].key].group
+		end := record{key: g.key(transactionMarker, ""), producer: at.id, flags: abortMarker}
 		if commit {
 			end.flags = commitMarker
 		}
 		log.beginBatch(c.env.Clock.Now())
-		for _, r := range log.append(&end) {
+		for _, r := range log.append(&end, g, transactionMarker, "") {
 			k := &log.keys[r.key]
 			// A plain commit written after this one stands.
-			if entry := k.group.offsets.find(k.topicPartition()); r.offset > entry.position {
-				k.group.store(entry, &r, p.client)
+			if entry := k.entry(); r.offset > entry.position {
+				entry.load(&r)
+				k.group.notify(entry.value(), p.client)
 			}
 		}
-		if g := log.keys[end.key].group; g.state == protocol.Empty || !g.exists() {
+		if g.state == protocol.Empty || !g.exists() {
 			at.shard.checkSoon()
 		}
 	}
 }
 
-func (g *group) unstable(c *committed) bool { return g.shard.log.open.keys[c.key] > 0 }
+func (g *group) unstable(c entry) bool { return g.shard.log.open.keys[c.key] > 0 }
 
 // openTransactions holds the records that still wait for a marker, at some
 // point in a log.

@@ -1,0 +1,124 @@
+package group
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// offsetTable holds a group's committed offsets in memory: a row per topic,
+// by partition number. A commit touches one small cell per partition.
+type offsetTable map[string][]committed
+
+// committed is a cell of an offsetTable.
+type committed struct {
+	offset int64
+	at     sim.Time
+	// position is where its record stands in the log, or -1.
+	position int64
+	// key is noKey until the partition's first commit.
+	key      keyID
+	hasEpoch bool
+	note     *note
+}
+
+// note is what few commits have. It never changes once made.
+type note struct {
+	metadata string
+	// cause is the reset, deletion or expiry that left the offset so.
+	cause sim.EventID
+}
+
+// entry is a cell with its partition. It is valid until a cell is added.
+type entry struct {
+	protocol.TopicPartition
+	*committed
+}
+
+func (t offsetTable) find(p protocol.TopicPartition) (entry, bool) {
+	if row := t[p.Topic]; uint(p.Partition) < uint(len(row)) && row[p.Partition].key != noKey {
+		return entry{p, &row[p.Partition]}, true
+	}
+	return entry{}, false
+}
+
+// sorted lists the entries, with or without an offset.
+func (t offsetTable) sorted() []entry {
+	var all []entry
+	for _, topic := range slices.Sorted(maps.Keys(t)) {
+		row := t[topic]
+		all = slices.Grow(all, len(row))
+		for i := range row {
+			if row[i].key != noKey {
+				all = append(all, entry{protocol.TopicPartition{Topic: topic, Partition: int32(i)}, &row[i]})
+			}
+		}
+	}
+	return all
+}
+
+// addEntry reports false if the cluster has no such partition.
+func (g *group) addEntry(p protocol.TopicPartition) bool {
+	if !g.shard.coordinator.image().has(p) {
+		return false
+	}
+	row := g.offsets[p.Topic]
+	row = append(row, make([]committed, max(int(p.Partition)+1-len(row), 0))...)
+	row[p.Partition].key = g.shard.log.addKey(key{group: g, kind: offsetCommit, name: p.Topic, partition: p.Partition})
+	row[p.Partition].empty()
+	g.offsets[p.Topic] = row
+	return true
+}
+
+func (c *committed) empty() { *c = committed{key: c.key, offset: protocol.NoOffset, position: -1} }
+
+func (c *committed) present() bool { return c.offset != protocol.NoOffset }
+
+// load sets the cell from a record of the log.
+func (c *committed) load(r *record) {
+	c.offset, c.hasEpoch, c.at, c.position, c.note = r.committed, r.flags&hasEpoch != 0, r.at, r.offset, nil
+	if metadata, ok := r.value.(commitMetadata); ok {
+		c.note = &note{metadata: string(metadata)}
+	}
+	if r.flags&tombstone != 0 {
+		c.offset = protocol.NoOffset
+	}
+}
+
+// record is the opposite of load.
+func (c *committed) record() record {
+	r := record{offset: c.position, at: c.at, key: c.key, committed: c.offset}
+	if !c.present() {
+		r.flags = tombstone
+	}
+	if metadata := c.metadata(); metadata != "" {
+		r.value = commitMetadata(metadata)
+	}
+	return r
+}
+
+func (c *committed) metadata() string {
+	if c.note == nil {
+		return ""
+	}
+	return c.note.metadata
+}
+
+func (c *committed) cause() sim.EventID {
+	if c.note == nil {
+		return 0
+	}
+	return c.note.cause
+}
+
+func (c *committed) cite(cause sim.EventID) {
+	if cause != 0 {
+		c.note = &note{c.metadata(), cause}
+	}
+}
+
+func (e entry) value() protocol.Offset {
+	return protocol.Offset{TopicPartition: e.TopicPartition, Offset: e.offset, HasEpoch: e.hasEpoch, Metadata: e.metadata()}
+}
