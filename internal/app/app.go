@@ -76,7 +76,8 @@ func newApp(w *World, group string, cfg config.Consumer, does spec.Process, clie
 	effect := ledger.EveryTime
 	if does.Idempotent {
 		effect = ledger.FirstTime
-	} else if a.transactional() {
+	} else if a.transactional() && does.Output != "" {
+		// An abort undoes only what went to Kafka. Without output, the effect is elsewhere.
 		effect = ledger.OnCommit
 	}
 	a.account = w.env.Ledger.Start(group, a.name, cfg, effect)

@@ -28,10 +28,11 @@ func TestACrashInTheSecondBatch(t *testing.T) {
 		"off-by-one":   {"duplicates=5", "lost=0", "lag=1"},
 		"completed":    {"duplicates=14", "lost=0", "lag=0"},
 		"never":        {"duplicates=14", "lost=0", "committed=0"},
-		"transaction":  {"duplicates=4", "duplicate_effects=0", "lost=0", "lag=0"},
+		"transaction":  {"duplicates=4", "duplicate_effects=4", "lost=0", "lag=0"},
 	} {
 		t.Run(mode, func(t *testing.T) { play(t, scenario, "process.commit="+mode).want("g", append(want, "waiting=0")...) })
 	}
+	play(t, scenario, "process.commit=transaction", "process.output=out").want("g", "duplicates=4", "duplicate_effects=0")
 	play(t, scenario, "process.commit=after-batch", "process.idempotent=true").want("g", "duplicates=4", "duplicate_effects=0")
 }
 
