@@ -21,6 +21,8 @@ type session struct {
 	// round numbers the lists of partitions. Watchers of earlier rounds are void.
 	round           uint64
 	watching, woken bool
+	// arrival numbers the waiting fetch among all.
+	arrival uint64
 }
 
 // watcher ties a log to its place in a session's request.
@@ -36,7 +38,8 @@ func (w watcher) void() bool { return w.round != w.session.round }
 // after MaxWait.
 func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 	f := s.session(req)
-	f.waiting = req
+	s.fetches++
+	f.waiting, f.arrival = req, s.fetches
 	if !req.Same || !f.watching || f.broker != broker {
 		f.broker = broker
 		f.scan()

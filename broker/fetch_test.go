@@ -218,3 +218,19 @@ func BenchmarkEmptyFetch(b *testing.B) {
 		r.wait(f.MaxWait)
 	}
 }
+
+type routeFunc func()
+
+func (f routeFunc) Answered(*protocol.Call) { f() }
+
+func TestTheLongestWaitingFetchIsAnsweredFirst(t *testing.T) {
+	r := newRig(1, nil)
+	a, b := r.reader(0).send(), r.reader(0).send()
+	r.wait(time.Second)
+	a.Same, b.Same = true, true
+	order := ""
+	b.send().Route = routeFunc(func() { order += "b" })
+	a.send().Route = routeFunc(func() { order += "a" })
+	r.burst(0, 1, nil)
+	want(t, "order", order, "ba")
+}

@@ -7,6 +7,9 @@
 package broker
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -36,6 +39,7 @@ type Store struct {
 	unsent []*Log
 
 	sessions []*session
+	fetches  uint64
 	// woken holds waiting fetches that have something new to look at.
 	woken []*session
 }
@@ -94,6 +98,10 @@ func (s *Store) Flush() {
 		l.notify()
 	}
 	s.unsent = s.unsent[:0]
+	// Like Kafka's purgatory, answer the fetch that has waited longest first.
+	if len(s.woken) > 1 {
+		slices.SortFunc(s.woken, func(f, g *session) int { return cmp.Compare(f.arrival, g.arrival) })
+	}
 	for _, f := range s.woken {
 		f.woken = false
 		f.tryComplete()
