@@ -40,36 +40,44 @@ func (s *Store) plainSource(src source) sourceID {
 
 // fits reports whether a record can join the batch being filled.
 func (l *Log) fits(bytes int64, src sourceID) bool {
-	return l.openBytes > 0 && l.openSource == src && l.openBytes+bytes <= batchSize
+	return l.openBytes > 0 && l.lastSource == src && l.openBytes+bytes <= batchSize
 }
 
 // append adds a record and returns by how many bytes the log grew. Its batch
 // stays open until it is full or the store is flushed.
 func (l *Log) append(key protocol.Key, bytes int64, src sourceID) int64 {
 	slot := uint64(l.end) % stride
-	if slot == 0 {
-		l.blocks = append(l.blocks, block{batchesBefore: l.times.len()})
+	if slot == 0 && l.end > 0 {
+		l.blocks, l.lastBlock = append(l.blocks, l.lastBlock), block{batchesBefore: l.batches.len()}
 	}
-	if !l.fits(bytes, src) {
+	if l.fits(bytes, src) {
+		l.laterKeys.push(key)
+	} else {
 		l.closeBatch()
-		l.openBatch(src)
-		l.blocks[len(l.blocks)-1].starts |= 1 << slot
+		l.openBatch(key, src)
+		l.lastBlock.starts |= 1 << slot
 		bytes += batchHeader
 	}
 	l.openBytes += bytes
-	l.keys.push(key)
 	l.end++
 	return bytes
 }
 
-func (l *Log) openBatch(src sourceID) {
-	store := l.topic.store
+func (l *Log) openBatch(key protocol.Key, src sourceID) {
+	store, number := l.topic.store, l.batches.len()
 	if !l.unsent {
 		l.unsent, store.unsent = true, append(store.unsent, l)
 	}
-	l.openSource, l.openFirst = src, l.end
-	l.times.push(store.env.Clock.Now())
-	l.sources.push(src)
+	if src != l.lastSource {
+		for l.sources.len() < number {
+			l.sources.push(l.lastSource)
+		}
+		l.lastSource = src
+	}
+	if number%stride == 0 {
+		l.positions = append(l.positions, l.bytes)
+	}
+	l.batches.push(batch{at: store.env.Clock.Now(), firstKey: key})
 }
 
 func (l *Log) closeBatch() {
@@ -77,13 +85,13 @@ func (l *Log) closeBatch() {
 	if size == 0 {
 		return
 	}
-	if l.batches%stride == 0 {
-		l.positions = append(l.positions, l.bytes)
+	l.batches.last().bytes = uint32(size)
+	begun := l.addToSegment(size)
+	l.bytes, l.openBytes = l.bytes+size, 0
+	// Adding to a segment only puts its expiry off.
+	if begun || l.topic.config.RetentionBytes >= 0 {
+		l.scheduleRetention()
 	}
-	l.sizes.push(uint32(size))
-	l.addToSegment(size)
-	l.bytes, l.batches, l.openBytes = l.bytes+size, l.batches+1, 0
-	l.scheduleRetention()
 }
 
 // setOrigin notes the input behind the last record.

@@ -28,6 +28,9 @@ func (c *column[T]) turnPage() {
 	c.pages, c.tail = append(c.pages, []T{c.tail[0]}), c.tail[:0]
 }
 
+// last points to the newest value, until the next push.
+func (c *column[T]) last() *T { return &c.tail[len(c.tail)-1] }
+
 func (c *column[T]) at(i int64) T {
 	page, slot := uint64(i)/pageSize, uint64(i)%pageSize
 	if page == uint64(len(c.pages)) {

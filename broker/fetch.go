@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
@@ -10,16 +11,16 @@ import (
 // session is the broker's memory of one client's fetches. The logs tell it when
 // they change, so that repeating an empty fetch looks at no partition at all.
 type session struct {
-	store  *Store
-	broker protocol.BrokerID
+	maxWait sim.Timer
+	store   *Store
 	// waiting is the fetch that has not been answered, if any.
 	waiting *protocol.Fetch
-	maxWait *sim.Timer
 	// ready lists the partitions that may have records or an error, as
-	// ascending indexes into the request.
+	// indexes into the request, in order of rank.
 	ready []int32
 	// round numbers the lists of partitions. Watchers of earlier rounds are void.
 	round           uint64
+	broker          protocol.BrokerID
 	watching, woken bool
 	// arrival numbers the waiting fetch among all.
 	arrival uint64
@@ -43,6 +44,9 @@ func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 	if !req.Same || !f.watching || f.broker != broker {
 		f.broker = broker
 		f.scan()
+	} else if len(f.ready) > 0 {
+		f.ready = slices.DeleteFunc(f.ready, f.drained)
+		f.sortReady()
 	}
 	if req.MaxWait <= 0 || len(req.Partitions) == 0 || f.satisfied() {
 		f.complete()
@@ -57,7 +61,7 @@ func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 func (s *Store) session(req *protocol.Fetch) *session {
 	if req.Session == 0 || s.sessions[req.Session-1].waiting != nil {
 		f := &session{store: s}
-		f.maxWait = s.env.Clock.NewTimer(f.complete)
+		f.maxWait = s.env.Clock.TimerFor(f)
 		s.sessions = append(s.sessions, f)
 		req.Session = len(s.sessions)
 	}
@@ -74,13 +78,29 @@ func (s *Store) logOf(p *protocol.FetchPartition) *Log {
 func (f *session) scan() {
 	f.unwatch()
 	f.ready = f.ready[:0]
-	req := f.waiting
-	for i := range req.Partitions {
-		p := &req.Partitions[i]
-		if l := f.store.logOf(p); l == nil || l.leader != f.broker || l.end != p.Offset {
-			f.ready = append(f.ready, int32(i))
+	for i := range int32(len(f.waiting.Partitions)) {
+		if !f.drained(i) {
+			f.ready = append(f.ready, i)
 		}
 	}
+	f.sortReady()
+}
+
+// drained reports whether a partition has neither records nor an error to give.
+func (f *session) drained(index int32) bool {
+	p := &f.waiting.Partitions[index]
+	l := f.store.logOf(p)
+	return l != nil && l.leader == f.broker && l.end == p.Offset
+}
+
+func (f *session) sortReady() {
+	if len(f.ready) > 1 {
+		slices.SortFunc(f.ready, f.byRank)
+	}
+}
+
+func (f *session) byRank(i, j int32) int {
+	return cmp.Compare(f.waiting.Partitions[i].Rank, f.waiting.Partitions[j].Rank)
 }
 
 func (f *session) watch() {
@@ -102,27 +122,32 @@ func (f *session) watch() {
 
 func (f *session) unwatch() { f.round, f.watching = f.round+1, false }
 
+// mostUnheeded is how many partitions a session keeps news of between fetches.
+const mostUnheeded = 8
+
 // notify tells the log's watchers that it has changed. A session that is not
-// waiting stops watching, so a client that never returns costs nothing.
+// waiting soon stops watching, so a client that never returns costs nothing.
 func (l *Log) notify() {
 	kept := l.watchers[:0]
 	for _, w := range l.watchers {
 		switch f := w.session; {
 		case w.void():
-		case f.waiting == nil:
-			f.unwatch()
-		default:
+		case f.waiting != nil:
 			kept = append(kept, w)
 			f.wake(w.index)
+		case len(f.ready) < mostUnheeded && !slices.Contains(f.ready, w.index):
+			kept, f.ready = append(kept, w), append(f.ready, w.index)
+		default:
+			f.unwatch()
 		}
 	}
 	l.watchers = kept
 }
 
 func (f *session) wake(index int32) {
-	if n := len(f.ready); n == 0 || f.ready[n-1] < index {
+	if len(f.ready) == 0 {
 		f.ready = append(f.ready, index)
-	} else if i, found := slices.BinarySearch(f.ready, index); !found {
+	} else if i, found := slices.BinarySearchFunc(f.ready, index, f.byRank); !found {
 		f.ready = slices.Insert(f.ready, i, index)
 	}
 	if !f.woken {
@@ -161,12 +186,15 @@ func (f *session) satisfied() bool {
 		}
 		limit := int64(req.MaxPartitionBytes)
 		if first {
-			limit = max(limit, int64(l.sizes.at(l.batchOf(p.Offset))))
+			limit = max(limit, int64(l.batchOf(p.Offset).bytes))
 		}
 		missing, first = missing-min(l.position(end)-l.position(p.Offset), limit), false
 	}
 	return missing <= 0
 }
+
+// Fire ends the wait, when MaxWait is up.
+func (f *session) Fire() { f.complete() }
 
 // complete fills the partitions in order, each up to its own limit and what is
 // left of the request's.
@@ -216,13 +244,13 @@ func (l *Log) read(from, end, limit int64, atLeastOne bool) (to, bytes int64) {
 	if bytes = l.position(end) - start; bytes <= limit {
 		return end, bytes
 	}
-	if firstBatch := int64(l.sizes.at(l.batchOf(from))); firstBatch > limit {
+	if firstBatch := int64(l.batchOf(from).bytes); firstBatch > limit {
 		if !atLeastOne {
 			return from, 0
 		}
 		limit = firstBatch
 	}
-	batchEnds := func(offset int64) int64 { return l.position(offset) + int64(l.sizes.at(l.batchOf(offset))) }
+	batchEnds := func(offset int64) int64 { return l.position(offset) + int64(l.batchOf(offset).bytes) }
 	end = min(end, from+limit/recordOverhead+1)
 	return search(from, end, func(offset int64) bool { return batchEnds(offset)-start > limit }), limit
 }

@@ -2,6 +2,7 @@ package broker
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -133,7 +134,7 @@ type plainBatch struct {
 func plainReply(logs [][]plainBatch, f *reader) (reply string, enough bool) {
 	var parts []string
 	left, counted := f.MaxBytes, 0
-	for _, p := range f.Partitions {
+	for _, p := range slices.SortedFunc(slices.Values(f.Partitions), func(a, b protocol.FetchPartition) int { return int(a.Rank - b.Rank) }) {
 		limit, to, held, worth := min(left, f.MaxPartitionBytes), p.Offset, 0, f.MaxPartitionBytes
 		for _, b := range logs[p.Partition] {
 			if b.end <= p.Offset {
@@ -158,6 +159,7 @@ func TestSessionsAgreeWithThePlainRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r, logs := newRig(3, nil), make([][]plainBatch, 3)
 		readers := []*reader{r.reader(0, 0, 0), r.reader(0, 0), r.reader(0)}
+		rank := int64(len(logs))
 		bytes := rapid.SampledFrom([]int{0, 1, 170, 171, 1000, 20000, 1 << 20})
 		for _, f := range readers {
 			f.MinBytes, f.MaxBytes, f.MaxPartitionBytes = bytes.Draw(t, "min"), bytes.Draw(t, "max"), bytes.Draw(t, "partition max")
@@ -196,6 +198,11 @@ func TestSessionsAgreeWithThePlainRules(t *testing.T) {
 				f := readers[rapid.IntRange(0, 2).Draw(t, "reader")]
 				if f.String() == "waiting" {
 					return
+				}
+				for _, got := range f.Reply {
+					p := &f.Partitions[got.Index]
+					rank++
+					p.Offset, p.Rank = got.To, rank
 				}
 				if f.Same = rapid.Bool().Draw(t, "same"); !f.Same {
 					f.Partitions = append(f.Partitions[1:], f.Partitions[0])

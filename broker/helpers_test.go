@@ -62,7 +62,7 @@ func (r *rig) reader(offsets ...int64) *reader {
 	f := &reader{rig: r}
 	f.MaxWait, f.MinBytes, f.MaxBytes, f.MaxPartitionBytes = 500*time.Millisecond, 1, 50<<20, 1<<20
 	for p, offset := range offsets {
-		f.Partitions = append(f.Partitions, protocol.FetchPartition{Partition: int32(p), Offset: offset})
+		f.Partitions = append(f.Partitions, protocol.FetchPartition{Partition: int32(p), Offset: offset, Rank: int64(p)})
 	}
 	return f
 }

@@ -10,50 +10,56 @@ import (
 
 // Log is one partition: records in batches, batches in segments.
 //
-// A record costs four bytes and a batch at most sixteen. Deleting records only
-// moves the start, so that observers can still ask what they were.
+// A batch costs sixteen bytes with its first record, and each further record
+// four. Deleting records only moves the start, so that observers can still ask
+// what they were. The fields are in order of how often they are used.
 type Log struct {
-	// These come first because every fetch reads them.
 	start, end int64
 	leader     protocol.BrokerID
 	partition  int32
-	// open holds the transactions that have written here and not ended, oldest first.
-	open     []openTransaction
-	watchers []watcher
-
-	topic *Topic
-	// bytes counts every closed batch ever written, and batches how many.
-	bytes, batches int64
+	topic      *Topic
+	// bytes counts every closed batch ever written.
+	bytes int64
 	// openBytes is the size of the batch being filled, or zero.
 	openBytes  int64
-	openSource sourceID
-	openFirst  int64
+	lastSource sourceID
 	// unsent is set while the log is listed in Store.unsent.
 	unsent        bool
 	transactional bool
 
-	// One entry per record.
-	keys    column[protocol.Key]
-	origins column[origin]
-	// One entry per batch.
-	times   column[sim.Time]
-	sizes   column[uint32]
-	sources column[sourceID]
-	// blocks finds an offset's batch, with one entry per stride of records.
-	// positions has the bytes before each stride of batches.
-	blocks    []block
-	positions []int64
-
+	// lastBlock finds the batch of the newest offsets, and blocks of the others.
+	lastBlock    block
+	watchers     []watcher
+	firstWatcher [1]watcher
+	batches      column[batch]
 	// active is the segment being written, and rolled those before it.
-	active    segment
-	rolled    []segment
+	active segment
+	rolled []segment
+
+	// open holds the transactions that have written here and not ended, oldest first.
+	open []openTransaction
+	// laterKeys has the key of each record that is not the first of its batch.
+	laterKeys column[protocol.Key]
+	origins   column[origin]
+	// sources has an entry for each batch up to the last change of source.
+	sources column[sourceID]
+	blocks  []block
+	// positions has the bytes before each stride of batches.
+	positions []int64
 	deletions []deletion
 	// leaderCause is the event that last changed the leader.
 	leaderCause sim.EventID
 }
 
+type batch struct {
+	at       sim.Time
+	bytes    uint32
+	firstKey protocol.Key
+}
+
 const stride = 64
 
+// block covers one stride of records.
 type block struct {
 	// starts has a bit set for each record that begins a batch.
 	starts        uint64
@@ -81,7 +87,7 @@ func (l *Log) End() int64 { return l.end }
 
 // LastStable returns where the oldest open transaction starts, or else the end.
 func (l *Log) LastStable() int64 {
-	if len(l.open) > 0 {
+	if l.transactional && len(l.open) > 0 {
 		return max(l.open[0].first, l.start)
 	}
 	return l.end
@@ -99,17 +105,29 @@ func (l *Log) SetLeader(id protocol.BrokerID, cause sim.EventID) {
 
 // Record returns the record at an offset below End, even a deleted one.
 func (l *Log) Record(offset int64) protocol.Record {
-	batch := l.batchOf(offset)
-	r := protocol.Record{Timestamp: l.times.at(batch), Key: l.keys.at(offset)}
+	number, first := l.locate(offset)
+	b := l.batches.at(number)
+	r := protocol.Record{Timestamp: b.at, Key: b.firstKey}
+	if !first {
+		r.Key = l.laterKeys.at(offset - number - 1)
+	}
 	if l.transactional {
-		r.Kind = l.topic.store.sources[l.sources.at(batch)].kind
+		r.Kind = l.source(number).kind
 	}
 	return r
 }
 
 // Cause returns the event that led to a record being written.
 func (l *Log) Cause(offset int64) sim.EventID {
-	return l.topic.store.sources[l.sources.at(l.batchOf(offset))].cause
+	number, _ := l.locate(offset)
+	return l.source(number).cause
+}
+
+func (l *Log) source(batch int64) source {
+	if batch < l.sources.len() {
+		return l.topic.store.sources[l.sources.at(batch)]
+	}
+	return l.topic.store.sources[l.lastSource]
 }
 
 // Origin returns the input record that an application turned into this one.
@@ -135,7 +153,7 @@ func (l *Log) OffsetFor(t sim.Time, readCommitted bool) int64 {
 	case protocol.Latest:
 		return end
 	}
-	offset := search(l.start, end, func(o int64) bool { return l.times.at(l.batchOf(o)) >= t })
+	offset := search(l.start, end, func(o int64) bool { return l.batchOf(o).at >= t })
 	if offset == end {
 		return protocol.NoOffset
 	}
@@ -149,10 +167,20 @@ func (l *Log) readableEnd(readCommitted bool) int64 {
 	return l.end
 }
 
-// batchOf returns the number of the batch that holds an offset below the end.
-func (l *Log) batchOf(offset int64) int64 {
-	b := &l.blocks[uint64(offset)/stride]
-	return b.batchesBefore + int64(bits.OnesCount64(b.starts<<(stride-1-uint64(offset)%stride))) - 1
+// locate returns the number of the batch that holds an offset below the end,
+// and whether the batch starts there.
+func (l *Log) locate(offset int64) (number int64, first bool) {
+	b := &l.lastBlock
+	if i := uint64(offset) / stride; i != uint64(l.end-1)/stride {
+		b = &l.blocks[i]
+	}
+	upToHere := b.starts << (stride - 1 - uint64(offset)%stride)
+	return b.batchesBefore + int64(bits.OnesCount64(upToHere)) - 1, upToHere>>(stride-1) == 1
+}
+
+func (l *Log) batchOf(offset int64) batch {
+	number, _ := l.locate(offset)
+	return l.batches.at(number)
 }
 
 // position returns the bytes before the batch that holds an offset.
@@ -160,19 +188,18 @@ func (l *Log) position(offset int64) int64 {
 	if offset == l.end {
 		return l.bytes
 	}
-	batch := l.batchOf(offset)
-	if l.batches-batch <= batch%stride {
-		position := l.bytes
-		for b := batch; b < l.batches; b++ {
-			position -= int64(l.sizes.at(b))
-		}
-		return position
+	number, _ := l.locate(offset)
+	if all := l.batches.len(); all-number <= max(number%stride, 1) {
+		return l.bytes - l.bytesOf(number, all)
 	}
-	position := l.positions[batch/stride]
-	for b := batch - batch%stride; b < batch; b++ {
-		position += int64(l.sizes.at(b))
+	return l.positions[number/stride] + l.bytesOf(number-number%stride, number)
+}
+
+func (l *Log) bytesOf(fromBatch, toBatch int64) (bytes int64) {
+	for b := fromBatch; b < toBatch; b++ {
+		bytes += int64(l.batches.at(b).bytes)
 	}
-	return position
+	return bytes
 }
 
 // search returns the first number in [from, to) that passes the test, or to.

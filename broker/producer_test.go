@@ -45,8 +45,8 @@ func TestABurstFillsBatchesAndATrickleDoesNot(t *testing.T) {
 	}
 	// 149 records of 109 bytes and a header of 61 fit into 16,384 bytes.
 	want(t, "bytes of the burst", r.topic.Logs[0].bytes, 150*109+2*61)
-	want(t, "batch of offset 148", r.topic.Logs[0].batchOf(148), 0)
-	want(t, "batch of offset 149", r.topic.Logs[0].batchOf(149), 1)
+	want(t, "batch of offset 148", r.topic.Logs[0].batchOf(148).bytes, 149*109+61)
+	want(t, "batch of offset 149", r.topic.Logs[0].batchOf(149).bytes, 109+61)
 	want(t, "bytes of the trickle", r.topic.Logs[1].bytes, 150*(109+61))
 }
 
@@ -97,7 +97,7 @@ func BenchmarkProduceAndFetch(b *testing.B) {
 	f := r.reader(make([]int64, 10)...)
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
-		f.send()
+		f.send().Same = true
 		r.burst(int32(i%10), 1, nil)
 		f.Partitions[i%10].Offset = f.Reply[0].To
 	}

@@ -23,17 +23,19 @@ type deletion struct {
 	event sim.EventID
 }
 
-// addToSegment counts the batch being closed. As in LogSegment.shouldRoll, a
-// segment rolls only when a batch arrives that is too big or too late for it.
-func (l *Log) addToSegment(bytes int64) {
+// addToSegment counts the batch being closed, and reports whether it began a
+// segment. As in LogSegment.shouldRoll, a segment rolls only when a batch
+// arrives that is too big or too late for it.
+func (l *Log) addToSegment(bytes int64) (begun bool) {
 	now, cfg, a := l.topic.store.env.Clock.Now(), &l.topic.config, &l.active
 	if a.bytes > 0 && (a.bytes+bytes > cfg.SegmentBytes || now-a.firstAt > cfg.SegmentAge) {
 		l.roll()
 	}
-	if a.bytes == 0 {
+	if begun = a.bytes == 0; begun {
 		a.firstAt = now
 	}
 	a.end, a.bytes, a.lastAt = l.end, a.bytes+bytes, now
+	return begun
 }
 
 func (l *Log) roll() {

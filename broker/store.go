@@ -71,7 +71,9 @@ func (s *Store) CreateTopic(name string, cfg config.Topic) *Topic {
 
 // AddPartition gives the topic one more empty log.
 func (t *Topic) AddPartition(leader protocol.BrokerID) {
-	t.Logs = append(t.Logs, &Log{topic: t, partition: int32(len(t.Logs)), leader: leader})
+	l := &Log{topic: t, partition: int32(len(t.Logs)), leader: leader}
+	l.watchers = l.firstWatcher[:0]
+	t.Logs = append(t.Logs, l)
 }
 
 // Topics returns the topics in order of creation.

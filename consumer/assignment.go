@@ -21,27 +21,30 @@ const (
 	fetching
 )
 
-// partition is the client's state for one partition that it holds.
+// partition is the client's state for one partition that it holds. What every
+// record and commit needs comes first, to share a cache line.
 type partition struct {
 	protocol.TopicPartition
+	offset int64
+	// rank is its place in the order of fetching.
+	rank  int64
+	cause sim.EventID
+	// chunks counts its entries in the buffer.
+	chunks   int32
+	hash     int32
+	state    fetchState
+	hasEpoch bool
+
+	paused, revoking, unsubscribed, gone bool
+
 	topicID protocol.TopicID
 	leader  protocol.BrokerID
-	hash    int32
-
-	state    fetchState
-	offset   int64
-	hasEpoch bool
-	reset    config.OffsetReset
+	reset   config.OffsetReset
 	// why completes "because ..." for a reset that the application did not ask for.
 	why string
 	// askAgain holds back the next lookup of the position.
 	askAgain    sim.Time
 	startedFrom protocol.Offset
-	cause       sim.EventID
-
-	paused, revoking, unsubscribed, gone bool
-	// chunks counts its entries in the buffer.
-	chunks int
 }
 
 func (p *partition) fetchable() bool {
@@ -61,15 +64,29 @@ type assignment struct {
 	names  []protocol.TopicPartition
 	sorted []*partition
 	byName map[protocol.TopicPartition]*partition
-	// order is the order of fetching: those that returned data go to the back.
-	order []*partition
-	// version rises with anything that changes what a fetch would ask for.
+	// lastRead saves a look-up when the application asks about its batch.
+	lastRead *partition
+	lastRank int64
+	// version rises with anything that changes what a fetch would ask for,
+	// other than reading the records of the last.
 	version int
 	// settled is set once every partition is known to have a position.
 	settled bool
 }
 
 func (a *assignment) changed() { a.version++ }
+
+func (a *assignment) moveToBack(p *partition) {
+	a.lastRank++
+	p.rank = a.lastRank
+}
+
+func (a *assignment) find(name protocol.TopicPartition) *partition {
+	if p := a.lastRead; p != nil && !p.gone && p.TopicPartition == name {
+		return p
+	}
+	return a.byName[name]
+}
 
 func (a *assignment) move(p *partition, state fetchState) {
 	p.state, p.askAgain, a.settled = state, 0, false
@@ -78,7 +95,7 @@ func (a *assignment) move(p *partition, state fetchState) {
 
 // hold replaces the assignment. Kept partitions keep their position and pause flag.
 func (c *Consumer) hold(names []protocol.TopicPartition, cause sim.EventID) {
-	a, old := &c.held, c.held.byName
+	a, old, before := &c.held, c.held.byName, c.held.sorted
 	a.names, a.sorted = names, make([]*partition, len(names))
 	a.byName = make(map[protocol.TopicPartition]*partition, len(names))
 	for i, name := range names {
@@ -89,12 +106,13 @@ func (c *Consumer) hold(names []protocol.TopicPartition, cause sim.EventID) {
 			c.locate(p)
 		}
 		p.revoking = false
+		a.moveToBack(p)
 		a.sorted[i], a.byName[name] = p, p
 	}
-	for _, p := range a.order {
+	for _, p := range before {
 		p.gone = a.byName[p.TopicPartition] == nil
 	}
-	a.order, a.settled = slices.Clone(a.sorted), false
+	a.settled = false
 	a.changed()
 }
 
@@ -152,7 +170,7 @@ func (c *Consumer) SeekTo(name protocol.TopicPartition, to config.ResetStrategy,
 
 // Position returns the next offset that poll() would return, or NoOffset.
 func (c *Consumer) Position(name protocol.TopicPartition) int64 {
-	if p := c.held.byName[name]; p != nil {
+	if p := c.held.find(name); p != nil {
 		return p.position()
 	}
 	return protocol.NoOffset
@@ -160,7 +178,7 @@ func (c *Consumer) Position(name protocol.TopicPartition) int64 {
 
 // StartedFrom returns the commit that a partition's position came from.
 func (c *Consumer) StartedFrom(name protocol.TopicPartition) protocol.Offset {
-	if p := c.held.byName[name]; p != nil {
+	if p := c.held.find(name); p != nil {
 		return p.startedFrom
 	}
 	return protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
@@ -168,7 +186,7 @@ func (c *Consumer) StartedFrom(name protocol.TopicPartition) protocol.Offset {
 
 // Cause returns the event that gave a partition its position.
 func (c *Consumer) Cause(name protocol.TopicPartition) sim.EventID {
-	if p := c.held.byName[name]; p != nil {
+	if p := c.held.find(name); p != nil {
 		return p.cause
 	}
 	return c.env.Client.Started

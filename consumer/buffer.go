@@ -80,7 +80,6 @@ func (c *Consumer) collect() (records []Record, moved bool, failure *Failure) {
 			break
 		}
 		p.chunks--
-		c.held.changed()
 	}
 	b.chunks = append(b.chunks[:copy(b.chunks, b.chunks[taken:])], paused...)
 	if moved {
@@ -95,7 +94,7 @@ func (c *Consumer) collect() (records []Record, moved bool, failure *Failure) {
 func (c *Consumer) read(ch *chunk) (used bool, failure *Failure) {
 	b, p := &c.buffer, ch.partition
 	first := len(b.records)
-	ch.touched = true
+	ch.touched, c.held.lastRead = true, p
 	for ; ch.From < ch.To && len(b.records) < c.cfg.MaxPollRecords; ch.From++ {
 		r := ch.Records.Record(ch.From)
 		if r.Kind == protocol.Marker || r.Kind == protocol.Aborted && c.cfg.ReadCommitted {
@@ -145,6 +144,7 @@ func (c *Consumer) fetchFailed(ch *chunk) *Failure {
 	p := ch.partition
 	if ch.Err != protocol.OffsetOutOfRange {
 		p.leader = protocol.NoBroker
+		c.held.changed()
 		c.requestMetadata()
 		return nil
 	}

@@ -23,13 +23,19 @@ type commits struct {
 	finished []func()
 	// fenced is thrown by the next poll or commit.
 	fenced *Failure
+	// spare and spareOffsets are from commits that succeeded, to be used again.
+	spare        *attempt
+	spareOffsets []protocol.Offset
 	// logged is the last failure in the trace, so that retries add no more.
 	logged protocol.Exception
 }
 
 // consumed is the position of every partition that has one, changed or not.
 func (c *Consumer) consumed() []protocol.Offset {
-	offsets := make([]protocol.Offset, 0, len(c.held.sorted))
+	return c.appendConsumed(make([]protocol.Offset, 0, len(c.held.sorted)))
+}
+
+func (c *Consumer) appendConsumed(offsets []protocol.Offset) []protocol.Offset {
 	for _, p := range c.held.sorted {
 		if p.state == fetching {
 			offsets = append(offsets, protocol.Offset{TopicPartition: p.TopicPartition, Offset: p.offset, HasEpoch: p.hasEpoch})
@@ -65,15 +71,28 @@ func (c *Consumer) commitOnce(offsets []protocol.Offset, done func(f *Failure, e
 		done(failure, protocol.None)
 		return
 	}
-	req := &protocol.OffsetCommit{Membership: who, Offsets: offsets}
-	c.askCoordinator(req, c.cfg.RequestTimeout, func() {
-		if req.Err == protocol.None {
-			c.commits.logged = ""
-			done(nil, protocol.None)
-		} else {
-			done(c.commitRefusal(req), req.Err)
-		}
-	})
+	a := c.commits.spare
+	if c.commits.spare = nil; a == nil {
+		a = &attempt{}
+		a.req.OnReply = func() { c.commitAnswered(a) }
+	}
+	a.req.Membership, a.req.Offsets, a.done = who, offsets, done
+	c.coordinator.conn.Send(&a.req, c.cfg.RequestTimeout)
+}
+
+// attempt is one OffsetCommit on its way.
+type attempt struct {
+	req  protocol.OffsetCommit
+	done func(*Failure, protocol.ErrorCode)
+}
+
+func (c *Consumer) commitAnswered(a *attempt) {
+	if c.noteCoordinatorReply(&a.req.Call); a.req.Err != protocol.None {
+		a.done(c.commitRefusal(&a.req), a.req.Err)
+		return
+	}
+	c.commits.logged, c.commits.spare = "", a
+	a.done(nil, protocol.None)
 }
 
 // CommitSync commits offsets, or all positions if offsets is nil. It retries
@@ -213,8 +232,12 @@ func (c *Consumer) autoCommitIfDue() {
 // autoCommit makes one attempt on the client's own behalf; failure is only logged.
 func (c *Consumer) autoCommit(done func(protocol.ErrorCode)) {
 	c.commits.autoInFlight++
-	c.commitOnce(c.consumed(), func(f *Failure, err protocol.ErrorCode) {
-		c.commits.autoInFlight--
+	offsets := c.appendConsumed(slices.Grow(c.commits.spareOffsets[:0], len(c.held.sorted)))
+	c.commits.spareOffsets = nil
+	c.commitOnce(offsets, func(f *Failure, err protocol.ErrorCode) {
+		if c.commits.autoInFlight--; f == nil {
+			c.commits.spareOffsets = offsets
+		}
 		c.noteAsyncResult(f, err)
 		c.logCommitFailure(f)
 		done(err)

@@ -57,23 +57,24 @@ type Record struct {
 	Timestamp sim.Time
 }
 
-// Consumer is one KafkaConsumer.
+// Consumer is one KafkaConsumer. The fields that every pass of poll() reads are
+// kept together, which matters with thousands of consumers.
 type Consumer struct {
-	env  Env
-	cfg  config.Consumer
-	name string
+	member membership
+	nodes  []*node
+	closer *closer // nil until Close
+	poll   poller
+	held   assignment
+	buffer buffer
 
-	member      membership
-	subscribed  subscription
-	held        assignment
-	metadata    metadata
-	nodes       []*node
-	coordinator coordinator
-	positions   positions
-	buffer      buffer
 	commits     commits
-	poll        poller
-	closer      *closer // nil until Close
+	positions   positions
+	coordinator coordinator
+	env         Env
+	cfg         config.Consumer
+	subscribed  subscription
+	metadata    metadata
+	name        string
 }
 
 // membership is the part of the client that differs between the protocols.

@@ -10,20 +10,33 @@ import (
 // Conn is one TCP connection. A broker reads a connection's next request only
 // after answering the last, so a waiting fetch or join holds up those behind it.
 type Conn struct {
+	arrival, delivery, timeout sim.Timer
+
 	net     *Network
 	link    *link
 	process *sim.Process
 	client  *protocol.Client
-	broker  protocol.BrokerID
 
 	// flight holds requests in order of sending. The first answered of them
 	// are on their way back; the next is at the broker if serving is set.
 	flight   []exchange
 	answered int
 	serving  bool
-
-	arrival, delivery, timeout *sim.Timer
+	broker   protocol.BrokerID
+	// slot is flight's memory while there is one request at a time, as there mostly is.
+	slot [1]exchange
 }
+
+// These are a Conn as the handler of each of its timers.
+type (
+	onArrival  Conn
+	onDelivery Conn
+	onTimeout  Conn
+)
+
+func (c *onArrival) Fire()  { (*Conn)(c).arrive() }
+func (c *onDelivery) Fire() { (*Conn)(c).deliver() }
+func (c *onTimeout) Fire()  { (*Conn)(c).timedOut() }
 
 type exchange struct {
 	req  protocol.Request
@@ -86,9 +99,8 @@ func (c *Conn) deliver() {
 		return
 	}
 	x := c.flight[0]
-	// The usual lone request keeps its slot for the next one.
 	if len(c.flight) == 1 {
-		c.flight = c.flight[:0]
+		c.flight = c.slot[:0]
 	} else {
 		c.flight = c.flight[1:]
 	}

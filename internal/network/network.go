@@ -108,9 +108,9 @@ func (n *Network) live() []*Conn {
 // by itself after a failure.
 func (n *Network) Dial(process *sim.Process, client *protocol.Client, broker protocol.BrokerID) *Conn {
 	c := &Conn{net: n, link: n.link(client.Name), process: process, client: client, broker: broker}
-	c.arrival = n.clock.NewTimer(c.arrive)
-	c.delivery = process.NewTimer(c.deliver)
-	c.timeout = process.NewTimer(c.timedOut)
+	c.arrival = n.clock.TimerFor((*onArrival)(c))
+	c.delivery = process.TimerFor((*onDelivery)(c))
+	c.timeout = process.TimerFor((*onTimeout)(c))
 	if len(n.conns) == cap(n.conns) {
 		n.conns = slices.Grow(n.live(), len(n.conns))
 	}

@@ -63,14 +63,15 @@ type Fetch struct {
 	MaxWait                               time.Duration
 	MinBytes, MaxBytes, MaxPartitionBytes int
 	ReadCommitted                         bool
-	// Partitions are filled in this order.
+	// Partitions are filled in order of Rank.
 	Partitions []FetchPartition
-	// Same promises that Partitions is exactly as when this struct was last
-	// sent, as an empty incremental fetch does in Kafka's fetch sessions.
+	// Same promises that Partitions is as when this struct was last sent, but
+	// for the Offset and Rank of those in its last Reply. So, as in Kafka's
+	// incremental fetch sessions, partitions with no news cost nothing.
 	Same bool
 	// Session is the broker's own note about this struct; zero at first.
 	Session int
-	// Reply lists only partitions with records or an error, in request order.
+	// Reply lists only partitions with records or an error, in order of Rank.
 	// The broker reuses its capacity.
 	Reply []Fetched
 }
@@ -80,6 +81,7 @@ type FetchPartition struct {
 	Topic     TopicID
 	Partition int32
 	Offset    int64
+	Rank      int64
 }
 
 // Fetched is one partition's share of a fetch: offsets From up to To.

@@ -31,11 +31,13 @@ func (c *Clock) Now() Time { return c.now }
 
 // Next returns when the next timer is due, or Never.
 func (c *Clock) Next() Time {
-	for !c.queue.empty() {
-		if e := c.queue.first(); e.timer.seq == e.seq {
+	for first := c.queue.first(); first != nil; first = c.queue.first() {
+		e := *first
+		if e.timer.seq == e.seq {
 			return e.at
 		}
-		c.requeue(c.queue.pop())
+		c.queue.drop(first)
+		c.requeue(e)
 	}
 	return Never
 }
@@ -44,11 +46,12 @@ func (c *Clock) Next() Time {
 // Timers due at end itself wait, so the caller acts first in that instant.
 func (c *Clock) RunUntil(end Time) {
 	for {
-		e, ok := c.queue.popBefore(end)
-		if !ok {
+		first := c.queue.first()
+		if first == nil || first.at >= end {
 			break
 		}
-		t := e.timer
+		e, t := *first, first.timer
+		c.queue.drop(first)
 		if t.seq != e.seq {
 			c.requeue(e)
 			continue
@@ -59,7 +62,7 @@ func (c *Clock) RunUntil(end Time) {
 			continue
 		}
 		t.seq = 0
-		t.fire()
+		t.handler.Fire()
 	}
 	c.now = max(c.now, end)
 }
@@ -82,7 +85,18 @@ func (c *Clock) enqueue(t *Timer) {
 }
 
 // NewTimer returns a stopped timer that calls fire when it is due.
-func (c *Clock) NewTimer(fire func()) *Timer { return &Timer{clock: c, fire: fire} }
+func (c *Clock) NewTimer(fire func()) *Timer { return &Timer{clock: c, handler: handlerFunc(fire)} }
+
+// TimerFor is NewTimer for a timer that is a field of its handler. With
+// thousands of clients, keeping the two together in memory is much faster.
+func (c *Clock) TimerFor(h Handler) Timer { return Timer{clock: c, handler: h} }
+
+// A Handler is what a timer calls.
+type Handler interface{ Fire() }
+
+type handlerFunc func()
+
+func (f handlerFunc) Fire() { f() }
 
 // After calls fire once, d from now. Hot paths reuse a Timer instead.
 func (c *Clock) After(d time.Duration, fire func()) *Timer {
@@ -96,7 +110,7 @@ func (c *Clock) After(d time.Duration, fire func()) *Timer {
 type Timer struct {
 	clock   *Clock
 	process *Process
-	fire    func()
+	handler Handler
 	at      Time
 	seq     uint64 // zero while stopped
 

@@ -25,8 +25,11 @@ func (p *Process) Now() Time { return p.clock.now }
 
 // NewTimer returns a stopped timer that belongs to the process.
 func (p *Process) NewTimer(fire func()) *Timer {
-	return &Timer{clock: p.clock, process: p, fire: fire}
+	return &Timer{clock: p.clock, process: p, handler: handlerFunc(fire)}
 }
+
+// TimerFor is Clock.TimerFor for a timer that belongs to the process.
+func (p *Process) TimerFor(h Handler) Timer { return Timer{clock: p.clock, process: p, handler: h} }
 
 // After calls fire once in the process, d from now.
 func (p *Process) After(d time.Duration, fire func()) *Timer {
