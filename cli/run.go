@@ -70,9 +70,8 @@ func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
 
 	var r *engine.Run
 	r = engine.New(s, engine.Options{Assignors: e.own, Records: flags.records, OnEvent: func(event *trace.Event) {
-		// One instant can hold millions of records, and a run stops only between instants.
-		if ctx.Err() == nil {
-			reporter.Event(r, event)
+		if reporter.Event(r, event); ctx.Err() != nil {
+			r.Mute()
 		}
 	}})
 	stopped := advance(ctx, r, s.Duration, bar, out.Flush)

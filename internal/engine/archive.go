@@ -10,6 +10,9 @@ import (
 // keptEvents is the fewest events that a run keeps, once it has had that many.
 const keptEvents = 10_000
 
+// mostPerGroup bounds a group's samples, and each of its rings of messages.
+const mostPerGroup = 512
+
 // archive is what a run keeps for Options.Keep. All of it is bounded.
 type archive struct {
 	run    *Run
@@ -17,6 +20,8 @@ type archive struct {
 	// dropped is set once events no longer starts at the beginning.
 	dropped bool
 
+	// perGroup is mostPerGroup, or less if there are very many groups. It is even.
+	perGroup                   int
 	pasts                      map[*group]*past
 	nextSample, sampleInterval sim.Time
 	// An event can come in the middle of a change, so its effect on the
@@ -28,7 +33,11 @@ type archive struct {
 }
 
 func newArchive(r *Run) *archive {
-	a := &archive{run: r, pasts: map[*group]*past{}, sampleInterval: firstSampleInterval(r.scenario.Duration)}
+	a := &archive{run: r, pasts: map[*group]*past{}, perGroup: mostPerGroup}
+	for a.perGroup > 8 && a.perGroup*len(r.scenario.Groups) > 50*mostPerGroup {
+		a.perGroup /= 2
+	}
+	a.sampleInterval = firstSampleInterval(r.scenario.Duration, a.perGroup)
 	a.settle = r.clock.NewTimer(a.settleTimeline)
 	return a
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -12,9 +11,6 @@ import (
 
 // The bounds on one group's history.
 const (
-	mostSamples = 512
-	// mostSampled is the number of partitions whose lag is sampled one by one.
-	mostSampled    = 256
 	mostSpans      = 1024
 	mostRebalances = 100
 	mostMoves      = 200_000
@@ -22,8 +18,12 @@ const (
 
 // past is what is kept of one group.
 type past struct {
-	group      *group
-	samples    []view.Sample
+	group   *group
+	samples []view.Sample
+	// carriedLag belongs to the next sample. Wide is set once the group has too
+	// many partitions to sample one by one.
+	carriedLag int64
+	wide       bool
 	states     []view.StateSpan
 	rows       map[*consumer]*row
 	rebalances []view.Rebalance
@@ -45,6 +45,7 @@ func (a *archive) past(g *group) *past {
 	p := a.pasts[g]
 	if p == nil {
 		p = &past{group: g, rows: map[*consumer]*row{}}
+		p.routine.size, p.notable.size = a.perGroup, a.perGroup
 		// A group declared late has an empty past.
 		for at := sim.Time(0); at < a.nextSample; at += a.sampleInterval {
 			p.samples = append(p.samples, view.Sample{At: at})
@@ -70,52 +71,6 @@ func (r *Run) History(name string) view.History {
 		h.Rebalances[n-1].Moves = r.moves(p)
 	}
 	return h
-}
-
-func firstSampleInterval(duration time.Duration) time.Duration {
-	for _, d := range []time.Duration{10, 20, 50, 100, 200} {
-		if d*time.Millisecond*mostSamples > duration {
-			return d * time.Millisecond
-		}
-	}
-	return 500 * time.Millisecond
-}
-
-// sample measures every group. When the samples fill up, every other one goes.
-func (a *archive) sample() {
-	for _, g := range a.run.groups {
-		p, t := a.past(g), a.run.ledger.Totals(g.name)
-		s := view.Sample{At: a.nextSample, Lag: t.Lag, Waiting: t.Waiting, InFlight: t.InFlight, Processed: t.Processed}
-		if len(a.run.cluster.Partitions()) <= 16*mostSampled {
-			s.PartitionLag = lags(a.run.progress(g))
-		}
-		p.samples = append(p.samples, s)
-	}
-	a.nextSample += a.sampleInterval
-	if a.nextSample/a.sampleInterval < mostSamples {
-		return
-	}
-	a.sampleInterval *= 2
-	for _, p := range a.pasts {
-		thinned := make([]view.Sample, 0, mostSamples)
-		for i := 0; i < len(p.samples); i += 2 {
-			thinned = append(thinned, p.samples[i])
-		}
-		p.samples = thinned
-	}
-}
-
-func lags(partitions []view.Partition) []int64 {
-	if len(partitions) > mostSampled {
-		return nil
-	}
-	lags := make([]int64, len(partitions))
-	for i, p := range partitions {
-		if lag, known := p.Lag(); known {
-			lags[i] = lag
-		}
-	}
-	return lags
 }
 
 func (p *past) row(c *consumer) *row {

@@ -73,7 +73,7 @@ func TestMessagesKeepARebalanceThroughRoutineTraffic(t *testing.T) {
 		return m.API == "SyncGroup" && m.Reply && m.Detail == "orders-0, orders-1, orders-2, orders-3"
 	})
 	ordered := slices.IsSortedFunc(messages, func(a, b view.Message) int { return int(a.At - b.At) })
-	if last := messages[len(messages)-1]; !synced || !ordered || len(messages) > 2*keptMessages || last.At < time.Hour-5*time.Second {
+	if last := messages[len(messages)-1]; !synced || !ordered || len(messages) > 2*mostPerGroup || last.At < time.Hour-5*time.Second {
 		t.Errorf("%d messages, synced %v, ordered %v, the last %+v", len(messages), synced, ordered, last)
 	}
 }
@@ -84,7 +84,7 @@ func TestALongRunKeepsLittle(t *testing.T) {
 	if !r.kept.dropped || len(r.Events()) > 2*keptEvents {
 		t.Errorf("%d events are kept", len(r.Events()))
 	}
-	if len(h.Samples) > mostSamples || len(h.States) > mostSpans || len(h.Consumers[0].Spans) > mostSpans || len(h.Rebalances) > mostRebalances {
+	if len(h.Samples) > mostPerGroup || len(h.States) > mostSpans || len(h.Consumers[0].Spans) > mostSpans || len(h.Rebalances) > mostRebalances {
 		t.Errorf("%d samples, %d states, %d spans, %d rebalances", len(h.Samples), len(h.States), len(h.Consumers[0].Spans), len(h.Rebalances))
 	}
 	for i, s := range h.Samples {
@@ -94,5 +94,15 @@ func TestALongRunKeepsLittle(t *testing.T) {
 	}
 	if last := h.Samples[len(h.Samples)-1].At; last < 4*time.Hour-h.Samples[1].At {
 		t.Errorf("the last sample is at %v", last)
+	}
+}
+
+func TestSampledLagDoesNotBeatAgainstCommits(t *testing.T) {
+	r := play(t, billing(t, "2h", "", "at: 0s, produce: {topic: orders, rate: 2}", "at: 0s, start: a"))
+	// Auto-commit lets 5 s of records gather, whenever a sample happens to fall.
+	for _, s := range r.History("billing").Samples[2:] {
+		if s.Lag < 9 || s.Lag > 11 {
+			t.Fatalf("at %v the lag is %d, want about 10", s.At, s.Lag)
+		}
 	}
 }

@@ -11,10 +11,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
-// keptMessages is the size of each ring. Routine traffic has its own, so that
-// it does not push the last rebalance out.
-const keptMessages = 512
-
 // message is cheap to note: a long run sends millions, and few are ever read.
 type message struct {
 	seq            uint64
@@ -29,17 +25,19 @@ type message struct {
 	number int64
 }
 
+// ring holds the latest messages. Routine traffic has its own, so that it does
+// not push the last rebalance out.
 type ring struct {
-	messages []message
-	next     int
+	messages   []message
+	size, next int
 }
 
 func (r *ring) add(m message) {
-	if len(r.messages) < keptMessages {
+	if len(r.messages) < r.size {
 		r.messages = append(r.messages, m)
 		return
 	}
-	r.messages[r.next], r.next = m, (r.next+1)%keptMessages
+	r.messages[r.next], r.next = m, (r.next+1)%r.size
 }
 
 // Messages returns a group's latest requests and replies, oldest first, if

@@ -68,6 +68,7 @@ type Run struct {
 	// recountAt is the number of ids by which the limit could have been passed.
 	recountAt int64
 	err       error
+	muted     bool
 }
 
 // New returns a run at time zero, before its first step.
@@ -128,6 +129,10 @@ func (r *Run) log(tp protocol.TopicPartition) ledger.Log {
 }
 
 func (r *Run) produced(id protocol.RecordID, key protocol.Key, cause sim.EventID) {
+	if r.muted {
+		r.trace.Skip(1)
+		return
+	}
 	text := trace.Say("%s is produced", id)
 	if key != protocol.NoKey {
 		text = trace.Say("%s is produced, with key %s", id, r.keys.Name(key))
@@ -147,7 +152,7 @@ func (r *Run) hear(e *trace.Event) {
 	if r.kept != nil {
 		r.kept.hear(e)
 	}
-	if r.options.OnEvent != nil {
+	if r.options.OnEvent != nil && !r.muted {
 		r.options.OnEvent(e)
 	}
 }
@@ -174,6 +179,10 @@ func (r *Run) Now() sim.Time { return r.now }
 
 // Err returns what stopped the run early: a limit, or a user's faulty assignor.
 func (r *Run) Err() error { return r.err }
+
+// Mute ends the calls to OnEvent. A run stops only between instants, and this
+// speeds it through one that holds millions of records.
+func (r *Run) Mute() { r.muted = true }
 
 // KeyName returns the text of an event's key.
 func (r *Run) KeyName(key protocol.Key) string { return r.keys.Name(key) }

@@ -31,9 +31,9 @@ type group struct {
 
 	rebalances, moved int64
 	// committing holds the partitions that have ever had a commit.
-	committing []*partition
-	peakLag    int64
-	nextLook   sim.Time
+	committing         []*partition
+	peakLag, recentLag int64
+	nextLook           sim.Time
 }
 
 // topic is one group's account of one topic.
@@ -166,7 +166,8 @@ func (g *group) lag() (lag int64) {
 func (g *group) lookAtLag() {
 	const large, perPartition = 32, 10 * time.Millisecond
 	if now := g.now(); now >= g.nextLook {
-		g.peakLag = max(g.peakLag, g.lag())
+		g.recentLag = max(g.recentLag, g.lag())
+		g.peakLag = max(g.peakLag, g.recentLag)
 		if g.nextLook = now + 1; len(g.committing) >= large {
 			g.nextLook = now + time.Duration(len(g.committing))*perPartition
 		}

@@ -16,7 +16,8 @@ type History struct {
 	Rebalances []Rebalance
 }
 
-// Sample is the group's measures at one instant.
+// Sample is the group's measures at one instant, but for Lag: that is the
+// highest since the sample before.
 type Sample struct {
 	At                                sim.Time
 	Lag, Waiting, InFlight, Processed int64
