@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,8 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/glossary"
 	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/specfile"
 )
@@ -80,10 +81,10 @@ func (e *env) exercise(ctx context.Context, arg string, f exerciseFlags) error {
 	case f.solution:
 		e.command("A solution", "exercise", arg, x.Solution)
 		e.paragraph("", x.Why)
-	case f.hints < 0 || f.hints > len(x.Hints):
+	case f.hints < 0 || f.hints > 0 && len(x.Hints) == 0:
 		return fmt.Errorf("there is no hint %d; %s has %d", f.hints, arg, len(x.Hints))
 	case f.hints > 0:
-		for i, hint := range x.Hints[:f.hints] {
+		for i, hint := range x.Hints[:min(f.hints, len(x.Hints))] {
 			e.paragraph(fmt.Sprintf("Hint %d of %d: ", i+1, len(x.Hints)), hint)
 		}
 	default:
@@ -99,10 +100,14 @@ func (e *env) describeExercise(arg string, s *spec.Scenario) {
 	e.paragraph("Goal: ", s.Exercise.Goal)
 	fmt.Fprintln(e.stdout, "\nYou may change:")
 	for _, key := range s.Exercise.MayChange {
-		if now := course.Current(s, key); now != "" {
-			key += " (now " + now + ")"
+		e.paragraph("  ", key+" (now "+cmp.Or(course.Current(s, key), "not set")+")")
+		name := key[strings.LastIndex(key, ":")+1:]
+		if found := glossary.Explain(name); len(found) > 0 && found[0].Name == name {
+			e.paragraph("      ", found[0].Meaning)
+			if choices := found[0].Choices; len(choices) > 0 {
+				e.paragraph("      Values: ", strings.Join(choices, ", "))
+			}
 		}
-		e.paragraph("  ", key)
 	}
 	fmt.Fprintln(e.stdout)
 	e.command("Watch it", "play", arg, nil)
@@ -126,8 +131,8 @@ func (e *env) grade(ctx context.Context, arg string, s *spec.Scenario, set []str
 	}
 	if !report.Passed() {
 		fmt.Fprintln(e.stdout, "Not yet.")
-		for _, failure := range report.Failures {
-			e.paragraph("  - ", fmt.Sprintf("At %s, %s", sim.Span(failure.At), failure.Text()))
+		for _, reason := range report.Reasons() {
+			e.paragraph("  - ", reason)
 		}
 		if report.Scenario.Seed != s.Seed {
 			fmt.Fprintf(e.stdout, "It passed by luck with seed %d, but not with seed %d.\n", s.Seed, report.Scenario.Seed)

@@ -6,10 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/glossary"
+	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
@@ -102,17 +102,6 @@ func (e *env) paragraph(label, text string) {
 	if columns, ok := terminalWidth(e.stdout); ok {
 		width = min(columns, 100)
 	}
-	line := label
-	for i, word := range strings.Fields(safetext.Clean(text)) {
-		switch {
-		case i == 0:
-		case ansi.StringWidth(line)+1+ansi.StringWidth(word) >= width:
-			fmt.Fprintln(e.stdout, line)
-			line = strings.Repeat(" ", ansi.StringWidth(label))
-		default:
-			line += " "
-		}
-		line += word
-	}
-	fmt.Fprintln(e.stdout, line)
+	wrapped := report.Wrap(safetext.Clean(text), max(width-len(label)-1, 20))
+	fmt.Fprintln(e.stdout, label+strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", len(label))))
 }

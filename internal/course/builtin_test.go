@@ -203,3 +203,20 @@ func TestGlossaryPointsAtScenariosThatExist(t *testing.T) {
 		}
 	}
 }
+
+// These exercises teach that the timing of commits is not enough.
+func TestNoCommitModeAloneGivesExactlyOnce(t *testing.T) {
+	modes, _ := spec.ProcessTable.Lookup("commit")
+	for item := range builtin().Items() {
+		scope, ok := map[string]string{"double-charge": "", "exact-invoices": "billing"}[item.Name]
+		if !ok {
+			continue
+		}
+		for _, mode := range modes.Choices {
+			report, err := Grade(t.Context(), item.Scenario, []spec.Override{{Scope: scope, Key: "process.commit", Value: mode}}, nil)
+			if err != nil || report.Passed() {
+				t.Errorf("%s with %s: passed is %v; %v", item.Name, mode, report.Passed(), err)
+			}
+		}
+	}
+}

@@ -88,8 +88,9 @@ func TestGrade(t *testing.T) {
 	if report, err = Grade(t.Context(), s, steady, nil); err != nil || !report.Passed() || report.Runs != 30 {
 		t.Errorf("the solution gave %+v, %v", report, err)
 	}
-	for _, key := range []string{"process.time", "seed", "max.poll.records"} {
-		if _, err := Grade(t.Context(), s, []spec.Override{{Key: key, Value: "1"}}, nil); err == nil || !strings.Contains(err.Error(), "does not let you change") {
+	for _, key := range []string{"process.time", "seed", "g:max.poll.records"} {
+		scope, key := splitScope(key)
+		if _, err := Grade(t.Context(), s, []spec.Override{{Scope: scope, Key: key, Value: "1"}}, nil); err == nil || !strings.Contains(err.Error(), "does not let you change") {
 			t.Errorf("changing %s gave %v", key, err)
 		}
 	}

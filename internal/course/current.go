@@ -12,10 +12,7 @@ import (
 // the first topic or consumer in its scope. It is empty if the key is not set
 // and has no fixed default.
 func Current(s *spec.Scenario, key string) string {
-	scope := ""
-	if colon := strings.LastIndex(key, ":"); colon >= 0 {
-		scope, key = key[:colon], key[colon+1:]
-	}
+	scope, key := splitScope(key)
 	if name, ok := strings.CutPrefix(key, "broker."); ok {
 		return valueIn(config.BrokerTable, s.Broker, name)
 	}

@@ -5,12 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
 )
 
 // Report is the grade of one attempt.
@@ -21,10 +26,34 @@ type Report struct {
 	Scenario *spec.Scenario
 	// Failures holds the expectations that did not hold in it.
 	Failures []engine.Failure
+
+	// thrown holds the first event of each exception in it.
+	thrown []*trace.Event
 }
 
 // Passed reports whether every expectation held with every seed.
 func (r Report) Passed() bool { return len(r.Failures) == 0 }
+
+// Reasons says why an attempt failed: the exceptions that it met, which are
+// often the whole story, and then each failed expectation.
+func (r Report) Reasons() []string {
+	if r.Passed() {
+		return nil
+	}
+	var reasons []string
+	for _, e := range r.thrown {
+		reasons = append(reasons, fmt.Sprintf("At %s, %s", sim.Span(e.At.Round(time.Second/10)), e.Text))
+	}
+	for _, f := range r.Failures {
+		reason := fmt.Sprintf("At %s, %s", sim.Span(f.At), f.Text())
+		name, _, _ := strings.Cut(f.Subject, " ")
+		if m, ok := view.FindMeasure(name); ok {
+			reason += " (" + m.Help + ")"
+		}
+		reasons = append(reasons, reason)
+	}
+	return reasons
+}
 
 // Attempt returns an exercise with a learner's settings, if it allows them all.
 // Own holds the user's assignors.
@@ -32,13 +61,40 @@ func Attempt(s *spec.Scenario, attempt []spec.Override, own []assignors.Assignor
 	if s.Exercise == nil {
 		return nil, errors.New("this scenario is not an exercise: it has no exercise key")
 	}
-	for _, o := range attempt {
-		// A key that is allowed for all may also be set for one consumer.
-		if may := s.Exercise.MayChange; !slices.Contains(may, o.Key) && !slices.Contains(may, o.Scope+":"+o.Key) {
-			return nil, fmt.Errorf("this exercise does not let you change %s; you may change %s", o.Key, spelling.List(may, "and"))
+	attempt = slices.Clone(attempt)
+	for i, o := range attempt {
+		var ok bool
+		if attempt[i], ok = allowed(o, s.Exercise.MayChange); !ok {
+			return nil, fmt.Errorf("this exercise does not let you change %s; you may change %s",
+				strings.TrimPrefix(o.Scope+":"+o.Key, ":"), spelling.List(s.Exercise.MayChange, "and"))
 		}
 	}
-	return specfile.Apply(s, attempt, specfile.Options{Assignors: engine.CustomNames(own)})
+	changed, err := specfile.Apply(s, attempt, specfile.Options{Assignors: engine.CustomNames(own)})
+	if problems, ok := errors.AsType[specfile.Problems](err); ok {
+		// The fault is in the attempt, so a place in the file would mislead.
+		return nil, errors.New(problems[0].Text)
+	}
+	return changed, err
+}
+
+// allowed lets a key that is open for all be set for one consumer, and gives a
+// bare key the scope that the exercise has for it.
+func allowed(o spec.Override, mayChange []string) (spec.Override, bool) {
+	var scopes []string
+	for _, key := range mayChange {
+		if scope, key := splitScope(key); key == o.Key {
+			scopes = append(scopes, scope)
+		}
+	}
+	if o.Scope == "" && len(scopes) == 1 {
+		o.Scope = scopes[0]
+	}
+	return o, slices.Contains(scopes, "") || slices.Contains(scopes, o.Scope)
+}
+
+func splitScope(text string) (scope, key string) {
+	colon := strings.LastIndex(text, ":")
+	return text[:max(colon, 0)], text[colon+1:]
 }
 
 // Grade plays an attempt with each of the exercise's seeds. The traffic and the
@@ -52,14 +108,19 @@ func Grade(ctx context.Context, s *spec.Scenario, attempt []spec.Override, own [
 	for report.Runs < max(1, s.Exercise.Seeds) && report.Passed() {
 		seeded := *changed
 		seeded.Seed += int64(report.Runs)
-		run := engine.New(&seeded, engine.Options{Assignors: own})
+		var thrown []*trace.Event
+		run := engine.New(&seeded, engine.Options{Assignors: own, OnEvent: func(e *trace.Event) {
+			if e.Kind == trace.Error && !slices.ContainsFunc(thrown, func(old *trace.Event) bool { return old.Error == e.Error }) {
+				thrown = append(thrown, e)
+			}
+		}})
 		if err := run.Play(ctx, seeded.Duration); err != nil {
 			return Report{}, err
 		}
 		if run.Checks() == 0 {
 			return Report{}, errors.New("this exercise cannot be graded: it needs an expect step that states its goal")
 		}
-		report = Report{Runs: report.Runs + 1, Scenario: &seeded, Failures: run.Failures()}
+		report = Report{Runs: report.Runs + 1, Scenario: &seeded, Failures: run.Failures(), thrown: thrown}
 	}
 	return report, nil
 }

@@ -4,7 +4,7 @@ lesson:
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run wandering-record
     --variant fixed`
-duration: 70s
+duration: 42s
 topics:
   orders: {partitions: 2}
 groups:
@@ -22,7 +22,7 @@ steps:
       pause: true
   - {at: 0s, start: billing}
   - {at: 7s, produce: {topic: orders, count: 40, partition: round-robin}}
-  - at: 45s
+  - at: 40s
     variant: base
     ask:
       question: >-
@@ -33,11 +33,11 @@ steps:
         - Heartbeats are getting lost
         - The batches are too large
       answer: One record outlasts the poll interval
-  - {at: 69s, variant: base, expect: {partition: orders-0, committed: 5}}
-  - at: 69s
+  - {at: 41s, variant: base, expect: {partition: orders-0, committed: 5}}
+  - at: 41s
     variant: base
-    expect: {duplicates: '>= 2', happened: [{event: poll-timeout, consumer: a}, {event: poll-timeout, consumer: b}]}
-  - at: 69s
+    expect: {duplicates: '>= 1', happened: [{event: poll-timeout, consumer: a}, {event: poll-timeout, consumer: b}]}
+  - at: 41s
     variant: base
     say:
       text: >-
@@ -45,8 +45,8 @@ steps:
         refused, so the next gets the same record. The limit has to cover the slowest record.
       pane: events
       pause: true
-  - {at: 69s, variant: fixed, expect: {committed: 40, duplicates: 0, never: poll-timeout}}
-  - at: 69s
+  - {at: 41s, variant: fixed, expect: {committed: 40, duplicates: 0, never: poll-timeout}}
+  - at: 41s
     variant: fixed
     say:
       text: With max.poll.interval.ms at 30 s, the slow record is done once and the group goes on.

@@ -1,4 +1,4 @@
-title: Evicted, though the back-off is short
+title: Evicted, though each retry wait is short
 about: The application waits 4 s between retries, well under its 10 s poll interval.
 lesson:
   try: >-
@@ -39,14 +39,22 @@ steps:
         - The sleeps add up, with no poll between them
         - Kafka evicts a member after three failures
       answer: The sleeps add up, with no poll between them
+  - at: 16s
+    variant: base
+    say:
+      text: >-
+        It has slept three times since its last poll, and that is over 10 s. It will finish the
+        batch, but cannot commit it.
+      pane: events
+      pause: true
   - {at: 39s, variant: base, expect: {duplicates: 10, happened: [poll-timeout, CommitFailedException]}}
   - at: 39s
     variant: base
     say:
       text: >-
-        Four sleeps of 4 s make 16 s without a poll, so the whole batch was done twice. Pause
-        the partition instead, and keep polling while you wait.
-      pane: events
+        So the whole batch was done twice. Pause the partition instead, and keep polling while
+        you wait.
+      pane: records
       pause: true
   - at: 39s
     variant: fixed

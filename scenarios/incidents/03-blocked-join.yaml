@@ -38,13 +38,19 @@ steps:
       question: b and c started 50 s ago, and still have no partitions. What are they waiting for?
       choices: [The initial rebalance delay, a's session to run out, a's next call to poll()]
       answer: a's next call to poll()
+  - at: 1m1s
+    variant: base
+    say:
+      text: >-
+        a's batch is 500 records of 400 ms: 200 s. A member rejoins only inside poll(), and the
+        group waits for it. Press n to skip to the end of the wait.
+      pane: workers
+      pause: true
   - {at: 3m, variant: base, expect: {state: PreparingRebalance, working: 1, never: {event: assigned, consumer: b}}}
   - {at: 3m25s, variant: base, expect: {state: Stable, working: 3}}
   - at: 3m25s
     variant: base
     say:
-      text: >-
-        a's batch was 500 records of 400 ms: 200 s. A member rejoins only inside poll(), and the
-        group waits for it. Smaller batches make quicker rebalances.
+      text: At last all three are at work. Smaller batches make quicker rebalances.
       pane: timeline
       pause: true

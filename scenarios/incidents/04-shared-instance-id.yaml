@@ -1,10 +1,10 @@
-title: Every replica dies with FencedInstanceIdException
-about: Three replicas start, crash and restart, round and round.
+title: Every copy dies with FencedInstanceIdException
+about: Three copies of a service start, crash and restart, round and round.
 lesson:
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run shared-instance-id
     --variant fixed`
-duration: 45s
+duration: 32s
 topics:
   orders: {partitions: 3}
 groups:
@@ -25,31 +25,32 @@ steps:
   - {at: 0s, start: a}
   - {at: 5s, start: b}
   - {at: 7s, start: c}
-  - at: 25s
+  - at: 30s
     variant: base
     ask:
-      question: Three replicas are running, but the group never has more than one member. Why?
+      question: Three copies are running, but the group never has more than one member. Why?
       choices:
         - They all have the same group.instance.id
         - The group is full
         - They all have the same group.id
       answer: They all have the same group.instance.id
-  - {at: 44s, variant: base, expect: {members: 1, happened: {event: error, error: FencedInstanceIdException, times: '>= 6'}}}
-  - at: 44s
+  - {at: 31s, variant: base, expect: {members: 1, happened: {event: error, error: FencedInstanceIdException, times: '>= 5'}}}
+  - at: 31s
     variant: base
     expect: {happened: [{event: error, consumer: a}, {event: error, consumer: b}, {event: error, consumer: c}]}
-  - at: 44s
+  - at: 31s
     variant: base
     say:
       text: >-
         To the coordinator they are one member that keeps restarting. Each newcomer takes over
-        and fences the last, which dies and comes back. Give each replica its own id.
+        and shuts out, or fences, the last, which dies and comes back. Give each copy its own
+        id.
       pane: events
       pause: true
-  - {at: 44s, variant: fixed, expect: {members: 3, state: Stable, never: error}}
-  - at: 44s
+  - {at: 31s, variant: fixed, expect: {members: 3, state: Stable, never: error}}
+  - at: 31s
     variant: fixed
     say:
-      text: Each replica has its own id, and all three are members.
+      text: Each copy has its own id, and all three are members.
       pane: members
       pause: true

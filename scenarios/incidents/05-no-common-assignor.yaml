@@ -1,4 +1,4 @@
-title: New pods cannot join during a deploy
+title: New processes cannot join during a deploy
 about: The deploy changes one line of configuration, and each new process exits.
 lesson:
   try: >-
@@ -40,8 +40,8 @@ steps:
     variant: base
     say:
       text: >-
-        A member may join only if it lists an assignor that all the others list. Deploy both
-        first, and take range out in a second deploy.
+        A member may join only if it lists an assignor that all the others list. First deploy a
+        list with both assignors, and then one without range.
       pane: events
       pause: true
   - {at: 44s, variant: fixed, expect: {members: 3, assignor: cooperative-sticky, never: error}}

@@ -25,7 +25,7 @@ steps:
   - {at: 4s, start: b}
   - {at: 12s, produce: {topic: orders, rate: 15, partition: round-robin}}
   - {at: 12s, produce: {topic: refunds, rate: 1, partition: round-robin}}
-  - at: 40s
+  - at: 58s
     variant: base
     ask:
       question: a and b have four partitions each. Why is only a falling behind?

@@ -28,7 +28,7 @@ steps:
   - {at: 1s, produce: {topic: refunds, rate: 1}}
   - {at: 7s, expect: {never: error}}
   - {at: 7.5s, start: service}
-  - at: 12s
+  - at: 18s
     variant: base
     ask:
       question: >-

@@ -43,7 +43,7 @@ steps:
       text: >-
         An empty group's commits last 7 days, and this topic keeps its records for 30. With no
         commit, earliest applied. Keep offsets at least as long as records.
-      pane: records
+      pane: events
       pause: true
   - {at: 9d20m, variant: fixed, expect: {processed: 1000, committed: 1000, never: offsets-expired}}
   - at: 9d20m

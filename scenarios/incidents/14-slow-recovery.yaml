@@ -4,7 +4,7 @@ lesson:
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run slow-recovery
     --variant fixed`
-duration: 11m
+duration: 10m25s
 brokers: 3
 broker: {log.cleaner.enable: false, offsets.topic.segment.bytes: 10000000}
 topics:
@@ -48,12 +48,12 @@ steps:
       text: With compaction there was little to read, and b has joined already.
       pane: events
       pause: true
-  - {at: 10m59s, variant: base, expect: {members: 2, state: Stable, never: compacted}}
-  - at: 10m59s
+  - {at: 10m24s, variant: base, expect: {members: 2, state: Stable, never: compacted}}
+  - at: 10m24s
     variant: base
     say:
       text: >-
-        The log cleaner was off, so __consumer_offsets was never compacted. This is 10 minutes
+        The broker's log cleaner, which compacts __consumer_offsets, was off. This is 10 minutes
         of commits. After months of them, loading takes many minutes.
-      pane: offsets
+      pane: events
       pause: true

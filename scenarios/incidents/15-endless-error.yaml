@@ -4,7 +4,7 @@ lesson:
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run endless-error
     --variant fixed`
-duration: 45s
+duration: 27s
 topics:
   orders: {partitions: 1}
   orders-dead: {partitions: 1}
@@ -29,10 +29,10 @@ steps:
         poll() throws RecordDeserializationException after every restart. What will clear it?
       choices: [More restarts, auto.offset.reset=latest, Moving the position past the record]
       answer: Moving the position past the record
-  - at: 44s
+  - at: 26s
     variant: base
-    expect: {processed: 10, committed: 10, happened: {event: error, error: RecordDeserializationException, times: '> 5'}}
-  - at: 44s
+    expect: {processed: 10, committed: 10, happened: {event: error, error: RecordDeserializationException, times: '>= 4'}}
+  - at: 26s
     variant: base
     say:
       text: >-
@@ -40,8 +40,8 @@ steps:
         poll meets it again. Catch the exception, save the bytes and seek past it.
       pane: events
       pause: true
-  - {at: 44s, variant: fixed, expect: {dead_lettered: 1, lost: 0, waiting: <= 1, never: restarted}}
-  - at: 44s
+  - {at: 26s, variant: fixed, expect: {dead_lettered: 1, lost: 0, waiting: <= 1, never: restarted}}
+  - at: 26s
     variant: fixed
     say:
       text: a sent the bad record to a dead-letter topic, and went on.

@@ -22,11 +22,11 @@ steps:
       pause: true
   - {at: 0s, produce: {topic: orders, count: 50000, partition: round-robin, size: 1000}}
   - {at: 0s, start: a}
-  - at: 15s
+  - at: 18s
     variant: base
     ask:
       question: >-
-        a owns fifty partitions with 1,000 records each. After 12 s of work, 48 have not moved.
+        a owns fifty partitions with 1,000 records each. After 15 s of work, 48 have not moved.
         Why?
       choices:
         - They are paused

@@ -1,4 +1,5 @@
 # "wording" holds pieces of Kafka's own messages; * stands for any text.
+# A few are from older versions and from librdkafka.
 - name: consumer poll timeout has expired
   wording: [consumer poll timeout has expired, Application maximum poll interval * exceeded]
   meaning: The application did not call poll() within max.poll.interval.ms, so the consumer gave up its membership. Its batch will be delivered again.

@@ -167,7 +167,7 @@
   causes: [A crashed member's partitions go unread for this long.]
   lessons: [crash, long-pause]
 - name: zombie
-  also: [fencing, GC pause]
+  also: [fence, fenced, fencing, GC pause]
   meaning: A consumer that was removed from its group but does not know yet. It can still read and work. Kafka only refuses its commits.
   causes: [A long garbage collection or a suspended machine., A network fault.]
   lessons: [long-pause, transactions]
@@ -236,3 +236,30 @@
   meaning: Working on several records at once inside one consumer. It helps when the work is waiting, or there are cores to spare.
   causes: [Order by key needs one lane for each key., Only offsets below the oldest unfinished record are safe to commit.]
   lessons: [scaling-up, ten-thousand, cpu-or-waiting]
+- name: lane
+  meaning: A queue inside a consumer whose records are done one after another. Lanes run side by side, one for each partition or key.
+  causes: [The longest lane sets the time however many workers there are.]
+  lessons: [scaling-up, even-load]
+- name: latency
+  also: [p50, p95, p99, percentile]
+  meaning: The time from writing a record to finishing the work on it. Half of the records take no longer than p50, and 99 in 100 no longer than p99.
+  causes: [A rebalance or a backlog shows in p99 long before it shows in p50.]
+  lessons: [scaling-out, fetch-settings]
+- name: eviction
+  also: [evicted]
+  meaning: A consumer gives up its membership because it has not called poll() within max.poll.interval.ms.
+  causes: [A slow batch., Retries that sleep without polling.]
+  lessons: [slow-batch, retry-eviction]
+- name: replica
+  also: [replication, pod]
+  meaning: In Kafka, a copy of a partition on another broker. In a deployment, a replica or pod is one running copy of your service, and so one consumer.
+  causes: [kafkasim takes copying between brokers as instant. Losing a broker loses no record here.]
+  lessons: [losing-a-broker, rolling-deploy]
+- name: controller
+  meaning: The part of a Kafka cluster that watches the brokers, and picks a new leader for each partition of one that fails.
+  causes: [It notices a crash only after broker.session.timeout.ms.]
+  lessons: [losing-a-broker]
+- name: variant
+  meaning: In kafkasim, the same scenario with some settings changed. Press v to play one, or give --variant.
+  causes: [Each built-in incident has a variant called fixed.]
+  lessons: [rolling-deploy]

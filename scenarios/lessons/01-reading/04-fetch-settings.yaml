@@ -26,8 +26,8 @@ steps:
       choices: [At once, When the 500 ms are up, When a batch is full]
       answer: At once
   - {at: 4.1s, produce: {topic: orders, rate: 10, count: 40}}
-  - {at: 8.9s, expect: {processed: 40, latency_max_ms: < 20ms, last_poll_records: 1}}
-  - at: 8.9s
+  - {at: 8.05s, expect: {processed: 40, latency_max_ms: < 20ms, last_poll_records: 1}}
+  - at: 8.05s
     say:
       text: >-
         At once. The broker answers as soon as it has fetch.min.bytes, which is 1 by default.
@@ -40,8 +40,8 @@ steps:
   - at: 13.9s
     ask:
       question: >-
-        a now asks for at least 100,000 bytes, and lets the broker wait 4 s. About 1,000 bytes
-        arrive each second. What happens?
+        We have restarted a. It now asks for at least 100,000 bytes, and lets the broker wait 4
+        s. About 1,000 bytes arrive each second. What happens?
       choices: [Nothing comes for 100 s, A batch comes every 4 s, Nothing changes]
       answer: A batch comes every 4 s
   - {at: 14s, produce: {topic: orders, rate: 10}}

@@ -35,7 +35,7 @@ steps:
     say:
       text: >-
         Nothing. A new group id has no commits, and by default such a consumer starts at the
-        end.
+        end. The top line counts the 20 that it skipped as lost.
       pane: partitions
       group: plain
       pause: true
@@ -51,7 +51,9 @@ steps:
       pause: true
   - at: 13s
     ask:
-      question: Your own program, a, sets no group.id and subscribes to the topic. What happens?
+      question: >-
+        Your own program, a, sets no group.id and calls subscribe() to read the topic. What
+        happens?
       choices:
         - It fails with an exception
         - It gets a random group id

@@ -10,7 +10,7 @@ groups:
     topics: [orders]
     consumers: [a, b, c]
     config: {auto.offset.reset: earliest}
-    process: {time: 20ms}
+    process: {time: 20ms, commit: after-batch}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 6, partition: round-robin}}
   - at: 0s

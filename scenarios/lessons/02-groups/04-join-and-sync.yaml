@@ -39,8 +39,9 @@ steps:
   - at: 11.5s
     say:
       text: >-
-        The group is now PreparingRebalance, and c waits. a and b know nothing yet: the
-        coordinator only ever answers requests.
+        The group is now PreparingRebalance, and c waits. (Its first try only fetched an id:
+        MEMBER_ID_REQUIRED is routine.) a and b know nothing yet: the coordinator only ever
+        answers requests.
       pane: protocol
       pause: true
   - {at: 13.3s, expect: {state: PreparingRebalance, held: 0, happened: {event: revoked, times: 2}}}
@@ -51,16 +52,16 @@ steps:
         which is called revoking, and send JoinGroup too.
       pane: protocol
       pause: true
-  - {at: 14s, expect: {state: CompletingRebalance, generation: 2, members: 3}}
-  - at: 14s
+  - {at: 14.2s, expect: {state: CompletingRebalance, generation: 2, members: 3}}
+  - at: 14.2s
     say:
       text: >-
-        Everyone has joined. The generation, a count of rebalances, goes up to 2. One member,
-        the leader, gets the list of members and works out who reads what.
+        Everyone has joined. The generation, a count of rebalances, goes up to 2. One member, a,
+        is the leader. It gets the list of members and works out who reads what.
       pane: protocol
       pause: true
-  - {at: 16s, expect: {state: Stable, held: 6, owner: {orders-0: a, orders-2: b, orders-4: c}}}
-  - at: 16s
+  - {at: 15.2s, expect: {state: Stable, held: 6, owner: {orders-0: a, orders-2: b, orders-4: c}}}
+  - at: 15.2s
     say:
       text: >-
         The leader sent its plan in a SyncGroup request. Each member got its share in reply to

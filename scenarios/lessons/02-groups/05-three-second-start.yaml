@@ -2,8 +2,8 @@ title: Why starting takes three seconds
 about: An empty group waits for more members before its first rebalance.
 lesson:
   try: >-
-    Turn the wait off, and count rebalances: `kafkasim compare three-second-start --vary
-    broker.group.initial.rebalance.delay.ms=0,3000`
+    Rewind to 17 s and add one more with `:add-consumer: {group: billing, name: d}`. When does
+    the wait end now?
 duration: 22s
 topics:
   orders: {partitions: 6}

@@ -37,7 +37,7 @@ steps:
   - at: 14s
     say:
       text: >-
-        A member id is the setting client.id plus a random part. Replicas often share a
-        client.id, so in real life the order is random. Never count on who gets which partition.
+        A member id is the setting client.id plus a random part. Copies of a service often share
+        a client.id, so in real life the order is random. Never count on who gets what.
       pane: members
       pause: true

@@ -10,7 +10,7 @@ groups:
     consumers:
       a: {assign: [orders-0]}
       b: {assign: [orders-1]}
-    config: {auto.offset.reset: earliest}
+    config: {auto.offset.reset: earliest, auto.commit.interval.ms: 1000}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 4, partition: round-robin}}
   - at: 0s

@@ -38,7 +38,7 @@ steps:
     say:
       text: >-
         It does so on purpose. a has partition 0 of both topics, so an order and a payment with
-        the same key meet in one process. You need that to join two topics.
+        the same key meet in one process. You need that to match them up.
       pane: partitions
       pause: true
   - {at: 10s, stop: billing}

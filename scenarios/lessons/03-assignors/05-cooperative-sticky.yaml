@@ -11,8 +11,10 @@ groups:
   billing:
     topics: [orders]
     consumers: [a, b, c]
-    config: {partition.assignment.strategy: cooperative-sticky}
+    config: {auto.offset.reset: earliest, partition.assignment.strategy: cooperative-sticky}
+    process: {commit: async}
 steps:
+  - {at: 0s, produce: {topic: orders, rate: 12, partition: round-robin}}
   - {at: 0s, start: [a, b]}
   - at: 0s
     say:
@@ -28,9 +30,9 @@ steps:
       choices: [Two partitions, One partition, Nothing yet]
       answer: Nothing yet
   - {at: 10.5s, start: c}
-  - {at: 13s, expect: {generation: 2, held: 4, unowned: 2}}
-  - {at: 13s, expect: {consumer: c, held: 0}}
-  - at: 13s
+  - {at: 14.5s, expect: {generation: 2, held: 4, unowned: 2, waiting: 9..12}}
+  - {at: 14.5s, expect: {consumer: c, held: 0}}
+  - at: 14.5s
     say:
       text: >-
         Nothing yet. a and b were still reading orders-4 and orders-5, and a partition must

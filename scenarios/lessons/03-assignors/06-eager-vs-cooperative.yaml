@@ -1,7 +1,9 @@
 title: Eager against cooperative
 about: The same slow rebalance in two groups. One stops and the other keeps reading.
 lesson:
-  try: Rewind to 15 s and switch between the two groups as it plays.
+  try: >-
+    Rewind to 15 s and crash the stuck members with `:crash: [b, y]`. How long do the groups
+    wait now?
 duration: 40s
 topics:
   orders: {partitions: 6}
@@ -9,12 +11,12 @@ groups:
   eager:
     topics: [orders]
     consumers: [a, b, c]
-    config: {auto.offset.reset: earliest, partition.assignment.strategy: range}
+    config: {auto.offset.reset: earliest, auto.commit.interval.ms: 1000, partition.assignment.strategy: range}
     process: {time: 10ms}
   cooperative:
     topics: [orders]
     consumers: [x, y, z]
-    config: {auto.offset.reset: earliest, partition.assignment.strategy: cooperative-sticky}
+    config: {auto.offset.reset: earliest, auto.commit.interval.ms: 1000, partition.assignment.strategy: cooperative-sticky}
     process: {time: 10ms}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 30, partition: round-robin}}
@@ -50,8 +52,8 @@ steps:
     say:
       text: >-
         The cooperative group waits just as long, but x keeps reading: its three bars are done
-        up to their ends. Their lag grows all the same, because x cannot commit until the
-        rebalance is over.
+        up to their ends, while y's are not. Lag grows on all six, because x cannot commit until
+        the rebalance is over.
       pane: partitions
       group: cooperative
       pause: true
@@ -60,8 +62,9 @@ steps:
   - at: 39s
     say:
       text: >-
-        It has a price: more rounds, and some records read twice, because x could not commit
-        while it waited. Committing when partitions are revoked prevents that.
+        It has a price: more rounds, and some records read twice, because they were read during
+        a rebalance and then moved uncommitted. Committing when partitions are revoked prevents
+        that.
       pane: records
       group: cooperative
       pause: true

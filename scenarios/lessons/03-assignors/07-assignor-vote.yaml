@@ -34,15 +34,15 @@ steps:
   - at: 8s
     say:
       text: Range wins by two votes to one. Now d and e join, with the same list as c.
-      pane: members
+      pane: events
       pause: true
   - {at: 10s, start: [d, e]}
   - {at: 14s, expect: {assignor: cooperative-sticky, members: 5}}
   - at: 14s
     ask:
       question: >-
-        cooperative-sticky has won, three to two. In the next rebalance, which partitions do
-        members give up?
+        cooperative-sticky has won, three to two. Next e leaves, while b is stuck for 8 s. Which
+        partitions do the others give up?
       choices: [Only those that move, All of them]
       answer: All of them
   - {at: 16s, stall: {consumer: b, for: 8s}}
@@ -63,5 +63,5 @@ steps:
       text: >-
         So the default list is eager. cooperative-sticky is in it only to make an upgrade
         easier, as the next lesson shows.
-      pane: members
+      pane: events
       pause: true

@@ -17,7 +17,7 @@ steps:
       text: >-
         a and b list only range, and we want cooperative-sticky. We will restart them one at a
         time, so old and new settings have to work side by side.
-      pane: members
+      pane: events
       pause: true
   - at: 8s
     ask:
@@ -29,9 +29,9 @@ steps:
   - at: 19s
     say:
       text: >-
-        Both. A member may join only if it shares an assignor with all the others. a has the new
-        list and b knows only range, so the group still uses range.
-      pane: members
+        It needs both names. A member may join only if it shares an assignor with all the
+        others. a has the new list and b knows only range, so the group still uses range.
+      pane: events
       pause: true
   - {at: 29s, expect: {assignor: cooperative-sticky, members: 2}}
   - at: 29s
@@ -39,7 +39,7 @@ steps:
       text: >-
         Now both prefer cooperative-sticky, and it wins. They are still eager, because range is
         in their lists. A second restart takes it out.
-      pane: members
+      pane: events
       pause: true
   - {at: 31s, roll: {consumer: [a, b], down: 4s, wait: 6s, config: {partition.assignment.strategy: cooperative-sticky}}}
   - {at: 53s, configure: {consumer: c, config: {partition.assignment.strategy: cooperative-sticky}}}
@@ -55,5 +55,5 @@ steps:
       text: >-
         Only the two partitions that moved were given up. The default list already names both
         assignors, so from there the second restart is all you need.
-      pane: timeline
+      pane: rebalances
       pause: true

@@ -1,9 +1,7 @@
 title: An assignor of your own
 about: Active and standby, as an example of a rule that Kafka does not ship.
 lesson:
-  try: >-
-    docs/custom-assignors.md shows how to write one. See which promises this one keeps:
-    `kafkasim properties active-standby`
+  try: "See which promises this one keeps: `kafkasim properties active-standby`"
 duration: 24s
 topics:
   orders: {partitions: 4}
@@ -12,6 +10,7 @@ groups:
     topics: [orders]
     consumers: [a, b]
     config: {auto.offset.reset: earliest, partition.assignment.strategy: active-standby}
+    process: {commit: after-batch}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 8, partition: round-robin}}
   - {at: 0s, start: b}
@@ -19,7 +18,7 @@ steps:
     say:
       text: >-
         An assignor runs in the leader, which is one of your own consumers. So you can write
-        your own. This one, active-standby, gives a whole topic to whoever had it last.
+        your own rule. This one, active-standby, gives a whole topic to whoever had it last.
       pause: true
   - {at: 5s, expect: {consumer: b, partitions: 4}}
   - at: 5s

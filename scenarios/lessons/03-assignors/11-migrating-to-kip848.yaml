@@ -2,8 +2,8 @@ title: Moving a live group to KIP-848
 about: One rolling restart does it, once the classic settings are gone.
 lesson:
   try: >-
-    Rewind to 25 s and stop the only new-style member with `:stop: a`. The group turns classic
-    again.
+    Rewind to 22 s and stop the only KIP-848 member with `:stop: a`. The group turns classic
+    again, until b restarts.
 duration: 48s
 topics:
   orders: {partitions: 4}
@@ -11,7 +11,7 @@ groups:
   billing:
     topics: [orders]
     consumers: [a, b]
-    config: {auto.offset.reset: earliest, partition.assignment.strategy: cooperative-sticky}
+    config: {auto.offset.reset: earliest, auto.commit.interval.ms: 1000, partition.assignment.strategy: cooperative-sticky}
     process: {commit-on-revoke: true}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 8, partition: round-robin}}

@@ -3,8 +3,8 @@ about: A consumer has two threads, and two clocks that can run out.
 lesson:
   myth: poll() sends the heartbeats.
   try: >-
-    Rewind to 8 s and stop both threads with `:freeze: {consumer: a, for: 20s}`. Which clock
-    runs out?
+    Rewind to 12 s and stop both of b's threads with `:freeze: {consumer: b, for: 20s}`. Which
+    clock runs out?
 duration: 36s
 topics:
   orders: {partitions: 4}
@@ -13,6 +13,7 @@ groups:
     topics: [orders]
     consumers: [a, b]
     config: {auto.offset.reset: earliest, session.timeout.ms: 10000}
+    process: {commit: after-batch}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 8, partition: round-robin}}
   - {at: 0s, start: billing}
@@ -41,7 +42,7 @@ steps:
         process is alive, not that it is getting anything done.
       pane: members
       pause: true
-  - {at: 28s, expect: {waiting: '> 60'}}
+  - {at: 28s, expect: {lag: '> 60'}}
   - at: 28s
     say:
       text: >-
@@ -49,7 +50,7 @@ steps:
         time between polls. Until then b keeps its partitions, and nobody reads them.
       pane: members
       pause: true
-  - {at: 35s, expect: {generation: 1, waiting: <= 1}}
+  - {at: 35s, expect: {generation: 1, lag: <= 1}}
   - at: 35s
     say:
       text: >-

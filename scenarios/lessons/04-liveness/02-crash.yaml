@@ -3,8 +3,8 @@ about: A clean stop is noticed at once. A crash is noticed only by silence.
 lesson:
   myth: Kafka pings consumers to see whether they are alive.
   try: >-
-    See what a shorter session buys: `kafkasim compare crash --vary
-    session.timeout.ms=10s,20s,45s`
+    See what a shorter session buys: `kafkasim compare crash --vary session.timeout.ms=10s,45s
+    --show peak_lag`
 duration: 66s
 topics:
   orders: {partitions: 6}
@@ -12,7 +12,7 @@ groups:
   billing:
     topics: [orders]
     consumers: [a, b, c]
-    config: {auto.offset.reset: earliest}
+    config: {auto.offset.reset: earliest, auto.commit.interval.ms: 1000}
     process: {time: 5ms}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 12, partition: round-robin}}
@@ -50,11 +50,12 @@ steps:
       text: Nobody reads b's partitions, and their lag grows. Press n to skip ahead.
       pane: partitions
   - {at: 59s, expect: {owner: {orders-3: b}, waiting: '> 240'}}
-  - {at: 64s, expect: {members: 1, owner: {orders-3: a}, happened: member-expired, duplicates: '> 0', lost: 0}}
-  - at: 64s
+  - {at: 65.5s, expect: {members: 1, lag: < 15, owner: {orders-3: a}, happened: member-expired, duplicates: '> 0', lost: 0}}
+  - at: 65.5s
     say:
       text: >-
-        45 s after b's last heartbeat, a took over. It began at b's last commit, so a few
-        records were done twice. Always call close() on the way out.
+        b's session ran out after 45 s of silence, and a took over. It began at b's last commit,
+        so a few records were done twice. So give a process time to call close() when you shut
+        it down.
       pane: timeline
       pause: true

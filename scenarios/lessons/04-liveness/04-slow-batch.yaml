@@ -2,9 +2,7 @@ title: A slow batch, and the endless rebalance
 about: A batch that outlasts max.poll.interval.ms is never committed.
 lesson:
   myth: A longer session timeout cures slow processing.
-  try: >-
-    Find the largest batch that fits: `kafkasim compare slow-batch --vary
-    max.poll.records=30,38,39,50`
+  try: "Mend one yourself: `kafkasim exercise stuck-group`"
 duration: 56s
 topics:
   orders: {partitions: 1}
@@ -12,8 +10,8 @@ groups:
   billing:
     topics: [orders]
     consumers: [a]
+    offsets: {orders-0: 0}
     config:
-      auto.offset.reset: earliest
       max.poll.interval.ms: 10000
       max.poll.records: 50
       session.timeout.ms: 300000
@@ -51,18 +49,18 @@ steps:
     say:
       text: >-
         All 50 are done, but a is no longer a member: CommitFailedException. It joins again, and
-        starts from the last commit. There is none, so it gets the same 50.
+        starts from the last commit. That is still 0, so it gets the same 50.
       pane: events
       pause: true
-  - {at: 31s, stop: a}
-  - {at: 32.5s, expect: {duplicates: 50, committed: 0, happened: {event: poll-timeout, times: 2}}}
-  - at: 32.5s
+  - {at: 30s, expect: {duplicates: '> 40', committed: 0, happened: {event: poll-timeout, times: 2}}}
+  - at: 30s
     say:
       text: >-
-        The same again, and it would go on for ever. The cure is to make the batch fit. We
-        restart a with max.poll.records=20, which takes about 5 s.
+        The same again, and it would go on for ever. The cure is to make the batch fit. We will
+        restart a with max.poll.records=20, so that a batch takes about 5 s.
       pane: timeline
       pause: true
+  - {at: 31s, stop: a}
   - {at: 33s, configure: {consumer: a, config: {max.poll.records: 20}}}
   - {at: 33s, start: a}
   - {at: 54s, expect: {committed: 60, lag: 0, never: {event: poll-timeout, since: 33s}}}
@@ -70,6 +68,6 @@ steps:
     say:
       text: >-
         Now it gets through. Keep max.poll.records times your slowest record well under
-        max.poll.interval.ms.
+        max.poll.interval.ms: lower the first, or raise the second.
       pane: partitions
       pause: true

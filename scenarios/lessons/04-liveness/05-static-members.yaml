@@ -3,7 +3,7 @@ about: A member with a fixed name can restart without a rebalance.
 lesson:
   try: >-
     Rewind to 8 s and start a second process with b's name: `:add-consumer: {group: billing,
-    name: twin, config: {group.instance.id: b}}`
+    name: twin, config: {group.instance.id: b}}`. Who is thrown out?
 duration: 44s
 topics:
   orders: {partitions: 4}
@@ -12,6 +12,7 @@ groups:
     topics: [orders]
     consumers: [a, b]
     config: {auto.offset.reset: earliest, group.instance.id: '{name}', session.timeout.ms: 15000}
+    process: {commit: after-batch}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 8, partition: round-robin}}
   - {at: 0s, start: billing}

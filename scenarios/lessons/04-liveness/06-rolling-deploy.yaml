@@ -45,6 +45,11 @@ steps:
       pane: rebalances
       pause: true
   - {at: 13s, roll: {consumer: billing, down: 5s, wait: 9s}}
+  - at: 14s
+    variant: base
+    say:
+      text: Each R on the top row is a rebalance. Press r to jump from one to the next.
+      pane: timeline
   - {at: 74s, variant: base, expect: {rebalances: 9, partitions_moved: '> 30', lost: 0}}
   - at: 74s
     variant: base
@@ -52,24 +57,24 @@ steps:
       text: >-
         Eight, after the one at the start: one for each stop and one for each start. Every
         member gave up everything each time, and partitions changed hands over 30 times.
-      pane: rebalances
+      pane: charts
       pause: true
   - at: 74s
     variant: base
     say:
       text: >-
-        This file has variants. Cooperative and KIP-848 move fewer partitions, but each that
-        moves waits for a heartbeat or two. Static members move none, but theirs wait out the
-        restart.
+        Press v to play this deploy with other settings. Cooperative and KIP-848 move fewer
+        partitions, but take more rounds, and each move waits for a heartbeat or two. Static
+        members move none.
       pane: timeline
       pause: true
   - at: 74s
     variant: base
     say:
       text: >-
-        Here eager leaves partitions unread for the least time, because every member polls
-        promptly. One slow member would stop them all. The others protect you from that, and
-        from needless moves.
+        A static member's partitions wait out its restart. Here eager leaves partitions unread
+        for the least time, because every member polls promptly. Its risk is that one slow
+        member stops them all.
       pane: timeline
       pause: true
   - {at: 74s, variant: eager, expect: {rebalances: 9, partitions_moved: '> 33', unread_ms: < 40s, lost: 0}}

@@ -12,7 +12,7 @@ groups:
   billing:
     topics: [orders]
     consumers: [a, b]
-    config: {auto.offset.reset: earliest}
+    config: {auto.offset.reset: earliest, auto.commit.interval.ms: 1000}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 9, partition: round-robin}}
   - {at: 0s, start: billing}
@@ -20,8 +20,8 @@ steps:
   - at: 9s
     say:
       text: >-
-        This cluster has three brokers. Each serves one partition, and the others keep copies of
-        it. Broker 1 is also this group's coordinator.
+        This cluster has three brokers. Each serves one partition, and is called that
+        partition's leader. The others keep copies. Broker 1 is also this group's coordinator.
       pause: true
   - at: 9s
     ask:
@@ -29,13 +29,14 @@ steps:
       choices: ["Yes, with its new coordinator", "No"]
       answer: "No"
   - {at: 10.5s, crash-broker: 1}
+  - {at: 16s, expect: {partition: orders-0, done: < 34}}
   - {at: 16s, expect: {held: 3, processed: '> 120', happened: coordinator-lost}}
   - at: 16s
     say:
       text: >-
-        The members have lost their coordinator, and cannot commit. They keep their partitions,
-        and go on reading from the other brokers. The cluster takes 9 s to notice the crash.
-      pane: events
+        orders-0 was on broker 1, and has stopped. The members go on reading the other two, but
+        cannot commit. The controller, which watches the brokers, takes 9 s to notice the crash.
+      pane: partitions
       pause: true
   - at: 32s
     expect: {coordinator: 2..3, generation: 1, lost: 0, duplicates: 0, waiting: <= 1, happened: coordinator-loaded, never: revoked}

@@ -53,12 +53,13 @@ steps:
   - at: 23s
     say:
       text: The new process has to wait until the old one's session runs out.
-      pane: members
+      pane: events
   - {at: 36s, expect: {duplicates: 6, lost: 0}}
   - at: 36s
     say:
       text: >-
-        The six were done but not yet committed, so they were done again. Auto-commit repeats
-        records and loses none, as long as each batch is finished before the next poll.
+        The six were done but not committed, so they were done again. On the classic protocol
+        auto-commit loses nothing, if each batch is finished before the next poll. Under KIP-848
+        it can.
       pane: records
       pause: true

@@ -2,9 +2,7 @@ title: What auto.offset.reset does
 about: It chooses where to start only when there is no usable commit.
 lesson:
   myth: auto.offset.reset=earliest replays a group that has commits.
-  try: >-
-    Compare all three values: `kafkasim compare offset-reset --vary
-    auto.offset.reset=latest,earliest,none`
+  try: "See the third value, none, refuse to guess: `kafkasim run reset-none`"
 duration: 22s
 topics:
   orders: {partitions: 1}
@@ -46,6 +44,7 @@ steps:
     say:
       text: >-
         Nothing. The group has a commit now, and a commit always wins. The setting counts only
-        if there is none, or if Kafka no longer holds that offset.
+        if there is none, or if that offset is gone: a topic deletes records after its retention
+        time, 7 days by default.
       pane: partitions
       pause: true

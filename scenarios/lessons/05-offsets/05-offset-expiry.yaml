@@ -21,7 +21,7 @@ steps:
   - at: 7s
     say:
       text: >-
-        a has committed offset 50. Once a group is empty, Kafka keeps its commits for
+        a has committed offset 50. Once a classic group is empty, Kafka keeps its commits for
         offsets.retention.minutes. That is 7 days by default, and one minute here.
       pane: offsets
       pause: true

@@ -33,7 +33,7 @@ steps:
   - at: 6s
     say:
       text: The new process waits for the old one's session to run out.
-      pane: members
+      pane: events
   - {at: 20s, expect: {processed: 14, lost_committed_early: 6, duplicates: 0, lag: 0}}
   - at: 20s
     say:

@@ -1,9 +1,7 @@
 title: At least once
 about: Commit after the work, and a crash repeats records.
 lesson:
-  try: >-
-    Committing more often narrows the gap, though it never closes it: `kafkasim compare
-    at-least-once --vary process.commit=after-batch,after-record`
+  try: "Commit after each record: `kafkasim run at-least-once --variant each-record`"
 duration: 26s
 topics:
   orders: {partitions: 1}
@@ -13,17 +11,21 @@ groups:
     consumers: [a]
     config: {auto.offset.reset: earliest, max.poll.records: 10, session.timeout.ms: 10000}
     process: {time: 500ms, commit: after-batch}
+variants:
+  each-record: {process.commit: after-record}
 steps:
   - {at: 0s, produce: {topic: orders, count: 20}}
   - at: 0s
+    variant: base
     say:
       text: >-
         Here is the same crash, with the two steps the other way round. a polls ten records,
         works through them, and then commits.
       pause: true
   - {at: 0s, start: a}
-  - {at: 5.2s, expect: {committed: 0, processed: 4}}
+  - {at: 5.2s, variant: base, expect: {committed: 0, processed: 4}}
   - at: 5.2s
+    variant: base
     ask:
       question: >-
         a has finished four records, and crashes. There are 20 in all. How many will have been
@@ -35,9 +37,19 @@ steps:
   - at: 6s
     say:
       text: The new process waits for the old one's session to run out.
-      pane: members
-  - {at: 25s, expect: {processed: 24, duplicates: 4, lost: 0}}
+      pane: events
+  - {at: 25s, variant: base, expect: {processed: 24, duplicates: 4, lost: 0}}
+  - {at: 25s, variant: each-record, expect: {duplicates: 0, lost: 0, committed: 20}}
   - at: 25s
+    variant: each-record
+    say:
+      text: >-
+        With a commit after each record, nothing was repeated this time. A crash between a
+        record and its commit would still repeat that one.
+      pane: records
+      pause: true
+  - at: 25s
+    variant: base
     say:
       text: >-
         24: offsets 0 to 3 were done twice, and none was lost. This is at-least-once, the usual

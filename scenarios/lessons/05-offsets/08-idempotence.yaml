@@ -36,7 +36,7 @@ steps:
   - at: 6s
     say:
       text: The new process waits for the old one's session to run out.
-      pane: members
+      pane: events
   - {at: 25s, expect: {duplicates: 4, duplicate_effects: 0, lost: 0}}
   - at: 25s
     say:

@@ -58,7 +58,9 @@ steps:
   - {at: 26s, expect: {group: careless, processed: 24}}
   - at: 26s
     say:
-      text: 24. Aborted records stay in the log, and the default, read_uncommitted, returns them.
+      text: >-
+        24. Offsets 0 to 3 were aborted, but they stay in the log, and the default,
+        read_uncommitted, returns them. The keys [ and ] switch between groups.
       pane: records
       group: careless
       pause: true

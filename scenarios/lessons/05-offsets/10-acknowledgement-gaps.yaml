@@ -1,7 +1,7 @@
 title: A commit has no gaps
 about: Acknowledge 4 but not 2 and 3, and a restart resumes at 5.
 lesson:
-  myth: Kafka acknowledges each record on its own.
+  myth: A consumer group acknowledges each record on its own.
   try: "Follow a lost one: `kafkasim why acknowledgement-gaps orders-0@2`"
 duration: 32s
 topics:

@@ -1,9 +1,7 @@
 title: Poison records
 about: One record that always fails blocks all those behind it.
 lesson:
-  try: >-
-    Skipping works too, but loses the record: `kafkasim compare poison-records --vary
-    process.on-error=retry,skip`
+  try: "See one that cannot even be decoded: `kafkasim run endless-error`"
 duration: 30s
 topics:
   orders: {partitions: 1}

@@ -23,7 +23,8 @@ steps:
       pause: true
   - at: 9s
     ask:
-      question: a is keeping up perfectly. What lag does kafka-consumer-groups report?
+      question: >-
+        a is keeping up perfectly. What lag does Kafka's tool, kafka-consumer-groups, report?
       choices: [Always about 0, Anything from 0 to 100, More and more]
       answer: Anything from 0 to 100
   - {at: 17.8s, expect: {lag: 90..100, waiting: <= 1}}

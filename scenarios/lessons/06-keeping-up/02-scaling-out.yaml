@@ -2,7 +2,7 @@ title: Scaling out
 about: More consumers help, up to the number of partitions.
 lesson:
   try: >-
-    Rewind to 35 s and double the traffic with `:produce: {topic: orders, rate: 30, partition:
+    Rewind to 35 s and add traffic with `:produce: {topic: orders, rate: 30, partition:
     round-robin}`. Do the spare members help?
 duration: 50s
 topics:
@@ -34,7 +34,10 @@ steps:
   - {at: 28s, expect: {members: 4, lag: < 10}}
   - at: 28s
     say:
-      text: Four consumers can finish 40 a second. They used the spare 20 to clear the backlog.
+      text: >-
+        Four consumers can finish 40 a second. The spare 20 cleared the backlog. Below the
+        charts, latency is how long records took from writing to done: p50 is the typical one,
+        p99 the worst in 100.
       pane: charts
       pause: true
   - at: 28s

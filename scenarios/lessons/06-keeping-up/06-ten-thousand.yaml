@@ -1,7 +1,9 @@
 title: 10,000 records, four ways
 about: One consumer or five, with or without workers.
 lesson:
-  try: "Vary the pool: `kafkasim compare ten-thousand --vary process.workers=10,100,1000`"
+  try: >-
+    Vary the pool: `kafkasim compare ten-thousand-1 --set process.model=keys --vary
+    process.workers=10,100,1000`
 duration: 215s
 topics:
   input: {partitions: 5}
@@ -9,26 +11,31 @@ groups:
   one:
     topics: [input]
     consumers: 1
-    process: &plain {time: 20ms}
+    offsets: &start {input-0: 0, input-1: 0, input-2: 0, input-3: 0, input-4: 0}
+    process: &plain {time: 20ms, commit: after-batch}
   five:
     topics: [input]
     consumers: 5
+    offsets: *start
     process: *plain
   one-pool:
     topics: [input]
     consumers: 1
-    process: &pool {time: 20ms, model: partition-keys, workers: 100}
+    offsets: *start
+    process: &pool {time: 20ms, model: partition-keys, workers: 100, commit-interval: 200ms}
   five-pools:
     topics: [input]
     consumers: 5
+    offsets: *start
     process: *pool
 steps:
   - {at: 0s, start: [one, five, one-pool, five-pools]}
   - at: 0s
     say:
       text: >-
-        Four groups will race through 10,000 records on five partitions. Each record has its own
-        key, and takes 20 ms of waiting.
+        10,000 records on five partitions each have their own key, and take 20 ms of waiting.
+        Four groups race: one consumer, five consumers, one with 100 workers, and five with 100
+        each.
       pause: true
   - at: 7s
     ask:
@@ -37,14 +44,18 @@ steps:
       answer: The one with workers
   - {at: 8s, produce: {topic: input, count: 10000, keys: 10000, partition: round-robin}}
   - {at: 11s, expect: {group: one-pool, processed: 10000, drain_ms: 2s..2.4s}}
-  - {at: 11s, expect: {group: five-pools, processed: 10000, drain_ms: 400ms..750ms}}
+  - {at: 11s, expect: {group: five-pools, processed: 10000, drain_ms: 400ms..499ms}}
   - at: 11s
     say:
-      text: >-
-        The one with workers is done already, in 2 s: 100 records at a time. Five such consumers
-        took about half a second.
+      text: "The one with workers is done already, in 2 s: 100 records at a time."
       pane: charts
       group: one-pool
+      pause: true
+  - at: 11s
+    say:
+      text: Five consumers with workers took under half a second. "Drained in" gives each time.
+      pane: charts
+      group: five-pools
       pause: true
   - at: 12s
     say:

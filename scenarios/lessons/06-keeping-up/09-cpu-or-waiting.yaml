@@ -2,15 +2,26 @@ title: CPU or waiting?
 about: Workers overlap waiting for free. Computing needs cores.
 lesson:
   try: >-
-    Add cores instead of workers: `kafkasim compare cpu-or-waiting --vary
-    process.cores=1,2,4,16`
+    Add cores: `kafkasim compare even --set process.model=unordered --vary process.cores=1,2,10`
 duration: 24s
 topics:
   input: {partitions: 1}
 groups:
-  waiting: {topics: [input], consumers: [a], process: {time: 1s, model: keys}}
-  four-cores: {topics: [input], consumers: [b], process: {time: 1s, model: keys, cores: 4}}
-  one-core: {topics: [input], consumers: [c], process: {time: 1s, model: keys, cores: 1}}
+  waiting:
+    topics: [input]
+    consumers: [a]
+    offsets: &start {input-0: 0}
+    process: {time: 1s, model: keys, commit-interval: 100ms}
+  four-cores:
+    topics: [input]
+    consumers: [b]
+    offsets: *start
+    process: {time: 1s, model: keys, cores: 4, commit-interval: 100ms}
+  one-core:
+    topics: [input]
+    consumers: [c]
+    offsets: *start
+    process: {time: 1s, model: keys, cores: 1, commit-interval: 100ms}
 steps:
   - {at: 0s, start: [a, b, c]}
   - at: 0s

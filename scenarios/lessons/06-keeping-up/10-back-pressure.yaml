@@ -14,7 +14,7 @@ groups:
     topics: [orders]
     consumers: [a]
     config: {auto.offset.reset: earliest, max.poll.records: 20, max.poll.interval.ms: 10000}
-    process: {time: 100ms, service: db, model: keys, workers: 10, max-in-flight: 100, commit-interval: 1s}
+    process: {time: 100ms, service: db, model: keys, workers: 10, max-in-flight: 100, commit-interval: 200ms}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 50, keys: 100}}
   - {at: 0s, start: a}
@@ -45,7 +45,7 @@ steps:
         its memory stays flat, and the backlog waits safely in Kafka. This is back-pressure.
       pane: workers
       pause: true
-  - {at: 49s, expect: {waiting: < 20, generation: 1, duplicates: 0, never: poll-timeout}}
+  - {at: 49s, expect: {lag: < 25, generation: 1, duplicates: 0, never: poll-timeout}}
   - at: 49s
     say:
       text: >-

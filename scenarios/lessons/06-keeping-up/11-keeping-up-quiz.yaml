@@ -10,11 +10,11 @@ groups:
   billing:
     topics: [orders]
     consumers: 4
-    process: {time: 100ms}
+    process: {time: 100ms, commit: after-batch}
   stats:
     topics: [clicks]
     consumers: 1
-    process: {time: 100ms, model: keys, workers: 20}
+    process: {time: 100ms, model: keys, workers: 20, commit-interval: 200ms}
 steps:
   - {at: 0s, start: [billing, stats]}
   - at: 7s
