@@ -106,7 +106,7 @@ func (p *player) pick(verb string, suits func(*view.Consumer) bool, then func(na
 	var choices []dialog.Choice
 	for i := range f.Consumers {
 		if c := &f.Consumers[i]; suits(c) {
-			choice := dialog.Choice{Label: f.Summary(c), Do: func() { then(c.Name) }}
+			choice := dialog.Choice{Label: f.Label(c), Do: func() { then(c.Name) }}
 			if len(f.Consumers) <= 9 {
 				choice.Key = strconv.Itoa(len(choices) + 1)
 			}

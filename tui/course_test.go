@@ -51,7 +51,7 @@ func TestALessonFromStartToFinish(t *testing.T) {
 	d.press("space").shows("How many get").hides("own offsets").press("space").shows("Pick an answer")
 	t.Run("question", func(t *testing.T) { golden.RequireEqual(t, d.press("down").screen()) })
 	d.press("1").shows("Not quite", "Both groups", "own offsets").wait(s).isAt(0)
-	d.press("space").wait(11*s).isAt(10*s).shows("Here are the commits.", "Offsets ◄ look", "►audit")
+	d.press("space").wait(11*s).isAt(10*s).shows("Here are the commits.", "5 Offsets ◄", "►audit")
 	d.press("space").wait(3*s).shows("These words", "reading pace").wait(12 * s)
 	d.shows("The end", "0 of 1 right", "Myth refuted: Groups share", "Try", "Press a.", "Notice a crash sooner")
 	d.press("esc").shows("1 of 2 done", "√ Who reads?")

@@ -116,8 +116,12 @@ func (p *player) title(at region, tabs []panes.ID, note paint.Line) paint.Line {
 		rule, style = paint.Accent, paint.Accent|paint.Bold
 	}
 	own := paint.Text(style, at.pane.Digit()+" "+at.pane.Title())
-	if pointed, ok := panes.Named(p.narrator.Saying().Pane); ok && pointed == at.pane && !p.ended() {
-		own = paint.Text(paint.Accent|paint.Bold|paint.Inverse, " "+own.String()+" ").Add(paint.Accent|paint.Bold, "◄ look")
+	say := p.narrator.Saying()
+	if pointed, ok := panes.Named(say.Pane); ok && pointed == at.pane && !p.ended() && (say.Group == "" || p.sides()[at.side].group == say.Group) {
+		own = paint.Text(paint.Accent|paint.Bold|paint.Inverse, " "+own.String()+" ").Add(paint.Accent|paint.Bold, "◄")
+		if len(tabs) == 1 || at.width > 84 {
+			own = own.Add(paint.Accent|paint.Bold, " look")
+		}
 	} else if p.focused(at.cell) {
 		own = paint.Text(style, "[").Join(own).Add(style, "]")
 	}

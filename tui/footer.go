@@ -52,7 +52,7 @@ func (p *player) hints() []hint {
 		if _, ok := p.nextItem(); ok && !p.view().Selected() {
 			hints = []hint{{"enter", "next"}}
 		}
-		add("g esc")
+		add("g esc >")
 	case p.playing:
 		add("space")
 	default:

@@ -59,9 +59,9 @@ func (p *player) status(frames []*panes.Frame) []paint.Line {
 		if i == p.side {
 			mark = paint.Text(paint.Accent, "►")
 		}
-		halves[i] = []paint.Line{mark.Join(f.State(half - 2)), margin.Join(f.Tallies())}
+		halves[i] = []paint.Line{mark.Join(f.State(half - 2)), margin.Join(f.Summary(half - 2))}
 		if p.comparing() {
-			halves[i] = []paint.Line{mark.Add(paint.Accent|paint.Bold, p.machine.Variants()[i]), margin.Join(f.State(half - 2))}
+			halves[i] = []paint.Line{mark.Add(paint.Accent|paint.Bold, p.machine.Variants()[i]), margin.Join(f.Status(half - 2))}
 		}
 	}
 	lines := paint.Beside(halves[0], half, divider, halves[1])

@@ -36,7 +36,7 @@ func sign(key string, back ...string) int {
 func keymap() []section {
 	return []section{
 		{"Time", []binding{
-			{"space", "space", "pause", "Pause or play; at the end, play on beyond it", simply((*player).toggle)},
+			{"space", "space", "pause", "Pause, play, or go on after narration", simply((*player).toggle)},
 			{"← →", "left right h l", "seek", "Seek by five seconds of play (also h, l)", func(p *player, k string) {
 				p.nudge(5 * sign(k, "left", "h"))
 			}},
@@ -49,6 +49,7 @@ func keymap() []section {
 			{"R", "R", "", "Go to the previous rebalance", simply(func(p *player) { p.previous(p.rebalance, "rebalance") })},
 			{"g", "g home", "again", "Go to the start", simply(func(p *player) { p.seek(0, nil) })},
 			{"G", "G end", "", "Go to the end", simply(func(p *player) { p.seek(p.machine.End(), nil) })},
+			{">", ">", "play on", "Play on beyond the end", simply((*player).playOn)},
 			{"t", "t", "", "Go to a time that you type", simply((*player).askTime)},
 			{"+ -", "+ = - _", "speed", "Play faster or slower, from 1 ms to 6 h a second", func(p *player, k string) { p.changeSpeed(sign(k, "-", "_")) }},
 			{"o", "o", "options", "Options: skip quiet stretches; stop on a rebalance, an error or a lost record; the mouse", simply((*player).options)},

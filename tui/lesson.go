@@ -15,6 +15,8 @@ func (p *player) recordProgress() {
 	}
 }
 
+func (p *player) isLesson() bool { return p.source.item != nil || p.source.Scenario.Lesson != nil }
+
 func (p *player) nextItem() (course.Item, bool) {
 	if p.source.item == nil || p.source.Scenario.Exercise != nil && !p.exercise.solved {
 		return course.Item{}, false

@@ -100,6 +100,7 @@ func (p *player) settle() {
 func (p *player) followPointer() {
 	say := p.narrator.Saying()
 	if id, ok := panes.Named(say.Pane); ok {
+		p.tab = panes.Events
 		p.goTo(id)
 	} else if p.narrator.Asking() && p.attention == panes.Timeline {
 		// A question takes room, and is about the present.

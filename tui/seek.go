@@ -38,6 +38,15 @@ func (p *player) extend() {
 	p.changed()
 }
 
+func (p *player) playOn() {
+	if !p.atEnd() {
+		p.warn("The run has not ended yet. G goes to its end.")
+		return
+	}
+	p.playing = true
+	p.extend()
+}
+
 // toggle is the space bar.
 func (p *player) toggle() {
 	switch {
@@ -46,9 +55,10 @@ func (p *player) toggle() {
 	case p.narrator.Waiting():
 		p.goOn()
 		p.playing = true
+	case p.ended() && p.isLesson():
+		p.tell("That was the end. Press > to play on beyond it.")
 	case p.ended():
-		p.playing = true
-		p.extend()
+		p.playOn()
 	default:
 		p.playing = !p.playing
 	}
@@ -83,7 +93,7 @@ func (p *player) forward() bool {
 		}
 	}
 	if p.atEnd() {
-		p.warn("This is the end. Space plays on beyond it.")
+		p.warn("This is the end. Press > to play on beyond it.")
 	}
 	return !p.atEnd()
 }

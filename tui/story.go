@@ -22,7 +22,7 @@ func (p *player) story() []paint.Line {
 		lines = paint.Paragraphs(paint.Bad, p.machine.Err().Error(), p.width-3)
 	case p.source.Scenario.Exercise != nil && !p.narrator.Waiting():
 		title, lines = p.goal(width)
-	case p.ended() && (p.source.item != nil || p.source.Scenario.Lesson != nil):
+	case p.ended() && p.isLesson():
 		title, lines = p.closingWords(width)
 	case len(lines) == 0:
 		return nil

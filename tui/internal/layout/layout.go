@@ -52,7 +52,10 @@ func Bands(r Request) []Band {
 	if r.Width >= wide {
 		bands = []Band{list(12, 38, panes.Partitions, panes.Members)}
 	}
-	bands = append(bands, list(8, 22, panes.Timeline))
+	// A timeline that is cut short shows too little to be worth its rows.
+	timeline := list(8, 22, panes.Timeline)
+	timeline.least = timeline.wants
+	bands = append(bands, timeline)
 	if r.Width >= wide && r.Height >= tall-8 {
 		bands = append(bands, Band{Panes: []panes.ID{panes.Charts, panes.Workers}, wants: r.Height * 3 / 10, least: 8})
 	}

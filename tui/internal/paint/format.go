@@ -32,6 +32,8 @@ func Brief(d time.Duration) string {
 	switch {
 	case d == 0:
 		return "0s"
+	case d < time.Millisecond:
+		return "<1ms"
 	case d < time.Second:
 		return fmt.Sprintf("%dms", d/time.Millisecond)
 	case d < 9950*time.Millisecond:

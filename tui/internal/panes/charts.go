@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/view"
@@ -28,6 +29,8 @@ func charts(f *Frame, r room) content {
 		rows: fixed + len(members) + logs,
 		row: func(i int) []paint.Line {
 			switch {
+			case i == 0 && r.height < 4:
+				return nil
 			case i == 0:
 				height, half := min(max(r.height-len(measures), 5), 12, max(r.height, 2)), r.width/2
 				return paint.Beside(f.lagChart(half-1, height), half, nil, f.throughputChart(r.width-half, height))
@@ -52,19 +55,30 @@ func charts(f *Frame, r room) content {
 	}
 }
 
-// series spreads the samples over columns that span the whole run, up to the
-// present. A column takes the highest value in it.
+// chartSpan is the time that charts cover: the run, or a half or a quarter of
+// it and so on while that is enough.
+func (f *Frame) chartSpan() sim.Time {
+	span := f.end
+	for span/2 >= max(f.now, 5*time.Second) {
+		span /= 2
+	}
+	return span
+}
+
+// series spreads the samples over columns, up to the present. A column takes
+// the highest value in it.
 func (f *Frame) series(columns int, value func(samples []view.Sample, i int) float64) []float64 {
 	samples := f.past().Samples
 	if len(samples) == 0 || columns < 1 {
 		return nil
 	}
-	values := make([]float64, f.column(f.now, columns)+1)
+	span := f.chartSpan()
+	values := make([]float64, columnAt(f.now, span, columns)+1)
 	for i, s := range samples {
 		last := len(values) - 1
-		first := min(f.column(s.At, columns), last)
+		first := min(columnAt(s.At, span, columns), last)
 		if i+1 < len(samples) {
-			last = min(max(f.column(samples[i+1].At, columns)-1, first), last)
+			last = min(max(columnAt(samples[i+1].At, span, columns)-1, first), last)
 		}
 		for x, v := first, value(samples, i); x <= last; x++ {
 			values[x] = max(values[x], v)
@@ -75,34 +89,32 @@ func (f *Frame) series(columns int, value func(samples []view.Sample, i int) flo
 
 const chartAxis = 7
 
+// lagChart shows the records waiting instead, until there is a commit.
 func (f *Frame) lagChart(width, height int) []paint.Line {
+	name, present, past := "lag ", f.Totals.Lag, func(s view.Sample) int64 { return s.Lag }
 	if !f.hasLag() {
-		values := f.series(width-chartAxis, func(s []view.Sample, i int) float64 { return float64(s[i].Waiting) })
-		title := paint.Text(paint.Bold, "waiting ").Add(paint.Plain, paint.Number(f.Totals.Waiting)).Add(paint.Dim, "  no commit yet")
-		return chart(title, paint.Warn, values, height)
+		name, present, past = "waiting ", f.Totals.Waiting, func(s view.Sample) int64 { return s.Waiting }
 	}
-	values := f.series(width-chartAxis, func(s []view.Sample, i int) float64 { return float64(s[i].Lag) })
-	return chart(paint.Text(paint.Bold, "lag ").Add(paint.Plain, paint.Number(f.Totals.Lag)), paint.Warn, values, height)
+	values := f.series(width-chartAxis, func(s []view.Sample, i int) float64 { return float64(past(s[i])) })
+	if n := len(values); n > 0 {
+		values[n-1] = max(values[n-1], float64(present))
+	}
+	return f.chart(paint.Text(paint.Bold, name).Add(paint.Plain, paint.Number(present)), paint.Warn, values, width, height)
 }
 
 func (f *Frame) throughputChart(width, height int) []paint.Line {
 	// A rate over less than a column, or a second, would show noise.
-	window := max(f.end/sim.Time(max(width-chartAxis, 1)), min(1e9, f.end/10))
+	window := max(f.chartSpan()/sim.Time(max(width-chartAxis, 1)), min(time.Second, f.end/10))
+	var latest float64
 	values := f.series(width-chartAxis, func(s []view.Sample, i int) float64 {
 		from := i
 		for from > 0 && s[i].At-s[from].At < window {
 			from--
 		}
-		if from == i {
-			return 0
-		}
-		return float64(s[i].Processed-s[from].Processed) / max(s[i].At-s[from].At, window).Seconds()
+		latest = float64(s[i].Processed-s[from].Processed) / max(s[i].At-s[from].At, window, 1).Seconds()
+		return latest
 	})
-	title := paint.Text(paint.Bold, "processed ")
-	if len(values) > 0 {
-		title = title.Add(paint.Plain, rate(values[len(values)-1])+"/s")
-	}
-	return chart(title, paint.Good, values, height)
+	return f.chart(paint.Text(paint.Bold, "processing ").Add(paint.Plain, rate(latest)+"/s"), paint.Good, values, width, height)
 }
 
 func rate(perSecond float64) string {
@@ -113,9 +125,13 @@ func rate(perSecond float64) string {
 }
 
 // chart draws values as an area, under a title and beside an axis.
-func chart(title paint.Line, style paint.Style, values []float64, height int) []paint.Line {
+func (f *Frame) chart(title paint.Line, style paint.Style, values []float64, width, height int) []paint.Line {
 	top := math.Ceil(slices.Max(append([]float64{1}, values...)))
-	lines := one(paint.Text(paint.Plain, "  ").Join(title))
+	title = paint.Text(paint.Plain, " ").Join(title)
+	if span := paint.Text(paint.Dim, "0:00 to "+paint.Clock(f.chartSpan(), 0)); title.Width()+span.Width()+2 <= width {
+		title = paint.Spread(title, span, width)
+	}
+	lines := one(title)
 	rows := height - 1
 	for row := rows - 1; row >= 0; row-- {
 		label := ""

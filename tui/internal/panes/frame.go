@@ -22,8 +22,10 @@ type Frame struct {
 	run      *engine.Run
 	now, end sim.Time
 	// fresh is how long a change stays highlighted.
-	fresh   time.Duration
-	index   map[string]int
+	fresh time.Duration
+	index map[string]int
+	// history and former are filled in when first needed.
+	former  map[string][]*view.Member
 	history *view.History
 }
 

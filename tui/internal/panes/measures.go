@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
@@ -43,22 +44,35 @@ func (f *Frame) Scores() []Fact {
 	}
 }
 
-// measures flows the scores into as few lines as it can.
+// measures writes the totals in groups, as many to a line as fit.
 func (f *Frame) measures(width int) []paint.Line {
+	t := &f.Totals
+	group := func(name, format string, args ...any) paint.Line {
+		return paint.Text(paint.Dim, name+": ").Addf(paint.Plain, format, args...)
+	}
+	lag := group("lag", "%s at its peak", paint.Number(t.PeakLag))
+	if !f.hasLag() {
+		lag = group("lag", "unknown until a commit")
+	}
+	if drain(t) != "-" {
+		lag = lag.Add(paint.Plain, ", drained in "+drain(t))
+	}
+	groups := []paint.Line{group("records", "%s processed, %s/s on average, %s in flight", paint.Number(t.Processed), rate(t.Throughput), paint.Number(t.InFlight)), lag}
+	if t.Processed > 0 {
+		groups = append(groups, group("latency", "p50 %s, p95 %s, p99 %s", latency(t, t.LatencyP50), latency(t, t.LatencyP95), latency(t, t.LatencyP99)))
+	}
+	groups = append(groups, group("rebalances", "%d, with %s moved and %s partition-seconds unread",
+		t.Rebalances, trace.N(t.PartitionsMoved, "partition"), rate(t.Unread.Seconds())))
 	var lines []paint.Line
-	if b := f.Totals.Bottleneck; b != "" {
-		lines = paint.Hang(paint.Text(paint.Warn|paint.Bold, "bottleneck "), paint.Text(paint.Plain, b), width)
+	if t.Bottleneck != "" {
+		lines = paint.Text(paint.Warn|paint.Bold, "bottleneck → ").Add(paint.Plain, t.Bottleneck).Wrap(width)
 	}
-	var l paint.Line
-	for _, s := range f.Scores() {
-		item := paint.Text(paint.Dim, s.Label+" ").Add(paint.Plain, s.Value)
-		if len(l) > 0 && l.Width()+item.Width() > width {
-			lines, l = append(lines, l), nil
-		}
-		l = l.Join(item)
-		if l.Width()+2 <= width {
-			l = l.Add(paint.Plain, "  ")
+	for i, g := range groups {
+		if last := len(lines) - 1; i > 0 && lines[last].Width()+3+g.Width() <= width {
+			lines[last] = lines[last].Add(paint.Plain, "   ").Join(g)
+		} else {
+			lines = append(lines, g.Wrap(width)...)
 		}
 	}
-	return append(lines, l)
+	return lines
 }

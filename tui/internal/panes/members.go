@@ -1,15 +1,12 @@
 package panes
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
@@ -66,6 +63,9 @@ func members(f *Frame, r room) content {
 			if m := list[i].Member; m != nil && f.reconciles() {
 				rows = append(rows, paint.Repeat(paint.Plain, ' ', min(names+2, 4)).Join(reconciliation(m, r.width)))
 			}
+			for _, m := range f.leftBehind(list[i]) {
+				rows = append(rows, f.oldProcessRow(m, r.width))
+			}
 			return rows
 		},
 		subject: func(i int) Subject { return Subject{Consumer: list[i].Name} },
@@ -81,20 +81,58 @@ func members(f *Frame, r room) content {
 	return c
 }
 
+// leftBehind returns the members that earlier processes of a consumer joined
+// as, and that the coordinator has not yet removed.
+func (f *Frame) leftBehind(c *view.Consumer) []*view.Member {
+	if f.former == nil {
+		f.former = map[string][]*view.Member{}
+		for i := range f.Coordination.Members {
+			m := &f.Coordination.Members[i]
+			if m.Client == nil {
+				continue
+			}
+			if owner := f.Consumer(m.Client.Name); owner != nil && owner.Member != nil && owner.Member.ID != m.ID {
+				f.former[owner.Name] = append(f.former[owner.Name], m)
+			}
+		}
+	}
+	return f.former[c.Name]
+}
+
+func (f *Frame) oldProcessRow(m *view.Member, width int) paint.Line {
+	l := paint.Text(paint.Bad, "  × ").Add(paint.Dim, "its old process  ")
+	if m.SessionEnds != sim.Never {
+		l = l.Join(f.countdown("session", m.Client.Name, m.SessionEnds, m.SessionTimeout, min(max(width-38, 0), 13)))
+	}
+	if more := l.Add(paint.Warn, "   still a member"); more.Width() <= width {
+		return more
+	}
+	return l
+}
+
 func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 	mark := " "
 	if c.Member != nil && c.Member.Leader {
 		mark = "*"
 	}
 	l := shorten(f.name(c.Name), names).Add(paint.Dim, mark+" ").Join(statusOf(c).line().Fit(14))
+	if slices.ContainsFunc(f.Coordination.Members, func(m view.Member) bool { return m.Instance != "" }) {
+		var tag paint.Line
+		if c.Member != nil && c.Member.Instance != "" {
+			tag = paint.Text(paint.Accent, "static")
+		}
+		l = l.Join(tag.Fit(7))
+	}
 	// Each countdown is a label, a gauge and a time. In a narrow pane the
 	// heartbeat's age goes first, then the gauges.
 	const heard, labels = 8, 27
 	rest := width - l.Width() - labels
 	if rest >= heard+8 {
 		var age paint.Line
-		if c.Member != nil {
-			age = paint.Text(paint.Dim, "♥ "+paint.Brief((f.now-c.Member.LastHeard).Truncate(100*time.Millisecond)))
+		if m := c.Member; m != nil && m.SessionEnds != sim.Never {
+			// The end of a held join or sync counts as a heartbeat.
+			heardAt := max(m.LastHeard, m.SessionEnds-m.SessionTimeout)
+			age = paint.Text(paint.Dim, "♥ "+paint.Brief((f.now-heardAt).Truncate(100*time.Millisecond)))
 		}
 		l, rest = l.Join(age.Fit(heard)), rest-heard
 	}
@@ -173,6 +211,9 @@ func reconciliation(m *view.Member, width int) paint.Line {
 		if !slices.Equal(m.Target, m.Assigned) {
 			target = paint.Warn
 		}
+		if m.Protocol == protocol.ClassicProtocol {
+			l = paint.Text(paint.Accent, "classic  ").Join(l)
+		}
 		return l.Add(paint.Dim, "  target ").Add(target, list(m.Target))
 	}
 	if l := line(""); l.Width()+4 <= width || len(m.Topics) != 1 {
@@ -181,88 +222,8 @@ func reconciliation(m *view.Member, width int) paint.Line {
 	return line(m.Topics[0] + "-")
 }
 
-// ranges writes sorted partitions briefly: orders-0..3,7 refunds-1.
-func ranges(ps []protocol.TopicPartition) string {
-	if len(ps) == 0 {
-		return "nothing"
-	}
-	var b strings.Builder
-	for i := 0; i < len(ps); i++ {
-		switch {
-		case i == 0:
-			b.WriteString(ps[i].Topic + "-")
-		case ps[i].Topic != ps[i-1].Topic:
-			b.WriteString(" " + ps[i].Topic + "-")
-		default:
-			b.WriteByte(',')
-		}
-		b.WriteString(strconv.Itoa(int(ps[i].Partition)))
-		last := i
-		for last+1 < len(ps) && ps[last+1].Topic == ps[i].Topic && ps[last+1].Partition == ps[last].Partition+1 {
-			last++
-		}
-		if last-i >= 2 {
-			b.WriteString(".." + strconv.Itoa(int(ps[last].Partition)))
-			i = last
-		}
-	}
-	return b.String()
-}
-
-func (f *Frame) memberDetails(c *view.Consumer) Details {
-	when := func(t sim.Time) string {
-		return fmt.Sprintf("at %s, in %s", paint.Clock(t, 1), sim.Span(max(t-f.now, 0)))
-	}
-	d := Details{Title: c.Name}
-	d.add("process", string(c.Life))
-	if c.Until != sim.Never && c.Until > f.now {
-		d.add("until", paint.Clock(c.Until, 1))
-	}
-	if c.CutOff {
-		d.add("network", "cut off")
-	} else if c.Latency > 0 {
-		d.add("network", sim.Span(c.Latency).String()+" slower each way")
-	}
-	if c.Life.Alive() {
-		var held []protocol.TopicPartition
-		var buffered int64
-		for _, p := range c.Client.Partitions {
-			held, buffered = append(held, p.TopicPartition), buffered+p.Buffered
-		}
-		d.add("application", string(c.App.Activity))
-		d.add("client", fmt.Sprintf("%s, on the %s protocol", c.Client.State, c.Client.Protocol))
-		d.add("holds", ranges(held))
-		d.add("buffer", trace.N(buffered, "record").String()+" fetched but not yet polled")
-		if c.Client.PollDeadline != sim.Never {
-			d.add("must poll", fmt.Sprintf("%s (max.poll.interval.ms=%d)", when(c.Client.PollDeadline), c.Client.MaxPollInterval.Milliseconds()))
-		}
-	}
-	m := c.Member
-	if m == nil {
-		d.add("member id", "none: the coordinator does not know it")
-		return d
-	}
-	d.add("member id", string(m.ID))
-	d.add("instance id", m.Instance)
-	if m.Leader {
-		d.add("role", "leader: it runs the assignor for the group")
-	}
-	d.add("subscribes to", strings.Join(m.Topics, ", "))
-	d.add("assigned", ranges(m.Assigned))
-	if f.reconciles() {
-		d.add("revoking", ranges(m.Revoking))
-		d.add("target", ranges(m.Target))
-		d.add("epoch", fmt.Sprintf("%d, %s; the target's is %d", m.Epoch, m.State, f.Coordination.TargetEpoch))
-	}
-	d.add("last heard", sim.Span(f.now-m.LastHeard).String()+" ago")
-	if m.SessionEnds != sim.Never {
-		d.add("session ends", fmt.Sprintf("%s, unless it is heard from (the timeout is %s)", when(m.SessionEnds), sim.Span(m.SessionTimeout)))
-	}
-	return d
-}
-
-// Summary is a consumer in a few words, for a menu.
-func (f *Frame) Summary(c *view.Consumer) paint.Line {
+// Label is a consumer in a few words, for a menu.
+func (f *Frame) Label(c *view.Consumer) paint.Line {
 	l := shorten(f.name(c.Name), f.nameWidth(24)).Add(paint.Plain, "  ").Join(statusOf(c).line().Fit(14))
 	if c.Member == nil {
 		return l

@@ -44,7 +44,8 @@ func offsets(f *Frame, r room) content {
 		if r.width >= 70 {
 			kind = paint.Text(paint.Dim, rec.Type+" ")
 		}
-		return one(label.Join(kind).Add(style, rec.Key).Add(paint.Accent, " → ").Join(value))
+		text := kind.Add(style, rec.Key).Add(paint.Accent, " → ").Join(value)
+		return paint.Hang(label, text.Clip(160), r.width)
 	}
 	c.details = func(i int) Details { return offsetsDetails(&list[i]) }
 	return c

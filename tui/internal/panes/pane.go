@@ -74,10 +74,14 @@ func (id ID) Wants(f *Frame) int {
 	case Timeline:
 		return 3 + len(f.Consumers)
 	}
-	if f.reconciles() {
-		return 1 + 2*max(len(f.Consumers), 1)
+	rows := 0
+	for i := range f.Consumers {
+		c := &f.Consumers[i]
+		if rows += 1 + len(f.leftBehind(c)); f.reconciles() && c.Member != nil {
+			rows++
+		}
 	}
-	return 1 + max(len(f.Consumers), 1)
+	return 1 + max(rows, 1)
 }
 
 // room is what a pane may fill, and how.

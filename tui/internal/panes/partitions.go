@@ -1,9 +1,8 @@
 package panes
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/trace"
@@ -24,6 +23,9 @@ func partitions(f *Frame, r room) content {
 		details: func(i int) Details { return f.partitionDetails(&f.Partitions[i]) },
 		empty:   "The group reads no partitions yet.",
 	}
+	if f.Totals.Lost.Sum() > 0 {
+		c.note = c.note.Add(paint.Bad, " × lost")
+	}
 	if c.rows == 0 {
 		c.note = nil
 		return c
@@ -43,6 +45,8 @@ type partitionTable struct {
 	columns           []column
 	longest, worstLag int64
 	moved             map[protocol.TopicPartition]bool
+	// gaps holds the records that are lost or waiting, which offsets alone do not show.
+	gaps map[protocol.TopicPartition][]view.FateRange
 }
 
 type column struct {
@@ -52,7 +56,7 @@ type column struct {
 }
 
 func newPartitionTable(f *Frame, width int) *partitionTable {
-	t := &partitionTable{Frame: f, longest: 1, worstLag: 1, moved: map[protocol.TopicPartition]bool{}}
+	t := &partitionTable{Frame: f, longest: 1, worstLag: 1, gaps: map[protocol.TopicPartition][]view.FateRange{}}
 	for i := range f.Partitions {
 		p := &f.Partitions[i]
 		t.longest, t.worstLag = max(t.longest, p.End), max(t.worstLag, backlog(p))
@@ -84,17 +88,40 @@ func newPartitionTable(f *Frame, width int) *partitionTable {
 		drop := min(len(t.columns)-2, 1)
 		t.columns = slices.Delete(t.columns, drop, drop+1)
 	}
-	for _, e := range slices.Backward(f.run.Events()) {
-		if f.now-e.At > f.fresh {
-			break
-		}
-		if e.Kind == trace.Assigned && e.Group == f.Name {
-			for _, p := range e.Partitions {
-				t.moved[p] = true
+	t.moved = f.justMoved()
+	if len(f.Partitions) < gridFrom {
+		for _, r := range f.run.Fates(f.Name, browsable) {
+			if r.Fate == view.FateWaiting || isLost(r.Fate) {
+				t.gaps[r.TopicPartition] = append(t.gaps[r.TopicPartition], r)
 			}
 		}
 	}
 	return t
+}
+
+// justMoved returns the partitions that have just gone to another consumer
+// than the one that had them before.
+func (f *Frame) justMoved() map[protocol.TopicPartition]bool {
+	moved := map[protocol.TopicPartition]bool{}
+	unsure := map[protocol.TopicPartition]string{}
+	for _, e := range slices.Backward(f.run.Events()) {
+		fresh := f.now-e.At <= f.fresh
+		if !fresh && len(unsure) == 0 {
+			break
+		}
+		if e.Kind != trace.Assigned || e.Group != f.Name {
+			continue
+		}
+		for _, p := range e.Partitions {
+			if to, ok := unsure[p]; ok && (to != e.Consumer || !fresh) {
+				moved[p] = to != e.Consumer
+				delete(unsure, p)
+			} else if _, seen := moved[p]; fresh && !seen {
+				moved[p], unsure[p] = true, e.Consumer
+			}
+		}
+	}
+	return moved
 }
 
 func offset(n int64) paint.Line {
@@ -132,9 +159,24 @@ func (f *Frame) unread(p *view.Partition) bool {
 }
 
 func (t *partitionTable) head() paint.Line {
-	l := paint.Repeat(paint.Plain, ' ', t.label).Join(paint.Text(paint.Dim, "owner").Fit(t.owner + max(t.bar, 0)))
+	l := paint.Repeat(paint.Plain, ' ', t.label).Join(t.ownerHead().Fit(t.owner + max(t.bar, 0)))
 	for _, c := range t.columns {
 		l = l.Join(paint.Text(paint.Dim, c.title).Right(c.width))
+	}
+	return l
+}
+
+// ownerHead explains the marks that are in the owner column now.
+func (t *partitionTable) ownerHead() paint.Line {
+	var marks string
+	for i := range t.Partitions[:min(len(t.Partitions), gridFrom)] {
+		marks += t.holder(&t.Partitions[i]).String()
+	}
+	l := paint.Text(paint.Dim, "owner")
+	for _, m := range [][2]string{{" ×", "× not reading"}, {")", "( ) not holding it"}, {" +", "+ just got it"}} {
+		if more := l.Add(paint.Dim, "   "+m[1]); strings.Contains(marks, m[0]) && more.Width() < t.owner+t.bar {
+			l = more
+		}
 	}
 	return l
 }
@@ -172,9 +214,9 @@ func (t *partitionTable) holder(p *view.Partition) paint.Line {
 	case statusOf(c).style == paint.Bad || c.Life == view.Stopped:
 		return name.Add(paint.Bad|paint.Bold, " ×")
 	case p.Reader != who:
-		return name.Add(paint.Warn, " …")
+		return paint.Text(paint.Dim, "("+name.String()+")")
 	case t.moved[p.TopicPartition]:
-		return name.With(paint.Inverse).Add(paint.Good|paint.Bold, " ◄")
+		return name.With(paint.Inverse).Add(paint.Good|paint.Bold, " +")
 	}
 	return name
 }
@@ -202,26 +244,34 @@ func (t *partitionTable) progress(p *view.Partition) paint.Line {
 		colour = t.colour(p.Reader)
 	}
 	// A short log gets a cell and a gap for each record, so that they can be counted.
-	columns, gaps := int64(max(t.bar, 0)), 2*t.longest <= int64(t.bar)
-	if gaps {
+	columns, spaced := int64(max(t.bar, 0)), 2*t.longest <= int64(t.bar)
+	if spaced {
 		columns /= 2
 	}
 	scale := max(t.longest, columns)
 	var cells paint.Cells
 	for x := range columns {
-		if gaps && x > 0 {
+		if spaced && x > 0 {
 			cells.Put(colour, ' ')
 		}
 		first := x * scale / columns
 		last := min((x+1)*scale/columns, p.End) - 1
+		var lost, waiting bool
+		for _, r := range t.gaps[p.TopicPartition] {
+			if r.From <= last && r.To > first {
+				lost, waiting = lost || isLost(r.Fate), waiting || r.Fate == view.FateWaiting
+			}
+		}
 		switch {
 		case first >= p.End:
 			cells.Put(paint.Plain, ' ')
+		case lost:
+			cells.Put(paint.Bad, '×')
 		case last < p.Start:
 			cells.Put(paint.Faint, '·')
 		case last < p.Committed:
 			cells.Put(colour, '█')
-		case last < p.Done:
+		case last < p.Done && !waiting:
 			cells.Put(colour, '▓')
 		case last < p.Position:
 			cells.Put(colour, '▒')
@@ -230,86 +280,4 @@ func (t *partitionTable) progress(p *view.Partition) paint.Line {
 		}
 	}
 	return cells.Line().Fit(t.bar)
-}
-
-// grid draws a cell for each partition or, if they are too many, for the
-// worst of each few. Under it is the row of the selected or the worst one.
-func (t *partitionTable) grid(r room, cursor int) []paint.Line {
-	all := t.Partitions
-	cellsFit := r.width * max(r.height-1, 1)
-	each := (len(all) + cellsFit - 1) / cellsFit
-	// An unread partition is worse than any that is being read.
-	trouble := make([]int64, len(all))
-	for i := range all {
-		if trouble[i] = backlog(&all[i]); t.unread(&all[i]) {
-			trouble[i] += t.worstLag + 1
-		}
-	}
-	worstOf := func(from, to int) int {
-		some := trouble[from:min(to, len(all))]
-		return from + slices.Index(some, slices.Max(some))
-	}
-	var lines []paint.Line
-	var cells paint.Cells
-	for from, x := 0, 1; from < len(all); from, x = from+each, x+1 {
-		i := worstOf(from, from+each)
-		p := &all[i]
-		style, glyph := t.colour(p.Owner), max(paint.Level(float64(backlog(p))/float64(t.worstLag)), '▁')
-		if p.Owner == "" && p.Reader == "" {
-			style, glyph = paint.Warn, '·'
-		} else if trouble[i] > t.worstLag {
-			style, glyph = paint.Bad|paint.Bold, '×'
-		}
-		if cursor >= from && cursor < from+each {
-			style, glyph = paint.Inverse, '●'
-		}
-		cells.Put(style, glyph)
-		if x%r.width == 0 || from+each >= len(all) {
-			lines, cells = append(lines, cells.Line()), paint.Cells{}
-		}
-	}
-	if cursor < 0 {
-		cursor = worstOf(0, len(all))
-	}
-	if len(lines)+2 <= r.height {
-		lines = append(lines, t.head())
-	}
-	return append(lines, t.row(&all[cursor]).Clip(r.width))
-}
-
-func (f *Frame) partitionDetails(p *view.Partition) Details {
-	explain := func(n int64, meaning string) string {
-		if n == protocol.NoOffset {
-			return "none"
-		}
-		return fmt.Sprintf("%d, %s", n, meaning)
-	}
-	d := Details{Title: p.String()}
-	d.add("owner", f.name(p.Owner).String()+", as the coordinator sees it")
-	d.add("held by", f.name(p.Reader).String()+", as the consumers see it")
-	d.add("log start", explain(p.Start, "the oldest record kept"))
-	d.add("committed", explain(p.Committed, "where the next owner would start"))
-	d.add("done", explain(p.Done, "just past the highest record processed"))
-	d.add("position", explain(p.Position, "what poll() returns next"))
-	if p.LastStable != p.End {
-		d.add("last stable", explain(p.LastStable, "where read_committed stops"))
-	}
-	d.add("log end", explain(p.End, "the offset that the next record gets"))
-	if lag, ok := p.Lag(); ok {
-		d.add("lag", strconv.FormatInt(lag, 10)+", the log end less the committed offset")
-	} else {
-		d.add("lag", "unknown to Kafka until the group commits")
-	}
-	if p.Paused {
-		d.add("paused", "yes: poll() returns nothing from it")
-	}
-	d.add("leader", brokerName(p.Leader))
-	return d
-}
-
-func brokerName(id protocol.BrokerID) string {
-	if id == protocol.NoBroker {
-		return "none"
-	}
-	return fmt.Sprintf("broker %d", id)
 }

@@ -10,11 +10,13 @@ import (
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
+func isLost(fate view.Fate) bool { return strings.HasPrefix(string(fate), "lost") }
+
 func fateLook(fate view.Fate) (paint.Style, string) {
 	switch {
 	case fate == view.FateOnce:
 		return paint.Good, "√"
-	case strings.HasPrefix(string(fate), "lost"):
+	case isLost(fate):
 		return paint.Bad, "×"
 	case fate == view.FateRepeated || fate == view.FateOutOfOrder || fate == view.FateDeadLettered:
 		return paint.Warn, "!"

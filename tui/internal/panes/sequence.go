@@ -2,6 +2,7 @@ package panes
 
 import (
 	"slices"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/view"
@@ -20,11 +21,13 @@ func (f *Frame) requests(all bool) []view.Message {
 		api      protocol.API
 	}
 	const latest = 4
+	// Around a rebalance, fetches would push it out of sight.
+	busy := slices.ContainsFunc(messages, func(m view.Message) bool { return !m.Routine && f.now-m.At < 5*time.Second })
 	seen := map[kind]int{}
 	var list []view.Message
 	for _, m := range slices.Backward(messages) {
 		k := kind{m.Consumer, m.API}
-		if seen[k]++; !m.Routine || seen[k] <= latest {
+		if seen[k]++; !m.Routine || seen[k] <= latest && (!busy || m.API != (*protocol.Fetch).API(nil)) {
 			list = append(list, m)
 		}
 	}
@@ -50,7 +53,7 @@ func sequence(f *Frame, r room) content {
 		head = head.Join(shorten(f.name(f.Consumers[i].Name), lane-1)).Add(paint.Plain, " ")
 	}
 	width := min(r.width, head.Width()+100)
-	head = paint.Spread(head, paint.Text(paint.Dim, "coordinator: "+brokerName(f.Coordination.Coordinator)+"  ").Add(paint.Bold, "Kafka"), width)
+	head = paint.Spread(head, paint.Text(paint.Dim, "(coordinator: "+brokerName(f.Coordination.Coordinator)+") ").Add(paint.Bold, "brokers"), width)
 	return content{
 		head: one(head),
 		rows: len(list),

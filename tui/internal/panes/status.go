@@ -3,6 +3,7 @@ package panes
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -17,48 +18,57 @@ func (f *Frame) generationWord() string {
 	return "generation"
 }
 
-// Status is the group in one line: its state, and the totals that fit beside it.
+// Status is the group in one line: its state, whom it waits for, and the
+// totals that fit.
 func (f *Frame) Status(width int) paint.Line {
-	room := width - f.Tallies().Width() - 2
-	if len(f.Coordination.Waits) > 0 || f.Name == "" {
-		room = width
-	}
-	l := f.State(room)
 	if f.Name == "" {
-		return l
+		return f.State(width)
 	}
-	return l.Join(f.totals(width - l.Width()))
+	if len(f.Coordination.Waits) == 0 {
+		l := f.State(width - f.tallies(false).Width() - 2)
+		return l.Join(f.totals(width - l.Width()))
+	}
+	l := f.State(width).Add(paint.Plain, "  ").Join(f.waiting())
+	if l.Width() > width {
+		l = paint.Text(paint.Bold, f.Name).Clip(max(width/5, 8)).Add(paint.Plain, " ").Join(f.waiting())
+	}
+	return l.Join(f.totals(width - l.Width())).Clip(width)
 }
 
-// State names the group and its state, then says whom it waits for, or else
-// its generation and assignor if they fit.
+// State names the group and its state, with its generation and assignor if they fit.
 func (f *Frame) State(width int) paint.Line {
 	if f.Name == "" {
 		return paint.Text(paint.Dim, "No group yet. Press a to add a consumer, or : for any step.").Clip(width)
 	}
 	c := &f.Coordination
-	l := paint.Text(paint.Bold, f.Name).Clip(max(width/3, 8)).Add(paint.Plain, "  ")
+	l := paint.Text(paint.Bold, f.Name).Clip(max(width/3, 12)).Add(paint.Plain, "  ")
 	switch {
 	case c.LoadedAt != sim.Never && c.LoadedAt > f.now:
 		l = l.Addf(paint.Warn, "%s is loading it, until %s", brokerName(c.Coordinator), paint.Clock(c.LoadedAt, 1))
 	case c.Coordinator == protocol.NoBroker:
 		l = l.Add(paint.Bad, "no coordinator")
 	case !c.Exists:
-		l = l.Add(paint.Dim, "not known to Kafka")
+		l = l.Add(paint.Dim, "no members")
 	case len(c.Waits) > 0:
-		state := l.Add(paint.Warn|paint.Bold, string(c.State)+"  ")
-		if l = state.Join(f.waiting()); l.Width() > width {
-			l = paint.Text(paint.Bold, f.Name).Clip(max(width/5, 8)).Add(paint.Warn|paint.Bold, " R ").Join(f.waiting())
-		}
+		l = l.Add(paint.Warn|paint.Bold, string(c.State))
 	default:
 		l = l.Add(stateMarks[c.State].style|paint.Bold, string(c.State))
-		for _, extra := range []string{fmt.Sprintf("  %s %d", f.generationWord(), c.Generation), f.assignor()} {
+		generation := fmt.Sprintf("  %s %d", f.generationWord(), c.Generation)
+		for _, extra := range []string{generation + f.assignor(), strings.Replace(generation, "generation", "gen", 1) + f.assignor(), generation} {
 			if more := l.Add(paint.Dim, extra); more.Width() <= width {
-				l = more
+				return more
 			}
 		}
 	}
 	return l.Clip(width)
+}
+
+// Summary goes under State where there is no room beside it.
+func (f *Frame) Summary(width int) paint.Line {
+	if len(f.Coordination.Waits) > 0 {
+		return f.waiting().Clip(width)
+	}
+	return f.tallies(true).Clip(width)
 }
 
 // hasLag reports whether Kafka can tell the group's lag, which takes a commit.
@@ -74,16 +84,22 @@ func (f *Frame) backlog() paint.Line {
 	return tally("waiting", f.Totals.Waiting, paint.Plain)
 }
 
-// Tallies is the three totals that matter most.
-func (f *Frame) Tallies() paint.Line {
-	t := &f.Totals
-	return f.backlog().Join(tally("  repeated", t.Duplicates, paint.Warn), tally("  lost", t.Lost.Sum(), paint.Bad))
+// tallies is the three totals that matter most, with or without zeros.
+func (f *Frame) tallies(zeros bool) paint.Line {
+	l := f.backlog()
+	if n := f.Totals.Duplicates; zeros || n > 0 {
+		l = l.Join(tally("  repeated", n, paint.Warn))
+	}
+	if n := f.Totals.Lost.Sum(); zeros || n > 0 {
+		l = l.Join(tally("  lost", n, paint.Bad))
+	}
+	return l
 }
 
 // totals fills the rest of the status line, if they fit there.
 func (f *Frame) totals(width int) paint.Line {
-	for _, l := range []paint.Line{f.Tallies(), f.backlog()} {
-		if l.Width() < width {
+	for _, l := range []paint.Line{f.tallies(true), f.tallies(false), f.backlog()} {
+		if l.Width()+2 <= width {
 			return l.Right(width)
 		}
 	}
@@ -115,7 +131,7 @@ func (f *Frame) waiting() paint.Line {
 	// The member that is in trouble is the one that will keep the others waiting.
 	w := waits[0]
 	for _, other := range waits {
-		if c := f.Consumer(other.Consumer); c != nil && statusOf(c).style == paint.Bad {
+		if c := f.Consumer(other.Consumer); c != nil && (statusOf(c).style == paint.Bad || len(f.leftBehind(c)) > 0) {
 			w = other
 			break
 		}
@@ -125,8 +141,11 @@ func (f *Frame) waiting() paint.Line {
 		l = l.Add(paint.Plain, string(w.For))
 	} else {
 		l = l.Join(f.name(w.Consumer).Clip(14))
+		if c := f.Consumer(w.Consumer); c != nil && len(f.leftBehind(c)) > 0 {
+			l = l.Add(paint.Plain, "'s old process")
+		}
 		if len(waits) > 1 {
-			l = l.Addf(paint.Plain, " +%d", len(waits)-1)
+			l = l.Addf(paint.Plain, " and %d more", len(waits)-1)
 		}
 		l = l.Add(paint.Plain, " to "+string(w.For))
 	}

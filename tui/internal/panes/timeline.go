@@ -114,13 +114,14 @@ func (f *Frame) timelineLegend(width int) paint.Line {
 	return l
 }
 
-func (f *Frame) column(t sim.Time, columns int) int {
-	return min(int(float64(t)/float64(f.end)*float64(columns)), columns-1)
+// columnAt returns the column of an instant, where the columns cover a span from zero.
+func columnAt(t, span sim.Time, columns int) int {
+	return min(int(float64(t)/float64(span)*float64(columns)), columns-1)
 }
 
 // track draws n spans, each lasting until the next, up to the present.
 func (f *Frame) track(columns, n int, span func(i int) (sim.Time, mark)) paint.Line {
-	present := f.column(f.now, columns)
+	present := columnAt(f.now, f.end, columns)
 	marks := make([]mark, present+1)
 	for i := range n {
 		from, m := span(i)
@@ -132,7 +133,7 @@ func (f *Frame) track(columns, n int, span func(i int) (sim.Time, mark)) paint.L
 		if m == phaseMarks[view.PhaseCrashed] {
 			to = from
 		}
-		for x := f.column(from, columns); x <= min(f.column(to, columns), present); x++ {
+		for x := columnAt(from, f.end, columns); x <= min(columnAt(to, f.end, columns), present); x++ {
 			if m.rank > marks[x].rank {
 				marks[x] = m
 			}
@@ -170,7 +171,7 @@ func (f *Frame) axis(columns int) paint.Line {
 	}
 	var l paint.Line
 	for t := sim.Time(0); t < f.end; t += step {
-		x, text := f.column(t, columns), paint.Clock(t, decimals)
+		x, text := columnAt(t, f.end, columns), paint.Clock(t, decimals)
 		if x >= l.Width() && x+1+len(text) <= columns {
 			l = l.Fit(x).Add(paint.Faint, "│").Add(paint.Dim, text)
 		}

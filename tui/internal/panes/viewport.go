@@ -162,17 +162,6 @@ func (v *Viewport) Draw(f *Frame, width, height int, focused bool) (body []paint
 		body = append(body, paint.Indent(margin, paint.Paragraphs(paint.Dim, c.empty, v.room.width))...)
 	}
 	v.scroll(c, height-len(body))
-	if c.tail && !v.selected && v.top > 0 {
-		// The end of the row above fills what whole rows leave over.
-		spare := height - len(body)
-		for i := v.top; i < c.rows; i++ {
-			spare -= len(c.row(i))
-		}
-		above := c.row(v.top - 1)
-		for _, l := range above[len(above)-min(max(spare, 0), len(above)):] {
-			body, v.rowAt = append(body, margin.Join(l.Clip(v.room.width))), append(v.rowAt, v.top-1)
-		}
-	}
 	next := v.top
 	for ; next < c.rows && len(body) < height; next++ {
 		for j, l := range c.row(next) {

@@ -52,7 +52,7 @@ func workers(f *Frame, r room) content {
 			case e.worker == heading:
 				return f.appRows(e.consumer, r.width)
 			case e.lane == nil:
-				return one(paint.Textf(paint.Faint, "%4d idle", e.worker+1))
+				return one(workerLabel(e.worker).Add(paint.Dim, "idle"))
 			default:
 				return one(f.laneRow(e.consumer, e.lane, r.width))
 			}
@@ -95,8 +95,10 @@ func (f *Frame) appRows(c *view.Consumer, width int) []paint.Line {
 	return []paint.Line{head, poll}
 }
 
+func workerLabel(worker int) paint.Line { return paint.Textf(paint.Dim, "  #%-3d ", worker+1) }
+
 func (f *Frame) laneRow(c *view.Consumer, lane *view.Lane, width int) paint.Line {
-	l := paint.Textf(paint.Dim, "%4d ", lane.Worker+1).
+	l := workerLabel(lane.Worker).
 		Join(shorten(paint.Text(paint.Plain, lane.Record.String()), min(18, width/3))).Add(paint.Plain, " ").
 		Join(shorten(paint.Text(paint.Dim, lane.Key), min(12, width/5))).Add(paint.Plain, " ")
 	switch {
