@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +26,7 @@ func (p *player) act(actions ...spec.Action) error {
 
 func (p *player) take(lines ...string) error {
 	var notices []specfile.Notice
+	groups := len(p.run().GroupNames())
 	dropped, err := p.machine.Act(lines, func(n specfile.Notice) { notices = append(notices, n) })
 	if err != nil {
 		return err
@@ -33,8 +35,25 @@ func (p *player) take(lines ...string) error {
 	if dropped > 0 {
 		notice = notice.Addf(paint.Warn, "  This forks history, and drops %s of yours.", trace.N(dropped, "later step"))
 	}
-	p.show(notice.Join(margin, margin, dialog.Keys("u", "undo")))
-	p.passOn(notices)
+	p.trying = p.trying || p.finished
+	p.arrived = func(*trace.Event) {
+		for _, e := range slices.Backward(p.run().Events()) {
+			if e.At < p.machine.Now() {
+				break
+			}
+			if e.Kind == trace.Ignored || e.Kind == trace.Refused {
+				notice = paint.Text(paint.Warn, e.Text.String())
+			}
+		}
+		if notice = notice.Join(margin, margin, dialog.Keys("u", "undo")); !p.playing {
+			notice = notice.Join(margin, margin, dialog.Keys("space", "play"))
+		}
+		p.show(notice)
+		p.passOn(notices)
+		if names := p.run().GroupNames(); len(names) > groups {
+			p.group, p.side = names[len(names)-1], 0
+		}
+	}
 	p.changed()
 	return nil
 }

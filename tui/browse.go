@@ -30,7 +30,7 @@ func (p *player) enter() {
 	case p.narrator.Waiting():
 		p.toggle()
 	case p.ended() && hasNext:
-		p.leave(func() { p.home.openItem(next) })
+		p.moveOn(func() { p.home.openItem(next) })
 	default:
 		p.warn("Select a row first, with ↑ or ↓.")
 	}
@@ -73,7 +73,7 @@ func (p *player) back() {
 		p.leaving = true
 		p.tell("Press Esc again to go to the home screen.")
 	default:
-		p.leave(p.close)
+		p.moveOn(p.close)
 	}
 }
 
@@ -105,7 +105,7 @@ func (p *player) point(m tea.Mouse, wheel rune) {
 		case wheel != 0:
 			p.view().Move(p.frame(), dialog.Step(tea.KeyPressMsg{Code: wheel}.String(), 1))
 		case r.pane == panes.Timeline && onAxis:
-			p.seek(at, nil)
+			p.seek(at)
 		default:
 			p.view().Click(p.frame(), m.Y-r.y)
 		}

@@ -53,7 +53,7 @@ func TestALessonFromStartToFinish(t *testing.T) {
 	d.press("1").shows("Not quite", "Both groups", "own offsets").wait(s).isAt(0)
 	d.press("space").wait(11*s).isAt(10*s).shows("Here are the commits.", "5 Offsets ◄", "►audit")
 	d.press("space").wait(3*s).shows("These words", "reading pace").wait(12 * s)
-	d.shows("The end", "0 of 1 right", "Myth refuted: Groups share", "Try", "Press a.", "Notice a crash sooner")
+	d.shows("The end", "0 of 1 right", "Myth refuted: Groups share", "Try", "type :crash: z.", "Notice a crash sooner")
 	d.press("esc").shows("1 of 2 done", "√ Who reads?")
 }
 
@@ -64,6 +64,15 @@ func TestAPredictionIsJudgedOnceItHasPlayed(t *testing.T) {
 	source.Scenario.Steps[1].Action = ask
 	d := start(t, Options{Play: source}, 80, 24).press("space 2").shows("You chose: Both groups").hides("Right")
 	d.press("space").wait(11*s).shows("Right: Both groups", "Here are the commits.")
+}
+
+func TestTryingALessonsSuggestion(t *testing.T) {
+	d := classroom(t).press("enter G y").isAt(5 * s).shows(":crash: z").press("enter").wait(11 * s).isAt(16001 * ms)
+	d.press("4").shows("Your turn", "z crashes").hides("expectation")
+	if len(d.player.run().Failures()) == 0 {
+		t.Error("the step broke no expectation, so none was hidden")
+	}
+	d.press("g").shows("First words.")
 }
 
 func TestSkippingTheQuestionsDoesNotFinishALesson(t *testing.T) {
@@ -97,7 +106,8 @@ func builtin(t testing.TB) Options {
 }
 
 // TestEveryLessonFits reads the whole course at 80×24. All of its words must
-// be on screen, with the pane that they point at.
+// be on screen, with the pane that they point at. The step that a lesson
+// suggests must be accepted.
 func TestEveryLessonFits(t *testing.T) {
 	o := builtin(t)
 	for item := range o.Course.Items() {
@@ -113,11 +123,14 @@ func TestEveryLessonFits(t *testing.T) {
 				case p.narrator.Waiting():
 					d.press("space")
 				case p.ended():
+					if _, ok := p.suggestion(); ok {
+						d.press("y enter").shows("Your turn", "u undo")
+					}
 					return
 				case next == sim.Never:
 					d.press("G")
 				default:
-					p.seek(next, nil)
+					p.seek(next)
 					d.send(nil)
 				}
 			}

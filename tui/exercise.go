@@ -25,6 +25,8 @@ func (p *player) goal(width int) (title paint.Line, lines []paint.Line) {
 	title = paint.Text(paint.Accent|paint.Bold, "Goal")
 	if p.exercise.solved {
 		title = paint.Text(paint.Good|paint.Bold, "√ Solved")
+	} else if len(p.run().Failures()) > 0 {
+		title = paint.Text(paint.Bad|paint.Bold, "× Goal missed").Add(paint.Dim, "; c says how")
 	}
 	lines = paint.Paragraphs(paint.Plain, p.source.Scenario.Exercise.Goal, width)
 	if len(p.exercise.overrides) == 0 {

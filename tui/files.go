@@ -36,6 +36,15 @@ func (p *player) leave(then func()) {
 	}
 }
 
+// moveOn is leave, but does not ask about the one step that a lesson suggested.
+func (p *player) moveOn(then func()) {
+	if _, suggested := p.suggestion(); p.trying && suggested && p.machine.Unsaved() == 1 {
+		then()
+	} else {
+		p.leave(then)
+	}
+}
+
 // askSave asks for a file and saves to it. After that it calls then, if set.
 func (p *player) askSave(then func()) {
 	if p.savedAs == "" {

@@ -52,6 +52,9 @@ func (p *player) hints() []hint {
 		if _, ok := p.nextItem(); ok && !p.view().Selected() {
 			hints = []hint{{"enter", "next"}}
 		}
+		if _, ok := p.suggestion(); ok {
+			add("y")
+		}
 		add("g esc >")
 	case p.playing:
 		add("space")

@@ -47,8 +47,8 @@ func keymap() []section {
 			{"N", "N", "", "Go to the previous event", simply(func(p *player) { p.previous(p.listed, "event") })},
 			{"r", "r", "rebalance", "Go to the next rebalance", simply(func(p *player) { p.next(p.rebalance, "rebalance", false) })},
 			{"R", "R", "", "Go to the previous rebalance", simply(func(p *player) { p.previous(p.rebalance, "rebalance") })},
-			{"g", "g home", "again", "Go to the start", simply(func(p *player) { p.seek(0, nil) })},
-			{"G", "G end", "", "Go to the end", simply(func(p *player) { p.seek(p.machine.End(), nil) })},
+			{"g", "g home", "again", "Go to the start", simply((*player).restart)},
+			{"G", "G end", "", "Go to the end", simply(func(p *player) { p.seek(p.machine.End()) })},
 			{">", ">", "play on", "Play on beyond the end", simply((*player).playOn)},
 			{"t", "t", "", "Go to a time that you type", simply((*player).askTime)},
 			{"+ -", "+ = - _", "speed", "Play faster or slower, from 1 ms to 6 h a second", func(p *player, k string) { p.changeSpeed(sign(k, "-", "_")) }},
@@ -87,7 +87,8 @@ func keymap() []section {
 			{"U", "U ctrl+r", "", "Redo it", simply(func(p *player) { p.travel(p.machine.Redo(), "Redone.") })},
 			{"ctrl+s", "ctrl+s", "save", "Save the scenario with your steps (also :w)", simply(func(p *player) { p.askSave(nil) })},
 		}},
-		{"Exercises", []binding{
+		{"Lessons and exercises", []binding{
+			{"y", "y", "try it", "Try the step that the lesson suggests at its end", simply((*player).trySuggestion)},
 			{"c", "c", "check", "Check your attempt", simply((*player).check)},
 			{"i", "i", "hint", "Get a hint", simply((*player).hint)},
 		}},

@@ -19,7 +19,7 @@ func TestABarShowsLostRecords(t *testing.T) {
 }
 
 func TestWaitingStandsInForAnUnknownLag(t *testing.T) {
-	play(t, "crash", 80, 24).at("5s").shows("waiting 101").hides("lag 0")
+	play(t, "crash", 120, 40).at("5s").shows("waiting 101").hides("lag 0")
 }
 
 func TestMembersShowEpochsAndTargets(t *testing.T) {

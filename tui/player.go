@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/tui/internal/narration"
 	"github.com/kafkasim/kafkasim/tui/internal/panes"
 	"github.com/kafkasim/kafkasim/tui/internal/timemachine"
@@ -34,6 +35,9 @@ type player struct {
 	regions []region
 	// recorded is set once progress is saved, and leaving after a first Esc.
 	recorded, leaving bool
+	// finished is set once a lesson has ended, and trying once the learner
+	// experiments with it, which puts the narration aside.
+	finished, trying bool
 }
 
 // open plays a scenario in place of whatever is on screen.
@@ -69,7 +73,11 @@ func (a *app) close() {
 
 // changed follows a change of history.
 func (p *player) changed() {
-	p.narrator.Read(p.machine.Steps())
+	if p.trying {
+		p.narrator.Read(nil)
+	} else {
+		p.narrator.Read(p.machine.Steps())
+	}
 	p.work()
 }
 
@@ -91,7 +99,8 @@ func (p *player) settle() {
 	if p.narrator.Follow(p.machine.Now()) {
 		p.followPointer()
 	}
-	if p.ended() {
+	if p.ended() && p.isLesson() && !p.trying {
+		p.finished = true
 		p.recordProgress()
 	}
 }
@@ -149,7 +158,15 @@ func (p *player) sides() []side {
 }
 
 func (p *player) frameOf(s side) *panes.Frame {
-	return panes.NewFrame(s.run, s.group, p.machine.End(), 2*p.second())
+	f := panes.NewFrame(s.run, s.group, p.machine.End(), 2*p.second())
+	f.Unchecked = p.unchecked()
+	return f
+}
+
+// unchecked reports whether expectations are left out of the events. After a
+// live step they no longer apply, and an exercise has its own way to check them.
+func (p *player) unchecked() bool {
+	return p.machine.Forked() != sim.Never || p.source.Scenario.Exercise != nil
 }
 
 // frame looks at the side that has the focus.

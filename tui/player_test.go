@@ -207,3 +207,11 @@ func TestKeysAreDocumented(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepThatCannotApplySaysSo(t *testing.T) {
+	play(t, "crash", 80, 24).at("20s").press("1 z :").enter("crash: b").shows("ignored")
+}
+
+func TestANewGroupIsShown(t *testing.T) {
+	play(t, "crash", 80, 24).at("20s").press("A enter").shows("[2/2] shipping")
+}

@@ -17,9 +17,9 @@ import (
 )
 
 // seek sets out for an instant. Most seeks end within this call.
-func (p *player) seek(to sim.Time, stop func(*trace.Event) bool) {
+func (p *player) seek(to sim.Time) {
 	p.arrived = nil
-	p.machine.Seek(to, stop)
+	p.machine.Seek(to, nil)
 	p.work()
 }
 
@@ -77,9 +77,9 @@ func (p *player) nudge(seconds int) {
 	case step < 0 && from == 0:
 		p.warn("This is the start.")
 	case step < 0:
-		p.seek(from+step, nil)
+		p.seek(from + step)
 	case p.forward():
-		p.seek(min(from+step, p.narrator.Next()), nil)
+		p.seek(min(from+step, p.narrator.Next()))
 	}
 }
 
@@ -101,7 +101,7 @@ func (p *player) forward() bool {
 // listed reports whether an event is one that n stops at.
 func (p *player) listed(e *trace.Event) bool {
 	minor := p.views[p.side][panes.Events].Other
-	return panes.Listed(e, p.group, minor) || panes.Listed(e, p.beside, minor)
+	return panes.Sieve{Group: p.group, Beside: p.beside, Minor: minor, Unchecked: p.unchecked()}.Keeps(e)
 }
 
 func (p *player) rebalance(e *trace.Event) bool {
@@ -144,7 +144,7 @@ func (p *player) previous(sort func(*trace.Event) bool, noun string) {
 		p.warn("There is no earlier " + noun + ". Press g for the start.")
 		return
 	}
-	p.seek(to, nil)
+	p.seek(to)
 }
 
 func (p *player) askTime() {
@@ -160,7 +160,7 @@ func (p *player) askTime() {
 			}
 			if err == nil {
 				p.playing = false
-				p.seek(to, nil)
+				p.seek(to)
 			}
 			return err
 		},

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
@@ -24,6 +26,14 @@ func (p *player) story() []paint.Line {
 		title, lines = p.goal(width)
 	case p.ended() && p.isLesson():
 		title, lines = p.closingWords(width)
+	case p.trying || p.finished && p.narrator.Heard() && p.source.Scenario.Lesson != nil && p.source.Scenario.Lesson.Try != "":
+		title, lines = paint.Text(paint.Accent|paint.Bold, "Your turn"), nil
+		note = dialog.Keys("t", "go to a time", "g", "lesson again")
+		if lesson := p.source.Scenario.Lesson; lesson != nil && lesson.Try != "" {
+			lines = paint.Paragraphs(paint.Plain, lesson.Try, width)
+		}
+	case p.source.endless && p.machine.Forked() == sim.Never:
+		lines = paint.Prose("Things to try: `a` adds a consumer, `x` crashes one, `←` rewinds, `w` asks why, and `:` takes any step.").Wrap(width)
 	case len(lines) == 0:
 		return nil
 	case p.machine.Forked() <= p.narrator.At() && p.narrator.At() != sim.Never:
@@ -35,6 +45,9 @@ func (p *player) story() []paint.Line {
 		} else if p.narrator.Waiting() {
 			note = note.Join(margin, margin, dialog.Keys("space", "go on"))
 		}
+	}
+	if p.height >= 40 {
+		lines = slices.Concat([]paint.Line{nil}, lines, []paint.Line{nil})
 	}
 	return append([]paint.Line{paint.Rule(paint.Faint, title, note, p.width)}, paint.Indent(paint.Text(paint.Accent, "┃ "), lines)...)
 }

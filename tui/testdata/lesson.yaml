@@ -1,7 +1,7 @@
 title: Who reads?
 about: Two groups read one topic.
 duration: 20s
-lesson: {myth: Groups share the records., try: "Press `a`."}
+lesson: {myth: Groups share the records., try: "Rewind to 5 s and type `:crash: z`."}
 topics:
   orders: {partitions: 2}
 groups:
@@ -15,3 +15,4 @@ steps:
   - {at: 10s, say: {text: Here are the commits., pane: offsets, group: audit, pause: true}}
   - {at: 11s, say: "These words do not stop the run, but they are long enough to slow it down."}
   - {at: 12s, say: Last words.}
+  - {at: 15s, expect: {group: audit, processed: '> 10'}}

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (f *Form) edit(key string, msg tea.Msg) {
 	case key == "enter":
 		f.set(strings.TrimSpace(f.editing.Value()))
 	case key == "tab" && len(choices) > 0:
-		f.editing.set(choices[(slices.Index(choices, f.editing.Value())+1)%len(choices)])
+		f.editing.set(choices[(slices.Index(choices, cmp.Or(f.editing.Value(), f.Entries[f.cursor].Default))+1)%len(choices)])
 	default:
 		f.editing.edit(msg)
 	}

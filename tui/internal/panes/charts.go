@@ -134,10 +134,11 @@ func (f *Frame) chart(title paint.Line, style paint.Style, values []float64, wid
 	lines := one(title)
 	rows := height - 1
 	for row := rows - 1; row >= 0; row-- {
-		label := ""
-		if row == rows-1 {
+		var label string
+		switch row {
+		case rows - 1:
 			label = paint.Number(int64(top))
-		} else if row == 0 {
+		case 0:
 			label = "0"
 		}
 		var cells paint.Cells

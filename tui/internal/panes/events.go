@@ -8,17 +8,28 @@ import (
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
-// Listed reports whether the events pane lists an event under a group, with
-// or without the minor ones. Narration has its own place on the screen.
-func Listed(e *trace.Event, group string, minor bool) bool {
-	return (e.Group == "" || e.Group == group) && e.Kind != trace.Narration && e.Kind != trace.Question &&
-		(minor || e.Kind.Level() > trace.Detail)
+// Sieve says which events the events pane lists.
+type Sieve struct {
+	Group, Beside    string
+	Minor, Unchecked bool
+}
+
+// Keeps reports whether an event is listed. Narration has its own place on the screen.
+func (s Sieve) Keeps(e *trace.Event) bool {
+	switch {
+	case e.Group != "" && e.Group != s.Group && e.Group != s.Beside, e.Kind == trace.Narration, e.Kind == trace.Question:
+		return false
+	case e.Kind == trace.ExpectPassed || e.Kind == trace.ExpectFailed:
+		return !s.Unchecked && (s.Minor || e.Kind == trace.ExpectFailed)
+	}
+	return s.Minor || e.Kind.Level() > trace.Detail
 }
 
 func events(f *Frame, r room) content {
 	var list []*trace.Event
+	sieve := Sieve{f.Name, f.Beside, r.other, f.Unchecked}
 	for _, e := range f.run.Events() {
-		if Listed(e, f.Name, r.other) || Listed(e, f.Beside, r.other) {
+		if sieve.Keeps(e) {
 			list = append(list, e)
 		}
 	}

@@ -18,6 +18,8 @@ type Frame struct {
 	view.Group
 	// Beside names a group whose events are listed with this one's.
 	Beside string
+	// Unchecked leaves expectations out of the events.
+	Unchecked bool
 
 	run      *engine.Run
 	now, end sim.Time

@@ -110,12 +110,19 @@ func (f *Frame) oldProcessRow(m *view.Member, width int) paint.Line {
 	return l
 }
 
-func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
-	mark := " "
-	if c.Member != nil && c.Member.Leader {
-		mark = "*"
+func (f *Frame) nameAndStatus(c *view.Consumer, names int) paint.Line {
+	l := f.name(c.Name)
+	if l.Width() > names {
+		l = shorten(l, names)
 	}
-	l := shorten(f.name(c.Name), names).Add(paint.Dim, mark+" ").Join(statusOf(c).line().Fit(14))
+	if c.Member != nil && c.Member.Leader {
+		l = l.Add(paint.Dim, "*")
+	}
+	return l.Fit(names + 2).Join(statusOf(c).line().Fit(14))
+}
+
+func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
+	l := f.nameAndStatus(c, names)
 	if slices.ContainsFunc(f.Coordination.Members, func(m view.Member) bool { return m.Instance != "" }) {
 		var tag paint.Line
 		if c.Member != nil && c.Member.Instance != "" {
@@ -165,7 +172,7 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 	l = l.Join(poll.Fit(max(12+gauge, poll.Width())))
 	switch {
 	case l.Width() > width:
-		return f.compactMember(c, mark, names, width)
+		return f.compactMember(c, names, width)
 	case c.Member != nil && width-l.Width() > 16 && !f.reconciles():
 		return l.Add(paint.Dim, " "+ranges(c.Member.Assigned))
 	}
@@ -173,8 +180,8 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 }
 
 // compactMember keeps only the timer that is nearer to running out.
-func (f *Frame) compactMember(c *view.Consumer, mark string, names, width int) paint.Line {
-	l := shorten(f.name(c.Name), names).Add(paint.Dim, mark+" ").Join(statusOf(c).line().Fit(14))
+func (f *Frame) compactMember(c *view.Consumer, names, width int) paint.Line {
+	l := f.nameAndStatus(c, names)
 	gauge := min(max(width-l.Width()-15, 0), 20)
 	switch m := c.Member; {
 	case m == nil:

@@ -79,11 +79,11 @@ func sequence(f *Frame, r room) content {
 // arrow ends a row with a message, whose label starts lead cells along the shaft.
 func (f *Frame) arrow(l paint.Line, m *view.Message, lead, width int) paint.Line {
 	colour := f.colour(m.Consumer)
-	shaft, start, end := colour, "├─", "►│"
+	start, end := "├─", "►│"
 	label := paint.Text(paint.Bold, " "+string(m.API))
 	if m.Reply {
-		shaft, start, end = paint.Faint, "│◄", "─┤"
-		label = paint.Text(paint.Dim, " "+string(m.API))
+		start, end = "│◄", "─┤"
+		label = paint.Text(paint.Plain, " "+string(m.API))
 		if m.Err != 0 {
 			label = label.Add(paint.Bad|paint.Bold, " "+m.Err.String())
 		} else {
@@ -93,9 +93,9 @@ func (f *Frame) arrow(l paint.Line, m *view.Message, lead, width int) paint.Line
 	if m.Detail != "" {
 		label = label.Add(paint.Plain, " "+m.Detail)
 	}
-	l = l.Add(colour, start).Join(paint.Repeat(shaft, '─', lead))
+	l = l.Add(colour, start).Join(paint.Repeat(colour, '─', lead))
 	l = l.Join(label.Clip(width-l.Width()-3)).Add(paint.Plain, " ")
-	return l.Join(paint.Repeat(shaft, '─', width-l.Width()-2)).Add(shaft, end)
+	return l.Join(paint.Repeat(colour, '─', width-l.Width()-2)).Add(colour, end)
 }
 
 func messageDetails(m *view.Message) Details {
