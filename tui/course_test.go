@@ -124,7 +124,7 @@ func TestEveryLessonFits(t *testing.T) {
 					d.press("space")
 				case p.ended():
 					if _, ok := p.suggestion(); ok {
-						d.press("y enter").shows("Your turn", "u undo")
+						d.press("y enter").shows("Your turn", "unsaved")
 					}
 					return
 				case next == sim.Never:

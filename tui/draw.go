@@ -13,6 +13,9 @@ var (
 	divider = paint.Text(paint.Faint, "│")
 )
 
+// roomForTwo is the width from which each side has its own pane of long lines.
+const roomForTwo = 140
+
 // cell is a pane of one side.
 type cell struct {
 	side int
@@ -67,7 +70,7 @@ func (p *player) cells(b layout.Band, sides int) []cell {
 	wordy := slices.Contains([]panes.ID{panes.Events, panes.Offsets, panes.Protocol}, b.Panes[0])
 	var cells []cell
 	for side := range sides {
-		if side != p.side && (wordy && p.width < 140 || p.zoomed && p.width < 140) {
+		if side != p.side && (wordy || p.zoomed) && p.width < roomForTwo {
 			continue
 		}
 		for _, id := range b.Panes {
@@ -86,11 +89,7 @@ func (p *player) drawBand(b layout.Band, frames []*panes.Frame, y int) []paint.L
 			x++
 		}
 		at := region{cell: c, x: x, y: y + 1, width: end - x, height: b.Height - 1, body: true}
-		f := frames[c.side]
-		if len(cells) > len(b.Panes) {
-			f.Beside = ""
-		}
-		body, note := p.views[c.side][c.pane].Draw(f, at.width, at.height, p.focused(c))
+		body, note := p.views[c.side][c.pane].Draw(frames[c.side], at.width, at.height, p.focused(c))
 		p.regions = append(p.regions, at)
 		tabs := []panes.ID{c.pane}
 		if slices.Contains(b.Tabs, c.pane) {

@@ -173,7 +173,7 @@ func (p *player) unchecked() bool {
 func (p *player) frame() *panes.Frame {
 	sides := p.sides()
 	f := p.frameOf(sides[p.side])
-	if len(sides) > 1 && !p.comparing() {
+	if len(sides) > 1 && !p.comparing() && p.width < roomForTwo {
 		f.Beside = sides[1-p.side].group
 	}
 	return f

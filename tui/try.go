@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/tui/internal/panes"
 )
 
 // A lesson's suggestion can be tried with one key if it reads like
@@ -31,7 +32,8 @@ func (p *player) trySuggestion() {
 		p.warn("That key tries the step that a lesson suggests, and there is none here.")
 		return
 	}
-	p.trying, p.playing = true, true
+	p.trying, p.playing, p.tab = true, true, panes.Events
+	p.goTo(panes.Partitions)
 	if m := suggestedTime.FindStringSubmatch(p.source.Scenario.Lesson.Try); m != nil {
 		if at, err := spelling.Duration(m[1]); err == nil {
 			p.machine.Seek(at, nil)
