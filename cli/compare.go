@@ -30,9 +30,7 @@ A KEY is one that --set takes: a Kafka property, a key such as process.model,
 consumers, partitions or seed. It may also be variant. A value may be a list,
 [a,b], or a range of whole numbers: 1..8, or with a step, 10ms..50ms..20ms.
 
-In the table, drain is the time from the first record produced to the last one
-processed, and unread is time with nobody reading a partition, summed over the
-partitions. Expectations that fail do not change the exit status.`,
+Expectations that fail do not change the exit status.`,
 		Example: `  kafkasim compare rolling-deploy
   kafkasim compare even --vary process.model=sequential,partitions,keys
   kafkasim compare throughput-one --vary consumers=1..6 --format csv

@@ -34,11 +34,10 @@ func Plan(sources []loader.Source, base loader.Request, axes []Axis) (*Compariso
 	c := &Comparison{manyFiles: len(sources) > 1}
 	variants := make([][]string, len(sources))
 	for i, source := range sources {
-		s, notices, err := base.Load(source)
+		s, _, err := base.Load(source)
 		if err != nil {
 			return nil, err
 		}
-		c.Notices = append(c.Notices, notices...)
 		variants[i] = []string{spec.BaseVariant}
 		for _, v := range s.Variants {
 			variants[i] = append(variants[i], v.Name)
@@ -65,8 +64,14 @@ func Plan(sources []loader.Source, base loader.Request, axes []Axis) (*Compariso
 		}
 	}
 	for _, r := range c.rows {
-		if _, _, err := r.request.Load(r.source); err != nil {
+		_, notices, err := r.request.Load(r.source)
+		if err != nil {
 			return nil, c.blame(r, err)
+		}
+		for _, n := range notices {
+			if !slices.Contains(c.Notices, n) {
+				c.Notices = append(c.Notices, n)
+			}
 		}
 	}
 	return c, nil

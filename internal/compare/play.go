@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"maps"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -72,12 +73,7 @@ func (r *row) play(ctx context.Context, progress *Progress) error {
 	r.result = &result{failedChecks: len(run.Failures())}
 	for _, name := range run.GroupNames() {
 		g := run.Group(name)
-		measured := groupResult{name: name, bottleneck: g.Totals.Bottleneck, measures: map[string]float64{}}
-		for _, m := range Totals() {
-			if value, ok := m.OfGroup(&g); ok {
-				measured.measures[m.Name] = value
-			}
-		}
+		measured := groupResult{name: name, bottleneck: g.Totals.Bottleneck, measures: maps.Collect(g.SummaryTotals())}
 		r.result.groups = append(r.result.groups, measured)
 	}
 	return nil

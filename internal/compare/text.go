@@ -4,19 +4,21 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/texttable"
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
 // headlines are the measures that a table shows unasked, the most telling first.
 var headlines = []string{
-	"drain_ms", "unread_ms", "lost", "duplicates", "out_of_order", "latency_p99_ms",
+	"drain_ms", "unread_ms", "lost", "errors", "duplicates", "out_of_order", "latency_p99_ms",
 	"processed", "rebalances", "partitions_moved", "peak_lag", "throughput",
 }
 
@@ -34,17 +36,42 @@ type Style struct {
 // WriteText writes a table with bars for each group.
 func (c *Comparison) WriteText(w io.Writer, style Style) error {
 	rows, groups := c.played()
+	// Groups whose tables are alike share one.
 	var tables []string
+	sharing := map[string][]string{}
 	for _, name := range groups {
-		t := table{c, rows, name, style}
-		if name == soleGroup {
-			tables = append(tables, t.String())
-		} else {
-			tables = append(tables, "Group "+safetext.Clean(name)+"\n"+t.String())
+		text := table{c, rows, name, style}.String()
+		if sharing[text] == nil {
+			tables = append(tables, text)
+		}
+		sharing[text] = append(sharing[text], safetext.Clean(name))
+	}
+	for i, text := range tables {
+		if names := sharing[text]; len(names) > 1 {
+			tables[i] = report.Wrap("Groups "+spelling.List(names, "and")+", alike", style.Width) + "\n" + text
+		} else if names[0] != soleGroup {
+			tables[i] = "Group " + names[0] + "\n" + text
 		}
 	}
-	_, err := io.WriteString(w, strings.Join(tables, "\n"))
+	text := strings.Join(tables, "\n")
+	_, err := io.WriteString(w, text+legend(text, style.Width))
 	return err
+}
+
+// legend explains those of the two terser headings that the tables use.
+func legend(tables string, width int) (text string) {
+	for _, entry := range [][2]string{
+		{"drain", "the time from the first record produced to the last one processed"},
+		{"unread", "seconds with nobody reading a partition, summed over the partitions"},
+	} {
+		if slices.Contains(strings.Fields(tables), entry[0]) {
+			text += report.Wrap(entry[0]+": "+entry[1], width) + "\n"
+		}
+	}
+	if text == "" {
+		return ""
+	}
+	return "\n" + text
 }
 
 type table struct {
@@ -82,6 +109,9 @@ func (t table) String() string {
 	}
 
 	text := t.draw(differing[:shown])
+	if len(differing) == 0 && len(t.played) > 1 {
+		text = "No difference between the runs.\n"
+	}
 	var hidden []string
 	for _, m := range differing[shown:] {
 		hidden = append(hidden, m.Name)
@@ -132,11 +162,19 @@ func (t table) cells(m view.Measure) (cells []string) {
 	for _, r := range t.played {
 		cell := noValue
 		if value, ok := r.group(t.group).measures[m.Name]; ok {
-			cell = m.Unit.Format(value)
+			cell = format(m, value)
 		}
 		cells = append(cells, cell)
 	}
 	return cells
+}
+
+// format keeps unread in seconds: as minutes it would pass for a length of time.
+func format(m view.Measure, value float64) string {
+	if m.Name == "unread_ms" {
+		return strconv.FormatFloat(value/1000, 'f', 1, 64) + " s"
+	}
+	return m.Unit.Format(value)
 }
 
 // extremes reports false unless every run has a value.

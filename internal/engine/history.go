@@ -158,7 +158,7 @@ func phaseOf(c view.Consumer, held int) view.Phase {
 		return view.PhaseStalled
 	case held > 0 || c.Client.State == view.Standalone:
 		return view.PhaseReading
-	case c.Client.State == view.InGroup:
+	case c.Client.State == view.InGroup || c.Life == view.Closing:
 		return view.PhaseIdle
 	}
 	return view.PhaseJoining

@@ -106,3 +106,20 @@ func TestSampledLagDoesNotBeatAgainstCommits(t *testing.T) {
 		}
 	}
 }
+
+func TestACleanStopIsNotDrawnAsAJoin(t *testing.T) {
+	spans := play(t, billing(t, "20s", "", "at: 0s, start: a", "at: 10s, stop: a")).History("billing").Consumers[0].Spans
+	if slices.ContainsFunc(spans, func(s view.PhaseSpan) bool { return s.From >= 10*time.Second && s.Phase == view.PhaseJoining }) {
+		t.Errorf("the spans are %v", spans)
+	}
+}
+
+func TestAGroupDrainsOnlyOnceTheProducerHasFinished(t *testing.T) {
+	r := New(billing(t, "30s", "", "at: 0s, start: a", "at: 5s, produce: {topic: orders, rate: 1, count: 11}"), Options{})
+	for _, c := range []struct{ at, want time.Duration }{{10500 * time.Millisecond, sim.Never}, {30 * time.Second, 10 * time.Second}} {
+		r.AdvanceTo(c.at)
+		if totals := r.Group("billing").Totals; totals.Waiting != 0 || (totals.Drain-c.want).Abs() > 10*time.Millisecond {
+			t.Errorf("at %v the drain is %v, with %d waiting; want %v", c.at, totals.Drain, totals.Waiting, c.want)
+		}
+	}
+}

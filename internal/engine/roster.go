@@ -15,6 +15,7 @@ type group struct {
 	settings  spec.Settings
 	consumers []*consumer
 	reads     interests
+	errors    int64
 }
 
 // consumer is a declared consumer, which outlives its processes.

@@ -149,6 +149,9 @@ func (r *Run) hear(e *trace.Event) {
 	}
 	r.clarify(e)
 	r.count(e)
+	if e.Kind == trace.Error {
+		r.consumers[e.Consumer].group.errors++
+	}
 	if r.kept != nil {
 		r.kept.hear(e)
 	}
@@ -164,7 +167,7 @@ func (r *Run) clarify(e *trace.Event) {
 		return
 	}
 	if c := r.consumers[e.Consumer]; c != nil && c.process != nil && e.Cause < c.process.Client().Started {
-		e.Text = trace.Say("%s (this is the process that %s had before its restart)", e.Text, c.name)
+		e.Text = trace.Say("%s. That was its old process, from before the restart", e.Text)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/view"
 )
@@ -76,6 +77,13 @@ func (r *Run) Group(name string) view.Group {
 		}
 	}
 	v.Partitions = r.progress(g)
+	v.Totals.Errors = g.errors
+	for i, p := range v.Partitions {
+		// To have caught up with a producer that goes on is not to have drained.
+		if (i == 0 || p.Topic != v.Partitions[i-1].Topic) && r.cluster.Producing(p.Topic) {
+			v.Totals.Drain = sim.Never
+		}
+	}
 	markOwners(&v)
 	markReaders(&v)
 	return v

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/catalog"
@@ -103,7 +104,38 @@ func (r Request) Load(source Source) (s *spec.Scenario, notices []specfile.Notic
 		}
 	}
 	if len(overrides) > 0 {
-		s, err = specfile.Apply(s, overrides, options)
+		if s, err = specfile.Apply(s, overrides, options); err != nil {
+			return nil, notices, err
+		}
 	}
-	return s, notices, err
+	return s, append(notices, overruled(s, overrides)...), nil
+}
+
+// overruled points at the first step that changes each overridden setting again.
+func overruled(s *spec.Scenario, overrides []spec.Override) (notices []specfile.Notice) {
+	for _, o := range overrides {
+		if i := slices.IndexFunc(s.Steps, func(step spec.Step) bool { return changes(step, o.Key) }); i >= 0 {
+			text := fmt.Sprintf("this step sets %s too, and for the consumers that it names, its value then replaces yours", o.Key)
+			notices = append(notices, specfile.Notice{Pos: s.Steps[i].Pos, Text: text})
+		}
+	}
+	return notices
+}
+
+func changes(step spec.Step, key string) bool {
+	var c spec.Change
+	switch a := step.Action.(type) {
+	case spec.Configure:
+		c = a.Change
+	case spec.Roll:
+		c = a.Change
+	case spec.AddConsumer:
+		c = a.Change
+	}
+	set, removed := map[string]string(c.Config), c.RemoveConfig
+	if name, isProcess := strings.CutPrefix(key, "process."); isProcess {
+		key, set, removed = name, c.Process, c.RemoveProcess
+	}
+	_, isSet := set[key]
+	return (step.Variant == "" || step.Variant == spec.BaseVariant) && (isSet || slices.Contains(removed, key))
 }

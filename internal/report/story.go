@@ -73,6 +73,8 @@ func (s *story) begin(r *engine.Run) {
 	}
 	s.page.cast(scenario)
 	s.page.blank()
+	s.page.prose("", "A ! marks trouble. To ask about an event, give its id to 'kafkasim why'.")
+	s.page.blank()
 	fmt.Fprintf(s.page, "%*s %*s", s.times.width(), "time", idWidth, "id")
 }
 

@@ -88,6 +88,9 @@ func Facts(g *view.Group) []Fact {
 			add("Drained", "the last record was done %s after the first was produced", sim.Span(t.Drain))
 		}
 	}
+	if t.Errors > 0 {
+		add("Errors", "%s reached the application", trace.N(t.Errors, "exception"))
+	}
 	if t.Rebalances > 0 {
 		add("Rebalances", "%s; %s moved; nobody read for %s partition-seconds", view.Number(t.Rebalances),
 			trace.N(t.PartitionsMoved, "partition"), spelling.FormatNumber(math.Round(t.Unread.Seconds()*10)/10))
@@ -101,32 +104,43 @@ func Facts(g *view.Group) []Fact {
 // mostRanges bounds the search for records to name.
 const mostRanges = 10_000
 
+// harms are the fates whose records the summary names. The losses have no
+// label, since they go under the line that counts them.
+var harms = []struct {
+	fate  view.Fate
+	label string
+}{
+	{view.FateCommittedEarly, ""}, {view.FateSkippedByReset, ""}, {view.FateDeleted, ""}, {view.FateDropped, ""},
+	{view.FateRepeated, "Repeated"}, {view.FateOutOfOrder, "Reordered"}, {view.FateDeadLettered, "Set aside"},
+}
+
 // culprits names the first few records that each kind of harm befell.
 func culprits(fates []view.FateRange) (facts []Fact) {
 	const mostNamed = 3
-	var order []view.Fate
-	named := map[view.Fate][]string{}
-	for _, f := range fates {
-		if f.Fate != view.FateRepeated && f.Fate != view.FateOutOfOrder && f.Fate != view.FateDeadLettered && !strings.HasPrefix(string(f.Fate), "lost") {
+	for _, harm := range harms {
+		var named []string
+		for _, f := range fates {
+			if f.Fate != harm.fate {
+				continue
+			}
+			if len(named) == mostNamed {
+				named = append(named, "more")
+				break
+			}
+			text := protocol.RecordID{TopicPartition: f.TopicPartition, Offset: f.From}.String()
+			if f.To > f.From+1 {
+				text += fmt.Sprintf(" to %d", f.To-1)
+			}
+			named = append(named, text)
+		}
+		if len(named) == 0 {
 			continue
 		}
-		text := protocol.RecordID{TopicPartition: f.TopicPartition, Offset: f.From}.String()
-		if f.To > f.From+1 {
-			text += fmt.Sprintf(" to %d", f.To-1)
+		text := spelling.List(named, "and")
+		if harm.label == "" || harm.fate == view.FateDeadLettered {
+			text += " (" + strings.TrimPrefix(string(harm.fate), "lost: ") + ")"
 		}
-		switch n := len(named[f.Fate]); {
-		case n == 0:
-			order = append(order, f.Fate)
-		case n == mostNamed:
-			text = "more"
-		case n > mostNamed:
-			continue
-		}
-		named[f.Fate] = append(named[f.Fate], text)
-	}
-	label := "Which"
-	for _, fate := range order {
-		facts, label = append(facts, Fact{label, fmt.Sprintf("%s (%s)", spelling.List(named[fate], "and"), fate)}), ""
+		facts = append(facts, Fact{harm.label, text})
 	}
 	return facts
 }

@@ -118,12 +118,16 @@ var Measures = []Measure{
 	onceProcessed("latency_p95_ms", "the 95th percentile of that time", func(t *Totals) time.Duration { return t.LatencyP95 }),
 	onceProcessed("latency_p99_ms", "the 99th percentile of that time", func(t *Totals) time.Duration { return t.LatencyP99 }),
 	onceProcessed("latency_max_ms", "the longest such time", func(t *Totals) time.Duration { return t.LatencyMax }),
-	onceProcessed("drain_ms", "from the first record produced to the last one processed, once none is waiting", func(t *Totals) time.Duration { return t.Drain }),
+	onceProcessed("drain_ms", "from the first record produced to the last one processed, once none is waiting and the producers have finished", func(t *Totals) time.Duration { return t.Drain }),
 	{Name: "throughput", Unit: PerSecond, Total: true, Help: "records processed per second, from the first one's start to the last one's end",
-		OfGroup: func(g *Group) (float64, bool) { return Thousandths(g.Totals.Throughput), true }},
+		OfGroup: func(g *Group) (float64, bool) {
+			// Work that took no time at all has no rate.
+			return Thousandths(g.Totals.Throughput), g.Totals.Throughput > 0 || g.Totals.Processed == 0
+		}},
 	{Name: "busy", Unit: Share, Total: true, Help: "the share of its running time, 0 to 1, that a consumer had a record in progress; for a group, its busiest",
 		OfGroup:    busiest,
 		OfConsumer: func(g *Group, c *Consumer) (float64, bool) { return Thousandths(g.MemberTotals(c.Name).Busy), true }},
+	total("errors", "exceptions that reached the application", func(t *Totals) int64 { return t.Errors }),
 	total("rebalances", "rebalances so far, the first included", func(t *Totals) int64 { return t.Rebalances }),
 	total("partitions_moved", "times that a partition went to a different consumer", func(t *Totals) int64 { return t.PartitionsMoved }),
 	{Name: "unread_ms", Unit: Millis, Total: true, Help: "time with nobody reading a partition, summed over partitions",

@@ -26,8 +26,11 @@ type Totals struct {
 	// Throughput is completions per second, from the first record's start to the last one's end.
 	Throughput float64
 	// Drain is the time from the first record produced to the last one
-	// processed, once nothing is waiting; otherwise sim.Never.
+	// processed, once nothing is waiting or still to be produced; otherwise sim.Never.
 	Drain time.Duration
+
+	// Errors counts the exceptions that reached the application.
+	Errors int64
 
 	Rebalances, PartitionsMoved int64
 	// Unread is the partition-time with nobody reading, after the first assignment.
