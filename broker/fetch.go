@@ -24,6 +24,8 @@ type session struct {
 	watching, woken bool
 	// arrival numbers the waiting fetch among all.
 	arrival uint64
+	// fewReady is ready's memory while it is short.
+	fewReady [2]int32
 }
 
 // watcher ties a log to its place in a session's request.
@@ -45,8 +47,7 @@ func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 		f.broker = broker
 		f.scan()
 	} else if len(f.ready) > 0 {
-		f.ready = slices.DeleteFunc(f.ready, f.drained)
-		f.sortReady()
+		f.rescanReady()
 	}
 	if req.MaxWait <= 0 || len(req.Partitions) == 0 || f.satisfied() {
 		f.complete()
@@ -61,7 +62,7 @@ func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 func (s *Store) session(req *protocol.Fetch) *session {
 	if req.Session == 0 || s.sessions[req.Session-1].waiting != nil {
 		f := &session{store: s}
-		f.maxWait = s.env.Clock.TimerFor(f)
+		f.maxWait, f.ready = s.env.Clock.TimerFor(f), f.fewReady[:0]
 		s.sessions = append(s.sessions, f)
 		req.Session = len(s.sessions)
 	}
@@ -83,6 +84,17 @@ func (f *session) scan() {
 			f.ready = append(f.ready, i)
 		}
 	}
+	f.sortReady()
+}
+
+func (f *session) rescanReady() {
+	kept := f.ready[:0]
+	for _, i := range f.ready {
+		if !f.drained(i) {
+			kept = append(kept, i)
+		}
+	}
+	f.ready = kept
 	f.sortReady()
 }
 

@@ -60,10 +60,11 @@ type Record struct {
 // Consumer is one KafkaConsumer. The fields that every pass of poll() reads are
 // kept together, which matters with thousands of consumers.
 type Consumer struct {
+	idle   idling
+	poll   poller
 	member membership
 	nodes  []*node
 	closer *closer // nil until Close
-	poll   poller
 	held   assignment
 	buffer buffer
 
@@ -81,6 +82,8 @@ type Consumer struct {
 type membership interface {
 	// advance is what each pass of poll() does before it looks for records.
 	advance(firstPass bool) progress
+	// steady reports whether advance, run again, would only restart the poll timer.
+	steady() bool
 	// committer returns who the client would commit as, or why it cannot.
 	committer() (protocol.Membership, *Failure)
 	// committing is told once the application has handed over a commit.
@@ -103,7 +106,7 @@ func New(env Env, cfg config.Consumer) (*Consumer, *Failure) {
 		f.Cause = env.Client.Started
 		return nil, f
 	}
-	c := &Consumer{env: env, cfg: cfg, name: env.Client.Name}
+	c := &Consumer{env: env, cfg: cfg, name: env.Client.Name, idle: idling{process: env.Process}}
 	c.initNodes()
 	c.initMetadata()
 	c.initCoordinator()

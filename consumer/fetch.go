@@ -3,16 +3,18 @@ package consumer
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 )
 
 // fetcher is the one fetch that may be in flight to a broker.
 type fetcher struct {
-	req *protocol.Fetch
-	// parts follows req.Partitions.
-	parts    []*partition
+	req      *protocol.Fetch
+	timeout  time.Duration
 	inFlight bool
+	// parts follows req.Partitions.
+	parts []*partition
 	// built is the assignment's version when req was filled in. If whole is
 	// set, req needs no more than new offsets while that version lasts.
 	built int
@@ -31,10 +33,15 @@ func (c *Consumer) sendFetches() {
 		}
 		same := f.whole && f.built == c.held.version
 		if same && f.followReply() || !same && c.buildFetch(n) {
-			f.req.Same, f.inFlight = same, true
-			n.conn.Send(f.req, c.cfg.RequestTimeout)
+			n.sendFetch(same)
 		}
 	}
+}
+
+func (n *node) sendFetch(same bool) {
+	f := &n.fetcher
+	f.req.Same, f.inFlight = same, true
+	n.conn.Send(f.req, f.timeout)
 }
 
 // followReply moves the request on past its last reply, and reports whether it
@@ -85,6 +92,9 @@ func (c *Consumer) buildFetch(n *node) bool {
 
 func (c *Consumer) fetched(n *node) {
 	f, req := &n.fetcher, n.fetcher.req
+	if req.Err == protocol.None && len(req.Reply) == 0 && c.fetchAgain(n) {
+		return
+	}
 	f.inFlight = false
 	c.noteReply(n, req.Err)
 	if req.Err != protocol.None {

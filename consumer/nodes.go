@@ -22,7 +22,7 @@ type node struct {
 func (c *Consumer) initNodes() {
 	for i := range c.env.Network.Brokers() {
 		id := protocol.BrokerID(i + 1)
-		c.nodes = append(c.nodes, &node{id: id, listed: true, conn: c.dial(id)})
+		c.nodes = append(c.nodes, &node{id: id, listed: true, conn: c.dial(id), fetcher: fetcher{timeout: c.cfg.RequestTimeout}})
 	}
 }
 

@@ -46,11 +46,17 @@ type poller struct {
 	// last is when the poll timer was last restarted.
 	last sim.Time
 
-	timer, retry *sim.Timer
+	timer sim.Timer
+	retry *sim.Timer
 }
 
+// alarm is a Consumer as the handler of the timer that ends poll()'s sleep.
+type alarm Consumer
+
+func (a *alarm) Fire() { (*Consumer)(a).wake() }
+
 func (c *Consumer) initPoll() {
-	c.poll.timer = c.env.Process.NewTimer(c.wake)
+	c.poll.timer = c.env.Process.TimerFor((*alarm)(c))
 	c.poll.retry = c.env.Process.NewTimer(c.wake)
 	c.poll.last = c.now()
 }
@@ -105,7 +111,7 @@ func (c *Consumer) resumePass() {
 
 func (c *Consumer) pass() {
 	p := &c.poll
-	p.waiting = false
+	p.waiting, c.idle.wakeup = false, 0
 	if p.forRecords {
 		p.forRecords = false
 		if c.takeRecords() || c.timedOut() {
@@ -143,7 +149,9 @@ func (c *Consumer) awaitRecords(restless bool) {
 		until = min(until, p.turnEnd)
 	}
 	p.waiting = true
-	p.timer.Set(until)
+	if p.timer.Set(until); p.looping && !restless {
+		c.noteIdle()
+	}
 }
 
 // timedOut ends poll() if its time is up, or starts the loop's next turn.

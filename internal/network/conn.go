@@ -56,7 +56,9 @@ func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
 	}
 	// A timeout of zero must still let time pass.
 	deadline := sim.Add(now, max(timeout, time.Millisecond))
-	c.flight = append(c.flight, exchange{req, call, now + c.link.latency, deadline})
+	c.flight = append(c.flight, exchange{})
+	x := &c.flight[len(c.flight)-1]
+	x.req, x.call, x.due, x.deadline = req, call, now+c.link.latency, deadline
 	c.timeout.SetEarlier(deadline)
 	if c.net.Tap != nil {
 		c.net.Tap(req, c.broker, false)
@@ -98,7 +100,7 @@ func (c *Conn) deliver() {
 	if c.link.cutBy != 0 {
 		return
 	}
-	x := c.flight[0]
+	req, call := c.flight[0].req, c.flight[0].call
 	if len(c.flight) == 1 {
 		c.flight = c.slot[:0]
 	} else {
@@ -110,15 +112,15 @@ func (c *Conn) deliver() {
 	if len(c.flight) == 0 {
 		c.timeout.Stop()
 	}
-	c.hand(x)
+	c.hand(req, call)
 }
 
-func (c *Conn) hand(x exchange) {
+func (c *Conn) hand(req protocol.Request, call *protocol.Call) {
 	if c.net.Tap != nil {
-		c.net.Tap(x.req, c.broker, true)
+		c.net.Tap(req, c.broker, true)
 	}
-	if x.call.OnReply != nil && !c.process.Dead() {
-		x.call.OnReply()
+	if call.OnReply != nil && !c.process.Dead() {
+		call.OnReply()
 	}
 }
 
@@ -169,6 +171,6 @@ func (c *Conn) Close(cause sim.EventID) {
 		x.call.Route, x.call.Err, x.call.ReplyCause = nil, protocol.NetworkException, cause
 	}
 	for _, x := range failed {
-		c.hand(x)
+		c.hand(x.req, x.call)
 	}
 }

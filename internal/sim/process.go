@@ -8,6 +8,7 @@ type Process struct {
 	clock    *Clock
 	dead     bool
 	frozenAt Time // Never while running
+	wakeups  uint64
 	thaw     *Timer
 	held     []entry
 	onThaw   []func(frozenAt Time)
@@ -37,6 +38,9 @@ func (p *Process) After(d time.Duration, fire func()) *Timer {
 	t.SetAfter(d)
 	return t
 }
+
+// Wakeups counts how often a timer of the process has come due, or it has thawed.
+func (p *Process) Wakeups() uint64 { return p.wakeups }
 
 // Kill ends the process: none of its timers fires again.
 func (p *Process) Kill() {
@@ -69,6 +73,7 @@ func (p *Process) OnThaw(f func(frozenAt Time)) { p.onThaw = append(p.onThaw, f)
 
 // admit reports whether a due timer may fire, and holds it if it has to wait.
 func (p *Process) admit(t *Timer) bool {
+	p.wakeups++
 	if p.frozenAt != Never && !p.dead {
 		p.held = append(p.held, entry{seq: t.seq, timer: t})
 	}
@@ -78,6 +83,7 @@ func (p *Process) admit(t *Timer) bool {
 func (p *Process) resume() {
 	since, held := p.frozenAt, p.held
 	p.frozenAt, p.held = Never, nil
+	p.wakeups++
 	for _, e := range held {
 		if e.timer.seq == e.seq {
 			e.timer.Set(p.clock.now)

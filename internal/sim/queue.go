@@ -13,13 +13,13 @@ type entry struct {
 
 // precedes returns 1 if e is due before f, and else 0. It has no branch for the
 // processor to guess wrongly.
-func (e *entry) precedes(f *entry) uint64 {
+func (e entry) precedes(f entry) uint64 {
 	_, borrow := bits.Sub64(e.seq, f.seq, 0)
 	_, borrow = bits.Sub64(uint64(e.at), uint64(f.at), borrow)
 	return borrow
 }
 
-func (e *entry) before(f *entry) bool { return e.at < f.at || e.at == f.at && e.seq < f.seq }
+func (e entry) before(f entry) bool { return e.at < f.at || e.at == f.at && e.seq < f.seq }
 
 // queue is a priority queue that profits from repetition. Timers set the same
 // time ahead come due in the order in which they were set, so each order of
@@ -48,7 +48,7 @@ func laneFor(ahead time.Duration) int {
 
 // first returns the entry that is due first, or nil. It is valid until the queue changes.
 func (q *queue) first() *entry {
-	if fast := q.lanes[0].first(); fast != nil && (q.slow == nil || fast.before(q.slow)) {
+	if fast := q.lanes[0].first(); fast != nil && (q.slow == nil || fast.before(*q.slow)) {
 		return fast
 	}
 	return q.slow
@@ -74,7 +74,7 @@ func (q *queue) findSlow() {
 		slow = &q.heap[0]
 	}
 	for i := 1; i < lanes; i++ {
-		if e := q.lanes[i].first(); e != nil && (slow == nil || e.before(slow)) {
+		if e := q.lanes[i].first(); e != nil && (slow == nil || e.before(*slow)) {
 			slow, q.slowLane = e, i
 		}
 	}
@@ -82,10 +82,15 @@ func (q *queue) findSlow() {
 }
 
 func (q *queue) push(e entry, now Time) {
-	earliest := q.slow == nil || e.before(q.slow)
 	i := laneFor(e.at - now)
-	if i < lanes && q.lanes[i].takes(&e) {
-		if q.lanes[i].push(e); i != 0 && (earliest || i == q.slowLane) {
+	if i == 0 && q.lanes[0].takes(e) {
+		q.lanes[0].push(e)
+		return
+	}
+	// Growing a list can move it, so slow is renewed if it points into that one.
+	earliest := q.slow == nil || e.before(*q.slow)
+	if i < lanes && q.lanes[i].takes(e) {
+		if q.lanes[i].push(e); earliest || i == q.slowLane {
 			q.slow, q.slowLane = q.lanes[i].first(), i
 		}
 	} else if q.heap.push(e); earliest || q.slowLane == 0 {
@@ -106,7 +111,7 @@ func (l *lane) first() *entry {
 	return nil
 }
 
-func (l *lane) takes(e *entry) bool {
+func (l *lane) takes(e entry) bool {
 	return len(l.entries) == 0 || l.entries[len(l.entries)-1].before(e)
 }
 
@@ -133,7 +138,7 @@ func (h *heap) push(e entry) {
 
 // raise puts e in the gap at i, or as far above it as it belongs.
 func (h heap) raise(i int, e entry) {
-	for i > 0 && e.before(&h[(i-1)/2]) {
+	for i > 0 && e.before(h[(i-1)/2]) {
 		h[i], i = h[(i-1)/2], (i-1)/2
 	}
 	h[i] = e
@@ -145,7 +150,7 @@ func (h *heap) drop() {
 	all, last := *h, len(*h)-1
 	gap := 0
 	for child := 1; child < last; child = 2*gap + 1 {
-		child += int(all[child+1].precedes(&all[child]))
+		child += int(all[child+1].precedes(all[child]))
 		all[gap], gap = all[child], child
 	}
 	all.raise(gap, all[last])
