@@ -195,3 +195,11 @@ func TestATransactionCommitsItsBatchAcrossALeaderChange(t *testing.T) {
 		p.want("g", "committed=30", "processed=30")
 	}
 }
+
+func TestAssignReadsOnlyItsPartitions(t *testing.T) {
+	scenario := oneTopic(3, "", "model: partitions, time: 1s", "at: 0s, produce: {topic: t, count: 30, partition: round-robin}", startA,
+		"at: 7.5s, subscribe: {consumer: a, assign: [t-1, t-2]}")
+	p := play(t, strings.Replace(scenario, "    topics: [t]\n", "    assign: [t-0, t-1]\n", 1))
+	p.want("g", "members=0", "rebalances=0", "processed=27", "duplicates=0", "waiting=3", "lost=0", "in_flight=0")
+	p.wantEvents(trace.WorkAbandoned, 1)
+}

@@ -75,6 +75,7 @@ func TestAnEvictionCitesWhatHeldTheThreadUp(t *testing.T) {
 		{"time: 1s", startA, "not-polling step"},
 		{"records: [{record: t-0@4, time: 30s}]", startA, "not-polling slow-record"},
 		{"time: 100ms", "at: 4s, stall: {consumer: a, for: 30s}", "stalled step"},
+		{"on-error: retry, backoff: 20s, records: [{record: t-0@4, poison: true}]", startA, "not-polling error"},
 		{"poll-every: 12s", startA, "not-polling step"},
 	} {
 		p := play(t, oneTopic(1, "max.poll.interval.ms: 10000", c.process, thirty, startA, c.step), "session.timeout.ms=45000")

@@ -123,6 +123,10 @@ func TestOrderForAKeyIsByOffsetAndThenByTime(t *testing.T) {
 		{0, 4, 1, true},
 		{1, 1, 2, true},
 		{1, 0, protocol.NoKey, false},
+		{1, 9, -2, false}, // a named key
+		{1, 8, -2, true},
+		{1, 7, 1 << 30, false},
+		{1, 6, 1 << 30, true},
 	} {
 		before := b.Totals("g").OutOfOrder
 		claims[step.partition].Processed(step.offset, step.key, sim.Time(step.offset)*time.Millisecond)
