@@ -174,6 +174,8 @@ func (d *decoder) unknownKey(key, value *node, owner string, keys []string) {
 	hint := spelling.Hint(key.text, keys, "the keys are "+spelling.List(keys, "and"))
 	_, near := spelling.Closest(key.text, keys)
 	switch home := homeOf(key.text); {
+	case strings.HasPrefix(key.text, "//"):
+		hint = "; a comment starts with #, not with //"
 	case value.kind == nullNode && strings.ContainsAny(key.text, ":="):
 		hint = "; write KEY: VALUE, with a space after the colon"
 	case home != "" && !slices.Contains(keys, strings.ReplaceAll(key.text, "_", "-")) && (!near || strings.Contains(key.text, ".")):

@@ -53,6 +53,7 @@ func (d *decoder) syntaxError(text string, err error) {
 	}
 	opened := failure.ContextMark
 	line := lineOf(text, mark.Line)
+	near := lineOf(text, mark.Line-1) + "\n" + line
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0-"))]
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		indent = "" // JSON may be indented with anything.
@@ -64,6 +65,13 @@ func (d *decoder) syntaxError(text string, err error) {
 		mark.Column, message = 1+max(strings.Index(line, "\t"), 0), "this line is indented with a tab; YAML needs spaces"
 	case strings.Contains(indent, "\u00a0"):
 		mark.Column, message = 1, "this line is indented with no-break spaces, as from a web page; use plain spaces"
+	case strings.Contains(near, ":\u00a0"):
+		mark.Line, mark.Column = mark.Line-strings.Count(near[strings.LastIndex(near, ":\u00a0"):], "\n"), 1
+		message = "a colon on this line is followed by a no-break space, as from a web page; use a plain space"
+	case strings.HasPrefix(strings.TrimSpace(line), "```"):
+		message = "this line is a Markdown fence; remove it, and the one at the end"
+	case strings.HasPrefix(strings.TrimSpace(near), "//"):
+		mark.Line, mark.Column, message = max(mark.Line-1, 1), 1, "a comment starts with #, not with //"
 	case unquotedBound.MatchString(line):
 		message = "YAML reads > as the start of folded text; put quotes round a bound, as in '> 100'"
 	case opened.Line > 0 && strings.Contains(failure.ContextMsg, "quoted scalar") && !strings.Contains(message, "escape"):

@@ -158,7 +158,9 @@ func produceForm(a *spec.Produce) form {
 		d.needs(n, "ramp-to", "ramp-over")
 		d.needs(n, "ramp-over", "ramp-to")
 		d.needs(n, "for", "rate", "every")
-		d.needs(n, "hot", "keys")
+		if a.Hot > 0 && a.Keys+len(a.NamedKeys) == 0 {
+			d.fail(n.get("hot"), "hot needs keys as well")
+		}
 	})
 }
 
