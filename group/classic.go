@@ -29,7 +29,7 @@ type classicGroup struct {
 	joinTimer *sim.Timer
 	// joinTimeout is what joinTimer was last set to.
 	joinTimeout time.Duration
-	// began is when the join phase did, and awaited the last member that it had to wait for.
+	// began is when the join phase did, and awaited the last thing that it had to wait for.
 	began   sim.Time
 	awaited string
 	// initial is set throughout a join phase that began in Empty.
@@ -214,7 +214,7 @@ func (g *classicGroup) electJoinedLeader() bool {
 
 // remove takes a member out. A leader is followed by the first in hash order.
 func (g *classicGroup) remove(m *member, cause sim.EventID) {
-	g.awaited = m.name()
+	g.awaited = m.name() + " to be removed"
 	g.answerJoin(m, protocol.JoinReply{}, protocol.UnknownMemberID, cause)
 	g.forget(m, cause)
 	delete(g.unsynced, m.id)

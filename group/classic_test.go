@@ -145,6 +145,8 @@ func TestAWaitingMemberCannotExpireButAnAbsentOneIsDropped(t *testing.T) {
 	w.wait(second)
 	w.group(protocol.CompletingRebalance, 2, "b")
 	w.is("who was dropped", w.last(trace.MemberDropped).Consumer, "a")
+	w.is("the story", w.last(trace.GroupState).Text,
+		"billing begins generation 2 with 1 member, after waiting 5 min for a to be removed; the leader, b, assigns with range")
 	w.is("b leads", b.member().Leader, true)
 }
 

@@ -115,7 +115,7 @@ func (g *consumerGroup) join(req *protocol.ConsumerGroupHeartbeat) {
 		return
 	}
 	m, change := g.seat(consumerProfile(req), true, req.Cause)
-	g.advance(m, change, req.Owned)
+	g.advance(m, change, report{req.Owned, req.OwnedOmitted})
 	g.answer(m, req)
 }
 
@@ -165,7 +165,7 @@ func (g *consumerGroup) heartbeat(req *protocol.ConsumerGroupHeartbeat) {
 		} else {
 			req.Respond(protocol.None, g.leave(m, req.Cause))
 		}
-	case !m.acceptsEpoch(req.Generation, req.Owned):
+	case !m.acceptsEpoch(req.Generation, report{req.Owned, req.OwnedOmitted}):
 		g.reject(&req.Call, protocol.FencedMemberEpoch, trace.Event{
 			Cause: max(m.moved, m.client.Blame()),
 			Text:  trace.Say("%s is fenced: it sent epoch %d, and the coordinator has it at %d", m.name(), req.Generation, m.epoch),
@@ -175,14 +175,14 @@ func (g *consumerGroup) heartbeat(req *protocol.ConsumerGroupHeartbeat) {
 		if req.Regex != m.regex || !slices.Equal(req.Topics, m.Topics) {
 			change = g.resubscribe(m, consumerProfile(req), req.Cause)
 		}
-		g.advance(m, change, req.Owned)
+		g.advance(m, change, report{req.Owned, req.OwnedOmitted})
 		g.answer(m, req)
 	}
 }
 
 // advance is the work of a heartbeat: from the group epoch to the target, and
 // from the target to the member.
-func (g *consumerGroup) advance(m *member, change subscriptionChange, owned []protocol.TopicPartition) {
+func (g *consumerGroup) advance(m *member, change subscriptionChange, owned report) {
 	g.updateEpoch(m, change)
 	g.updateTarget()
 	g.reconcile(m, change, owned)

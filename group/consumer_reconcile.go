@@ -25,6 +25,21 @@ type holder struct {
 	freed  sim.EventID
 }
 
+// report is what a member says that it owns. One that says nothing may be about
+// to take up its last assignment, so it counts as owning everything.
+type report struct {
+	partitions []protocol.TopicPartition
+	omitted    bool
+}
+
+func (r report) includesAny(set []protocol.TopicPartition) bool {
+	return slices.ContainsFunc(set, func(p protocol.TopicPartition) bool { return r.omitted || has(r.partitions, p) })
+}
+
+func (r report) within(set []protocol.TopicPartition) bool {
+	return !r.omitted && len(without(r.partitions, set)) == 0
+}
+
 func (a *assignment) holds(p protocol.TopicPartition) bool {
 	return has(a.assigned, p) || has(a.revoking, p)
 }
@@ -35,16 +50,16 @@ func (a *assignment) reconciledTo(epoch int32) bool {
 
 // acceptsEpoch allows the previous epoch too, since the answer that raised it
 // may have been lost.
-func (a *assignment) acceptsEpoch(epoch int32, owned []protocol.TopicPartition) bool {
-	return epoch == a.epoch || epoch < a.epoch && epoch == a.previousEpoch && len(without(owned, a.assigned)) == 0
+func (a *assignment) acceptsEpoch(epoch int32, owned report) bool {
+	return epoch == a.epoch || epoch < a.epoch && epoch == a.previousEpoch && owned.within(a.assigned)
 }
 
 // reconcile moves a member one step toward its target, as Kafka's
-// CurrentAssignmentBuilder does. owned is what the member says that it has.
-func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned []protocol.TopicPartition) {
+// CurrentAssignmentBuilder does.
+func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned report) {
 	var next assignment
 	switch {
-	case !m.reconciledTo(g.targetEpoch) && !overlap(m.revoking, owned):
+	case !m.reconciledTo(g.targetEpoch) && !owned.includesAny(m.revoking):
 		next = g.towardTarget(m, owned)
 	case change.changed:
 		next = g.withoutUnsubscribed(m, owned)
@@ -72,11 +87,11 @@ func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned []
 
 // towardTarget has a member give up what it must before it gains anything, and
 // gain only what nobody else holds.
-func (g *consumerGroup) towardTarget(m *member, owned []protocol.TopicPartition) assignment {
+func (g *consumerGroup) towardTarget(m *member, owned report) assignment {
 	target := g.subscribedOnly(m, m.target)
 	revoking := without(m.assigned, target)
 	kept := without(m.assigned, revoking)
-	if overlap(revoking, owned) {
+	if owned.includesAny(revoking) {
 		return m.revoke(kept, revoking)
 	}
 	missing := without(target, kept)
@@ -102,12 +117,12 @@ func (g *consumerGroup) towardTarget(m *member, owned []protocol.TopicPartition)
 
 // withoutUnsubscribed takes away the topics that a member no longer wants,
 // without waiting for the next target.
-func (g *consumerGroup) withoutUnsubscribed(m *member, owned []protocol.TopicPartition) assignment {
+func (g *consumerGroup) withoutUnsubscribed(m *member, owned report) assignment {
 	kept := g.subscribedOnly(m, m.assigned)
 	if len(kept) == len(m.assigned) {
 		return m.assignment
 	}
-	if revoking := union(m.revoking, without(m.assigned, kept)); overlap(revoking, owned) {
+	if revoking := union(m.revoking, without(m.assigned, kept)); owned.includesAny(revoking) {
 		return m.revoke(kept, revoking)
 	}
 	next := m.assignment

@@ -37,6 +37,21 @@ func TestAPartitionMovesOnlyAfterItsOwnerHasLetGo(t *testing.T) {
 	w.is("the log after an idle heartbeat", len(w.log(false)), before)
 }
 
+func TestAMemberThatHasNotAcknowledgedMayStillTakeUpItsPartitions(t *testing.T) {
+	w := newWorld(t)
+	a, b := w.client("a"), w.client("b")
+	a.send(protocol.JoinEpoch)
+	w.wait(second)
+	b.beat(3, 0)
+	a.omitsOwned = true
+	a.beat(2, 2)
+	a.beat(2, 2)
+	b.beat(3, 0)
+	a.omitsOwned = false
+	a.beat(3, 2)
+	b.beat(3, 2)
+}
+
 func TestOnlyAHeartbeatAfterTheIntervalComputesATarget(t *testing.T) {
 	w := newWorld(t)
 	a, b := w.client("a"), w.client("b")

@@ -141,7 +141,7 @@ func (g *consumerGroup) classicJoin(req *protocol.JoinGroup) {
 		g.downgradeOnReplacement(m, change, req)
 		return
 	}
-	g.advance(m, change, req.Subscription.Owned)
+	g.advance(m, change, report{partitions: req.Subscription.Owned})
 	g.hear(m)
 	m.owe(view.Sync)
 	req.Reply.Generation = m.epoch
@@ -177,7 +177,7 @@ func (g *consumerGroup) admitClassic(req *protocol.JoinGroup) bool {
 func (g *consumerGroup) downgradeOnReplacement(m *member, change subscriptionChange, req *protocol.JoinGroup) {
 	g.updateEpoch(m, change)
 	if g.targetEpoch == g.generation {
-		g.reconcile(m, change, req.Subscription.Owned)
+		g.reconcile(m, change, report{partitions: req.Subscription.Owned})
 	}
 	req.Reply.Generation = m.epoch
 	g.updateState(m.moved)

@@ -35,7 +35,3 @@ func without(set, others []protocol.TopicPartition) []protocol.TopicPartition {
 func union(a, b []protocol.TopicPartition) []protocol.TopicPartition {
 	return sortedSet(slices.Concat(a, b))
 }
-
-func overlap(a, b []protocol.TopicPartition) bool {
-	return slices.ContainsFunc(a, func(p protocol.TopicPartition) bool { return has(b, p) })
-}

@@ -155,6 +155,7 @@ type client struct {
 	topics           []string
 	regex, assignor  string
 	owned            []protocol.TopicPartition
+	omitsOwned       bool
 
 	joining *protocol.JoinGroup
 	syncing *protocol.SyncGroup
@@ -270,7 +271,7 @@ func (c *client) send(epoch int32) ([]protocol.TopicPartition, protocol.ErrorCod
 	}
 	req := &protocol.ConsumerGroupHeartbeat{
 		Call: c.call(), Membership: c.Membership, RebalanceTimeout: c.maxPoll,
-		Topics: c.topics, Regex: c.regex, Assignor: c.assignor, Owned: c.owned,
+		Topics: c.topics, Regex: c.regex, Assignor: c.assignor, Owned: c.owned, OwnedOmitted: c.omitsOwned,
 	}
 	req.Generation = epoch
 	if c.ConsumerGroupHeartbeat(req); req.Err == protocol.None {

@@ -135,7 +135,11 @@ type ConsumerGroupHeartbeat struct {
 	Assignor string
 	// Owned is the last assignment that the member finished reconciling.
 	Owned []TopicPartition
-	Reply ConsumerGroupReply
+	// OwnedOmitted stands for Kafka's leaving Owned out, as a client does unless
+	// it is joining, acknowledging or retrying. The coordinator then assumes
+	// that the member has all that it was given.
+	OwnedOmitted bool
+	Reply        ConsumerGroupReply
 }
 
 // ConsumerGroupReply answers ConsumerGroupHeartbeat.

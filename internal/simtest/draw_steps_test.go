@@ -236,10 +236,7 @@ func (d drawing) timeToSettle() time.Duration {
 			}
 			waits = max(waits, wait)
 			// At worst each record takes a fetch and a poll of its own.
-			cost := p.Time + p.Jitter + p.PollEvery + p.Debounce + 10*time.Millisecond
-			if c.FetchMinBytes > 1 || d.Brokers > 1 {
-				cost += c.FetchMaxWait
-			}
+			cost := p.Time + p.Jitter + p.PollEvery + p.Debounce + c.FetchMaxWait
 			if p.Records != nil {
 				cost += p.Backoff
 			}

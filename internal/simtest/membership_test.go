@@ -214,7 +214,8 @@ func (w *watch) checkOwners(next *view.Coordination) {
 
 func (w *watch) checkNobodyExpiredEarly(next *view.Coordination) {
 	for _, e := range w.news {
-		if e.Kind != trace.MemberExpired {
+		// A failover can bring an expired member back before it is seen to be gone.
+		if e.Kind != trace.MemberExpired || w.heard(trace.CoordinatorLoaded) {
 			continue
 		}
 		w.applies(expiry)

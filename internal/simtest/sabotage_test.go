@@ -30,7 +30,7 @@ var sabotages = []struct {
 	{"a held partition counts as free", oneOwner, "consumer_reconcile.go",
 		"h == nil || h == m", "h == nil || h == m || BROKEN"},
 	{"nobody waits for a revocation", handOver, "consumer_reconcile.go",
-		"!overlap(m.revoking, owned):", "(!overlap(m.revoking, owned) || BROKEN):"},
+		"!owned.includesAny(m.revoking):", "(!owned.includesAny(m.revoking) || BROKEN):"},
 	{"a failover forgets the group epoch", generations, "restore.go",
 		"g.generation, c.topicsHash = v.epoch, v.topicsHash", "if !BROKEN {\n\t\t\t\tg.generation, c.topicsHash = v.epoch, v.topicsHash\n\t\t\t}"},
 	{"an expired offset gets no tombstone", logReplay, "offsets.go",
