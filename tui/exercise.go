@@ -138,8 +138,8 @@ func (p *player) showGrade(report course.Report) {
 			return append(lines, paint.Paragraphs(paint.Plain, p.source.Scenario.Exercise.Why, width)...)
 		}
 		var lines []paint.Line
-		for _, failure := range report.Failures {
-			lines = append(lines, paint.Hang(paint.Text(paint.Bad|paint.Bold, "× "), paint.Text(paint.Plain, "at "+paint.Clock(failure.At, 0)+", "+failure.Text()), width)...)
+		for _, reason := range report.Reasons() {
+			lines = append(lines, paint.Hang(paint.Text(paint.Bad|paint.Bold, "× "), paint.Text(paint.Plain, reason), width)...)
 		}
 		return append(append(lines, nil), paint.Prose("Close this to watch it play. There, `w` asks why and `i` gives a hint.").Wrap(width)...)
 	}

@@ -23,7 +23,7 @@ func TestWaitingStandsInForAnUnknownLag(t *testing.T) {
 }
 
 func TestMembersShowEpochsAndTargets(t *testing.T) {
-	play(t, "names", 80, 24).at("22s").shows("epoch 4  has nothing  target 1")
+	play(t, "names", 80, 24).at("22s").shows("epoch 4  has nothing  target …-1")
 }
 
 func TestOffsetsScrollBeyondTheScreen(t *testing.T) {

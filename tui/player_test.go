@@ -121,6 +121,7 @@ func TestWhy(t *testing.T) {
 	d := play(t, "crash", 100, 40).at("66s").press("2 j j w").shows("session.timeout.ms=45000", "b crashes")
 	d.press("esc W").enter("orders-2@5").shows("The life of orders-2@5")
 	d.press("esc W").enter("ordrs-2").shows("did you mean orders-2")
+	d.press("esc esc").at("62s").press("w").shows("Why? billing", "b crashes")
 }
 
 func TestCompare(t *testing.T) {

@@ -17,9 +17,14 @@ import (
 	"github.com/kafkasim/kafkasim/tui/internal/panes"
 )
 
-// why explains the selected row, or else the latest event.
+// why explains the selected row, or else a rebalance under way, or else the latest event.
 func (p *player) why() {
-	if about := p.view().Subject(p.frame()); about != (panes.Subject{}) {
+	f := p.frame()
+	about := p.view().Subject(f)
+	if about == (panes.Subject{}) {
+		about.IsGroup = len(f.Coordination.Waits) > 0
+	}
+	if about != (panes.Subject{}) {
 		p.explain(about)
 		return
 	}
@@ -44,7 +49,7 @@ func (p *player) askWhy() {
 	p.dialog = &dialog.Prompt{
 		Label: "why ",
 		Help: func(string) string {
-			return "A record such as orders-2@117, a partition, a consumer, or an event's number."
+			return "A record such as orders-2@117, a partition, a consumer, the group, or an event's number."
 		},
 		Complete: func(text string) []string { return withPrefix(names, text) },
 		Accept: func(text string) error {
@@ -64,6 +69,9 @@ func withPrefix(words []string, prefix string) []string {
 func subjectNamed(f *panes.Frame, text string, names []string) (panes.Subject, error) {
 	if f.Consumer(text) != nil {
 		return panes.Subject{Consumer: text}, nil
+	}
+	if text == f.Name && text != "" {
+		return panes.Subject{IsGroup: true}, nil
 	}
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil && id > 0 {
 		return panes.Subject{Event: sim.EventID(id)}, nil
@@ -90,6 +98,9 @@ func (p *player) explain(about panes.Subject) {
 		switch {
 		case about.Event != 0:
 			why, err = run.WhyEvent(ctx, about.Event)
+		case about.IsGroup:
+			title = "Why? " + group
+			why, err = run.WhyGroup(ctx, group)
 		case about.IsRecord:
 			id := protocol.RecordID{TopicPartition: about.Partition, Offset: about.Offset}
 			title = "The life of " + id.String()

@@ -95,6 +95,13 @@ func shorten(name paint.Line, width int) paint.Line {
 	return name.Clip(width - tail).Join(name.Drop(name.Width() - tail)).Fit(width)
 }
 
+// shortenTopic cuts only the topic out of text that starts with one, so that
+// the partition and the offsets stay whole.
+func shortenTopic(text, topic string, width int) paint.Line {
+	rest := text[len(topic):]
+	return paint.Text(paint.Plain, topic).Clip(max(width-len(rest), 2)).Add(paint.Plain, rest).Fit(width)
+}
+
 // order lists the consumers as declared or, if they are more than fit in
 // rows, with those in trouble first.
 func (f *Frame) order(rows int) []*view.Consumer {

@@ -209,7 +209,12 @@ func (f *Frame) countdown(label, consumer string, ends sim.Time, of time.Duratio
 // is too long, a member of one topic has its name left out.
 func reconciliation(m *view.Member, width int) paint.Line {
 	line := func(prefix string) paint.Line {
-		list := func(ps []protocol.TopicPartition) string { return strings.TrimPrefix(ranges(ps), prefix) }
+		list := func(ps []protocol.TopicPartition) string {
+			if rest, ok := strings.CutPrefix(ranges(ps), prefix); ok && prefix != "" {
+				return "…-" + rest
+			}
+			return ranges(ps)
+		}
 		l := paint.Text(paint.Dim, "epoch ").Addf(paint.Plain, "%d", m.Epoch).Add(paint.Dim, "  has ").Add(paint.Plain, list(m.Assigned))
 		if len(m.Revoking) > 0 {
 			l = l.Add(paint.Dim, "  revoking ").Add(paint.Warn, list(m.Revoking))

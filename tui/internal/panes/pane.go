@@ -114,6 +114,8 @@ type content struct {
 type Subject struct {
 	Event    sim.EventID
 	Consumer string
+	// IsGroup is set for the group as a whole.
+	IsGroup bool
 	// Partition has no Topic unless the row is about a partition or a record.
 	Partition protocol.TopicPartition
 	IsRecord  bool

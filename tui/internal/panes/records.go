@@ -57,7 +57,7 @@ func records(f *Frame, r room) content {
 	c.row = func(i int) []paint.Line {
 		fr := list[i]
 		style, glyph := fateLook(fr.Fate)
-		l := shorten(paint.Text(paint.Plain, span(fr.OffsetRange)), min(labels, r.width/2))
+		l := shortenTopic(span(fr.OffsetRange), fr.Topic, min(labels, r.width/2))
 		if r.width >= 70 {
 			l = l.Join(paint.Text(paint.Dim, trace.N(fr.To-fr.From, "record").String()).Right(16)).Add(paint.Plain, " ")
 		}

@@ -99,7 +99,7 @@ func workerLabel(worker int) paint.Line { return paint.Textf(paint.Dim, "  #%-3d
 
 func (f *Frame) laneRow(c *view.Consumer, lane *view.Lane, width int) paint.Line {
 	l := workerLabel(lane.Worker).
-		Join(shorten(paint.Text(paint.Plain, lane.Record.String()), min(18, width/3))).Add(paint.Plain, " ").
+		Join(shortenTopic(lane.Record.String(), lane.Record.Topic, min(18, width/3))).Add(paint.Plain, " ").
 		Join(shorten(paint.Text(paint.Dim, lane.Key), min(12, width/5))).Add(paint.Plain, " ")
 	switch {
 	case lane.Waiting:
