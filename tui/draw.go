@@ -84,9 +84,11 @@ func (p *player) drawBand(b layout.Band, frames []*panes.Frame, y int) []paint.L
 	cells := p.cells(b, len(frames))
 	var lines []paint.Line
 	for i, c := range cells {
-		x, end := i*p.width/len(cells), (i+1)*p.width/len(cells)
-		if i > 0 {
-			x++
+		// Two sides get equal widths, or equal runs would be drawn differently.
+		each := (p.width + 1) / len(cells)
+		x, end := i*each, (i+1)*each-1
+		if len(frames) == 1 && i == len(cells)-1 {
+			end = p.width
 		}
 		at := region{cell: c, x: x, y: y + 1, width: end - x, height: b.Height - 1, body: true}
 		body, note := p.views[c.side][c.pane].Draw(frames[c.side], at.width, at.height, p.focused(c))

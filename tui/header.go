@@ -52,7 +52,7 @@ func (p *player) status(frames []*panes.Frame) []paint.Line {
 		}
 		return []paint.Line{margin.Join(place, frames[0].Status(p.width-2-place.Width()))}
 	}
-	half := p.width / 2
+	half := (p.width - 1) / 2
 	var halves [2][]paint.Line
 	for i, f := range frames {
 		mark := paint.Text(paint.Plain, " ")

@@ -26,8 +26,11 @@ func (p *player) variants() {
 		})
 	}
 	all := p.machine.Scenario().Variants
-	for _, v := range all {
-		offer("Compare base with "+v.Name, overridesText(v.Set), spec.BaseVariant, v.Name)
+	first := p.machine.Variants()[0]
+	for _, v := range append(slices.Clip(all), spec.Variant{Name: spec.BaseVariant}) {
+		if v.Name != first {
+			offer("Compare "+first+" with "+v.Name, overridesText(v.Set), first, v.Name)
+		}
 	}
 	offer("Play base alone", "the scenario as written", spec.BaseVariant)
 	for _, v := range all {
