@@ -23,6 +23,14 @@ func (t Text) String() string { return fmt.Sprintf(t.format, t.args...) }
 // Setting is a property or a process key with its value.
 type Setting struct{ Name, Value string }
 
+// String writes name=value, or nothing for no setting.
+func (s Setting) String() string {
+	if s.Name == "" {
+		return ""
+	}
+	return s.Name + "=" + s.Value
+}
+
 // Millis is the Setting for a property counted in milliseconds.
 func Millis(name string, d time.Duration) Setting {
 	return Setting{name, strconv.FormatInt(d.Milliseconds(), 10)}

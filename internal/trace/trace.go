@@ -61,3 +61,6 @@ func (t *Trace) Emit(e Event) sim.EventID {
 // Skip stands for n events that nobody asked for, such as one per record, so
 // that the ids of the others do not depend on what was asked.
 func (t *Trace) Skip(n int64) { t.last += sim.EventID(n) }
+
+// Issued returns how many ids have been used, by Emit or by Skip.
+func (t *Trace) Issued() int64 { return int64(t.last) }
