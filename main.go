@@ -1,3 +1,4 @@
+// Command kafkasim simulates Kafka consumers and consumer groups. See README.md.
 // Kafkasim plays a Kafka consumer group in virtual time, and shows what happens and why.
 package main
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/assigncase"
+	"github.com/kafkasim/kafkasim/internal/assignor/assigncase"
 )
 
 // kafkaAnswer is what Kafka 4.3.1's own classes made of a case.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/assignors/assignortest"
-	"github.com/kafkasim/kafkasim/internal/invariant"
+	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
 )
 
 // promises lists what each assignor offers beyond the required invariants:

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/assigncase"
-	"github.com/kafkasim/kafkasim/internal/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/assigncase"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/assigncase"
+	"github.com/kafkasim/kafkasim/internal/assignor/assigncase"
 )
 
 const maxCaseBytes = 64 << 20

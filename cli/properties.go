@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/counterexample"
-	"github.com/kafkasim/kafkasim/internal/invariant"
+	"github.com/kafkasim/kafkasim/internal/assignor/counterexample"
+	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
 	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )

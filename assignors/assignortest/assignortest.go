@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/history"
-	"github.com/kafkasim/kafkasim/internal/invariant"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
 )
 
 // An Invariant is a named promise about every rebalance. Its Check method plays

@@ -12,7 +12,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/assignors/assignortest"
-	"github.com/kafkasim/kafkasim/internal/invariant"
+	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
 )
 
 type broken struct {

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
 )
 
 // The names sort in ways that catch people out: Z before a, c10 before c2.

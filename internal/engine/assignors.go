@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/standby"
+	"github.com/kafkasim/kafkasim/internal/assignor/standby"
 )
 
 // Assignors returns all that a scenario can name: Kafka's, the example that

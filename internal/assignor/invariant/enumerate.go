@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
 )
 
 // The ways to subscribe multiply so fast that topics and members share a limit.

@@ -2,7 +2,7 @@ package invariant
 
 import (
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
 )
 
 // DefaultSize is how far a search goes unless told otherwise. It is enough to

@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"github.com/kafkasim/kafkasim/assignors"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
 	"github.com/kafkasim/kafkasim/internal/engine"
-	"github.com/kafkasim/kafkasim/internal/history"
-	"github.com/kafkasim/kafkasim/internal/invariant"
 	"github.com/kafkasim/kafkasim/internal/specfile"
 )
 

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/assignors"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/engine"
-	"github.com/kafkasim/kafkasim/internal/history"
-	"github.com/kafkasim/kafkasim/internal/invariant"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 )

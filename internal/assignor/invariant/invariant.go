@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/history"
+	"github.com/kafkasim/kafkasim/internal/assignor/history"
 )
 
 // An Invariant is a named promise about every rebalance.

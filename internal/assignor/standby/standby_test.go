@@ -10,7 +10,7 @@ import (
 var update = flag.Bool("update", false, "copy the example's assignor again")
 
 func TestCopyIsCurrent(t *testing.T) {
-	source, err := os.ReadFile("../../examples/standby/standby.go")
+	source, err := os.ReadFile("../../../examples/standby/standby.go")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,6 +22,6 @@ func TestCopyIsCurrent(t *testing.T) {
 		}
 	}
 	if got, err := os.ReadFile("standby.go"); err != nil || !bytes.Equal(got, want) {
-		t.Errorf("standby.go is not the example's assignor (%v): run go generate ./internal/standby", err)
+		t.Errorf("standby.go is not the example's assignor (%v): run go generate ./internal/assignor/standby", err)
 	}
 }
