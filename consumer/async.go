@@ -163,6 +163,7 @@ func (m *async) sendHeartbeat() {
 	if m.told != m.subscribed.changed {
 		m.told, req.Cause = m.subscribed.changed, max(req.Cause, m.subscribed.changed)
 	}
+	req.OwnedOmitted, m.reported = m.reported, true
 	m.inFlight, m.urgent, m.last = true, 0, m.now()
 	m.askCoordinator(req, m.cfg.RequestTimeout, func() {
 		if m.inFlight = false; m.beating() && m.round == round {
@@ -189,7 +190,7 @@ func (m *async) heartbeatAnswered(req *protocol.ConsumerGroupHeartbeat) {
 		}
 	case retriable(req.Err):
 		m.next = sim.Add(m.now(), m.retryBackoff(m.failures))
-		m.failures++
+		m.failures, m.reported = m.failures+1, false
 		if m.state == joining {
 			m.urgent = req.Cause
 		}

@@ -18,6 +18,8 @@ type reconciler struct {
 	pending, busy bool
 	// acknowledged is set once any assignment has been, even an empty one.
 	acknowledged bool
+	// reported is set while heartbeats need not repeat current.
+	reported bool
 	// round rises when the member is fenced, which voids work under way.
 	round int
 }
@@ -39,7 +41,8 @@ func (m *async) reconcile(inPoll bool) {
 		return
 	}
 	if m.acknowledged && slices.Equal(m.target, m.current) {
-		m.pending = false
+		m.pending, m.reported, m.urgent = false, false, m.heard
+		m.timer.Set(m.now())
 		return
 	}
 	target, cause, round := m.target, m.heard, m.round
@@ -83,7 +86,8 @@ func (m *async) assign(round int, target []protocol.TopicPartition, cause sim.Ev
 	m.onApplicationThread(round, func() {
 		m.acquire(target, m.epoch, cause, func(assigned sim.EventID) {
 			if m.round == round {
-				m.current, m.busy, m.acknowledged, m.urgent = target, false, true, assigned
+				m.current, m.busy, m.urgent = target, false, assigned
+				m.acknowledged, m.reported = true, false
 				m.restartAutoCommit(m.cfg.AutoCommitInterval)
 				m.tick()
 			}
