@@ -176,6 +176,6 @@ func (s Setting) in(unit time.Duration) Setting {
 	return s
 }
 
-func toggle(name, byDefault, help string) Setting {
-	return Setting{Name: name, Type: Bool, Default: byDefault, AnyCase: true, Help: help}
+func onByDefault(name, help string) Setting {
+	return Setting{Name: name, Type: Bool, Default: "true", AnyCase: true, Help: help}
 }

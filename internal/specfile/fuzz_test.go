@@ -33,6 +33,7 @@ func FuzzTyped(f *testing.F) {
 	for _, v := range Verbs {
 		f.Add(v.Example)
 	}
+	f.Add("say: \xff\x00")
 	for _, override := range []string{"consumers=1", "b:process.time=1s", "process.records=[{key: k, poison: true}]", "auto.offset.reset=by_duration:1h", "group.id=x"} {
 		f.Add(override)
 	}

@@ -77,7 +77,7 @@ func TestParse(t *testing.T) {
 func TestConsumersInherit(t *testing.T) {
 	g := mustParse(t, everything(t)).Groups
 	a, b, c := g[0].Consumers[0], g[0].Consumers[1], g[0].Consumers[2]
-	if got := b.Settings.Consumer("b", "billing"); got.MaxPollRecords != 500 || got.ClientID != "x-b" || got.InstanceID != "b" {
+	if got := b.Consumer("b", "billing"); got.MaxPollRecords != 500 || got.ClientID != "x-b" || got.InstanceID != "b" {
 		t.Errorf("b has %+v", got)
 	}
 	if a.Config["max.poll.records"] != "20" || b.Process["time"] != "1s" || b.Process["output"] != "results" {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
 // ParseStep reads a line such as "crash: b", and checks it as a step of s at
@@ -19,10 +18,10 @@ func ParseStep(line string, s *spec.Scenario, at sim.Time, options Options) (spe
 	if len(line) > maxLineLength {
 		return spec.Step{}, errors.New("the line is too long for the prompt; put the step in a file")
 	}
-	word, rest := cutVerb(line)
+	word, rest := cutVerb(strings.ToValidUTF8(line, "\ufffd"))
 	v, ok := findVerb(spec.Verb(word))
 	if !ok {
-		return spec.Step{}, errors.New("there is no step " + spelling.Quote(word) + spelling.Hint(word, verbNames(), "Tab lists them"))
+		return spec.Step{}, errors.New(unknownVerb(word, "Tab lists them"))
 	}
 	d := newDecoder("", options)
 	step := spec.Step{At: at}

@@ -24,6 +24,7 @@ func TestParseStep(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"":                                    `there is no step ""`,
+		"kill: b":                             "did you mean crash?",
 		"carsh: b":                            "did you mean crash?",
 		"crash":                               "crash has no value; write one as in crash: b",
 		"crash: c":                            `there is no consumer or group "c"; use a, b or billing`,

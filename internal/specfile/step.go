@@ -1,6 +1,7 @@
 package specfile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -41,6 +42,17 @@ func verbNames() []string {
 		names[i] = string(v.Name)
 	}
 	return names
+}
+
+// otherWords holds what people call a step when they have not misspelt it.
+var otherWords = map[string]string{
+	"kill": "crash", "die": "crash", "hang": "stall", "block": "stall", "sleep": "stall", "gc": "freeze",
+	"restart": "roll", "deploy": "roll", "add": "add-consumer", "join": "start", "close": "stop", "leave": "stop",
+	"send": "produce", "publish": "produce", "set": "configure", "assert": "expect",
+}
+
+func unknownVerb(word, fallback string) string {
+	return "there is no step " + spelling.Quote(word) + spelling.Hint(cmp.Or(otherWords[word], word), verbNames(), fallback)
 }
 
 // actionForm returns the form of a copy of an action, and a function that returns the copy.
@@ -122,7 +134,7 @@ func (d *decoder) unknownStepKey(key, value *node, action spec.Action) {
 			d.unknownKey(key, value, "a step", append(verbNames(), "at"))
 			return
 		}
-		d.fail(key, "there is no step %s%s", spelling.Quote(key.text), spelling.Hint(key.text, verbNames(), "the steps are "+spelling.List(verbNames(), "and")))
+		d.fail(key, "%s", unknownVerb(key.text, "the steps are "+spelling.List(verbNames(), "and")))
 		return
 	}
 	if f, _ := actionForm(action); slices.Contains(keysOf(f.fields()), key.text) {

@@ -25,7 +25,7 @@ var Verbs = []Verb{
 	}),
 	verb("Call pause() on the current assignment.", "a", func(a *spec.Pause) form { return brief(whom(&a.Who)) }),
 	verb("Call resume() on the current assignment.", "a", func(a *spec.Resume) form { return brief(whom(&a.Who)) }),
-	verb("Change the subscription before the next poll.", "{consumer: a, topics: [orders]}", subscribeForm),
+	verb("Change the subscription before the next poll. An empty list of topics unsubscribes.", "{consumer: a, topics: [orders]}", subscribeForm),
 	verb("Move a position before the next poll.", "{consumer: a, to: earliest}", func(a *spec.Seek) form {
 		return record(inline, whom(&a.Who),
 			optional("partitions", "the partitions to move; all that it holds by default", distinct(&a.Partitions, partition)),
