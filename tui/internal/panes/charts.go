@@ -32,7 +32,7 @@ func charts(f *Frame, r room) content {
 			case i == 0 && r.height < 4:
 				return nil
 			case i == 0:
-				height, half := min(max(r.height-len(measures), 5), 12, max(r.height, 2)), r.width/2
+				height, half := min(max(r.height-len(measures), 3), 12, max(r.height, 2)), r.width/2
 				return paint.Beside(f.lagChart(half-1, height), half, nil, f.throughputChart(r.width-half, height))
 			case i == 1:
 				return measures
@@ -114,6 +114,10 @@ func (f *Frame) throughputChart(width, height int) []paint.Line {
 		latest = float64(s[i].Processed-s[from].Processed) / max(s[i].At-s[from].At, window, 1).Seconds()
 		return latest
 	})
+	// The window lags behind a group that has finished.
+	if t := &f.Totals; t.Waiting == 0 && f.now-t.LastProcessed > time.Second/2 {
+		latest = 0
+	}
 	return f.chart(paint.Text(paint.Bold, "processing ").Add(paint.Plain, rate(latest)+"/s"), paint.Good, values, width, height)
 }
 

@@ -64,15 +64,15 @@ func (f *Frame) measures(width int) []paint.Line {
 	groups = append(groups, group("rebalances", "%d, with %s moved and %s partition-seconds unread",
 		t.Rebalances, trace.N(t.PartitionsMoved, "partition"), rate(t.Unread.Seconds())))
 	var lines []paint.Line
-	if t.Bottleneck != "" {
-		lines = paint.Text(paint.Warn|paint.Bold, "bottleneck → ").Add(paint.Plain, t.Bottleneck).Wrap(width)
-	}
 	for i, g := range groups {
 		if last := len(lines) - 1; i > 0 && lines[last].Width()+3+g.Width() <= width {
 			lines[last] = lines[last].Add(paint.Plain, "   ").Join(g)
 		} else {
 			lines = append(lines, g.Wrap(width)...)
 		}
+	}
+	if t.Bottleneck != "" {
+		lines = append(lines, paint.Text(paint.Warn|paint.Bold, "bottleneck → ").Add(paint.Plain, t.Bottleneck).Wrap(width)...)
 	}
 	return lines
 }

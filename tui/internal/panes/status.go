@@ -144,7 +144,13 @@ func (f *Frame) waiting() paint.Line {
 		if c := f.Consumer(w.Consumer); c != nil && len(f.leftBehind(c)) > 0 {
 			l = l.Add(paint.Plain, "'s old process")
 		}
-		if len(waits) > 1 {
+		if len(waits) == 2 && waits[0].For == waits[1].For {
+			other := waits[0]
+			if other == w {
+				other = waits[1]
+			}
+			l = l.Add(paint.Plain, " and ").Join(f.name(other.Consumer).Clip(14))
+		} else if len(waits) > 1 {
 			l = l.Addf(paint.Plain, " and %d more", len(waits)-1)
 		}
 		l = l.Add(paint.Plain, " to "+string(w.For))
