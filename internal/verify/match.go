@@ -28,18 +28,18 @@ type Row struct {
 	slack float64
 }
 
-// Off is how far ours lies outside Kafka's span: negative if below it. It
+// off is how far ours lies outside Kafka's span: negative if below it. It
 // reports false if either is missing.
-func (r Row) Off() (float64, bool) {
+func (r Row) off() (float64, bool) {
 	if r.Kafka == nil || r.Ours == nil {
 		return 0, false
 	}
 	return *r.Ours - min(max(*r.Ours, r.Kafka[0]), r.Kafka[1]), true
 }
 
-// Matches applies the matching rule.
-func (r Row) Matches() bool {
-	off, both := r.Off()
+// matches applies the matching rule.
+func (r Row) matches() bool {
+	off, both := r.off()
 	return both && math.Abs(off) <= r.slack
 }
 
@@ -57,7 +57,7 @@ type Result []Section
 func (r Result) Differences() (n int) {
 	for _, s := range r {
 		for _, row := range s.Rows {
-			if !row.Matches() {
+			if !row.matches() {
 				n++
 			}
 		}
@@ -70,7 +70,7 @@ func (r Result) Differences() (n int) {
 func (r Result) TimingErrors() (errs []float64) {
 	for _, s := range r {
 		for _, row := range s.Rows {
-			if off, both := row.Off(); both && s.Timeline {
+			if off, both := row.off(); both && s.Timeline {
 				errs = append(errs, math.Abs(off))
 			}
 		}

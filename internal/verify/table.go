@@ -35,10 +35,10 @@ func (r Row) cells() []string {
 	if r.Ours != nil {
 		ours = fmt.Sprintf("%.0f", *r.Ours)
 	}
-	if by, _ := r.Off(); by != 0 {
+	if by, _ := r.off(); by != 0 {
 		off = fmt.Sprintf("%+.0f", by)
 	}
-	if !r.Matches() {
+	if !r.matches() {
 		verdict = "DIFFERS"
 	}
 	return []string{kafka, ours, off, verdict}
