@@ -109,7 +109,7 @@ func (e *env) describeExercise(arg string, s *spec.Scenario) {
 			}
 		}
 	}
-	fmt.Fprintln(e.stdout)
+	fmt.Fprintln(e.stdout, "\nRead about one: kafkasim explain KEY")
 	e.command("Watch it", "play", arg, nil)
 	e.command("Try a fix", "exercise", arg, []spec.Override{{Key: "KEY", Value: "VALUE"}})
 	if len(s.Exercise.Hints) > 0 {

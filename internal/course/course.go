@@ -4,7 +4,9 @@ package course
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"os"
 	"path"
@@ -66,7 +68,9 @@ const maxFiles = 2000
 // Open arranges a teacher's folder. Each subfolder is a chapter, unless its
 // lessons name their own.
 func Open(dir string, options specfile.Options) (*Course, error) {
-	if info, err := os.Stat(dir); err != nil {
+	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no folder %s; a course is a folder of scenario files", dir)
+	} else if err != nil {
 		return nil, err
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file, and a course is a folder", dir)

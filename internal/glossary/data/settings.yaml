@@ -94,7 +94,16 @@
 - settings: [process.on-revoke, process.commit-on-revoke]
   causes: [Work that is not committed at a revocation is repeated., A commit sent after it can undo the new owner's.]
   lessons: [backwards-commit]
-- settings: [process.commit, process.commit-interval, process.restart-after]
+- settings: [process.commit]
+  causes:
+    - auto leaves it to poll(). never commits nothing.
+    - before-batch commits before the work, so a crash skips the rest of the batch.
+    - after-batch and after-record commit after the work, so a crash repeats some. async is after-batch without waiting for the reply.
+    - completed commits up to the lowest unfinished offset. It is the safe one for a model that keeps polling.
+    - transaction commits the offsets and the output together.
+    - off-by-one commits the last record's own offset, so a restart repeats that record.
+  lessons: [at-most-once, at-least-once]
+- settings: [process.commit-interval, process.restart-after]
   causes: [After a crash the next process starts from the last commit. Commit early and it skips. Commit late and it repeats.]
   lessons: [at-most-once, at-least-once]
 - settings: [process.idempotent]

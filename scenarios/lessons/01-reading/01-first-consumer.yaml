@@ -2,8 +2,8 @@ title: A first consumer
 about: Topics, partitions and offsets, and what reading does to a record.
 lesson:
   try: >-
-    Press t and enter 20s to rewind. Then type `:produce: {topic: orders, count: 9, partition:
-    round-robin}` and press enter and space.
+    Rewind to 20 s and send more records with `:produce: {topic: orders, count: 9, partition:
+    round-robin}`. Press y, then enter.
 duration: 25s
 topics:
   orders: {partitions: 3}
@@ -26,8 +26,8 @@ steps:
   - at: 500ms
     say:
       text: >-
-        The word "look" marks the pane to read. Ignore the rest of the screen for now: later
-        lessons explain it. billing is the name of the service that will read these orders.
+        An arrowhead after a title marks the pane to read. Ignore the rest of the screen for now:
+        later lessons explain it. billing is the service that will read these orders.
       pane: partitions
       pause: true
   - {at: 500ms, expect: {partition: orders-0, log_end: 4}}

@@ -33,7 +33,9 @@ steps:
   - {at: 8s, expect: {assignor: range, members: 3}}
   - at: 8s
     say:
-      text: Range wins by two votes to one. Now d and e join, with the same list as c.
+      text: >-
+        Range wins by two votes to one, and the top of the screen names it. Now d and e join, with
+        the same list as c.
       pane: events
       pause: true
   - {at: 10s, start: [d, e]}

@@ -21,7 +21,8 @@ steps:
     say:
       text: >-
         The coordinator removes a member that it has not heard from for session.timeout.ms. That
-        is 45 s by default, and 10 s here. Each heartbeat winds this session clock up again.
+        is 45 s by default, and 10 s here. Each heartbeat or commit winds this session clock up
+        again.
       pane: members
       pause: true
   - at: 8s

@@ -64,8 +64,7 @@ steps:
     say:
       text: >-
         Press v to play this deploy with other settings. Cooperative and KIP-848 move fewer
-        partitions, but take more rounds, and each move waits for a heartbeat or two. Static
-        members move none.
+        partitions, but each move waits for a heartbeat or two. Static members move none.
       pane: timeline
       pause: true
   - at: 74s

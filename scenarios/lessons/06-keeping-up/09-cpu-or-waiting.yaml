@@ -40,7 +40,9 @@ steps:
   - {at: 7.5s, expect: {group: waiting, processed: 16, drain_ms: 1s..1.1s}}
   - at: 7.5s
     say:
-      text: a is done in 1 s. Sixteen threads can all wait at the same time.
+      text: >-
+        c will need 16 s, as you will see. First, a is done in 1 s: sixteen threads can all wait
+        at the same time.
       pane: charts
       group: waiting
       pause: true
