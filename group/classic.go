@@ -231,7 +231,9 @@ func (g *classicGroup) failWaiting(err protocol.ErrorCode, cause sim.EventID) {
 	}
 }
 
-func (g *classicGroup) writeGroup() {
+func (g *classicGroup) writeGroup() { g.write(groupMetadata, "", g.value()) }
+
+func (g *classicGroup) value() *groupValue {
 	v := &groupValue{
 		generation: g.generation, hadMembers: g.hadMembers, emptySince: g.emptySince, assignor: g.assignor,
 		members: make([]storedMember, g.members.size()),
@@ -242,5 +244,5 @@ func (g *classicGroup) writeGroup() {
 	for i, m := range g.members.all() {
 		v.members[i] = storedMember{m.profile, m.assigned}
 	}
-	g.write(groupMetadata, "", v)
+	return v
 }

@@ -216,7 +216,7 @@ func (g *consumerGroup) fence(m *member, cause sim.EventID, why trace.Text) {
 	if g.canDowngradeWithout(m, g.members.size()-1) && g.members.size() > 1 {
 		g.writeGroupTombstones()
 		g.forget(m, cause)
-		g.downgrade(cause).prepareRebalance(g.changed, why)
+		g.downgrade(false, cause, why)
 		return
 	}
 	g.remove(m, cause)

@@ -208,6 +208,8 @@ func TestALiveGroupMigratesAndComesBack(t *testing.T) {
 
 	b.send(protocol.LeaveEpoch)
 	w.group(protocol.PreparingRebalance, 2, "a")
+	w.failover()
+	w.group(protocol.PreparingRebalance, 2, "a")
 	a.join()
 	a.sync()
 	w.is("a's partitions", a.syncing.Reply, orders(0, 1, 2, 3))

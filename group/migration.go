@@ -85,6 +85,8 @@ func (g *classicGroup) upgrade(req *protocol.ConsumerGroupHeartbeat) {
 	}
 }
 
+var outOfDate = trace.Say("its assignment is out of date")
+
 // canDowngradeWithout reports whether all but one member are classic, and may
 // form a classic group of the given size.
 func (g *consumerGroup) canDowngradeWithout(m *member, size int) bool {
@@ -96,8 +98,9 @@ func (g *consumerGroup) canDowngradeWithout(m *member, size int) bool {
 }
 
 // downgrade converts a group with only classic members left, after its
-// tombstones are written. It is stable, with its target as the assignment.
-func (g *consumerGroup) downgrade(cause sim.EventID) *classicGroup {
+// tombstones are written. Its target becomes the assignment, and unless that is
+// settled it rebalances.
+func (g *consumerGroup) downgrade(settled bool, cause sim.EventID, why trace.Text) {
 	g.stopTimers()
 	c := newClassicGroup(g.group)
 	g.classic, g.consumer = c, nil
@@ -107,14 +110,17 @@ func (g *consumerGroup) downgrade(cause sim.EventID) *classicGroup {
 		m.assignment, m.target = assignment{assigned: m.target}, nil
 		c.restartSession(m)
 	}
-	c.writeGroup()
+	stored := c.value()
+	stored.provisional = !settled
+	g.write(groupMetadata, "", stored)
 	g.state = protocol.Stable
 	g.changed = g.emit(trace.Event{
 		Kind: trace.GroupConverted, Cause: cause, Generation: g.generation, Setting: g.policySetting(),
 		Text: trace.Say("%s becomes a classic group again, since only classic members are left", g.name),
 	})
-	c.formed = g.changed
-	return c
+	if c.formed = g.changed; !settled {
+		c.prepareRebalance(g.changed, why)
+	}
 }
 
 // classicJoin serves a classic member of a consumer group. Its JoinGroup lists
@@ -181,12 +187,8 @@ func (g *consumerGroup) downgradeOnReplacement(m *member, change subscriptionCha
 	}
 	req.Reply.Generation = m.epoch
 	g.updateState(m.moved)
-	settled := g.state == protocol.Stable
 	g.writeGroupTombstones()
-	c := g.downgrade(m.moved)
-	if !settled {
-		c.prepareRebalance(g.changed, trace.Say("its assignment is out of date"))
-	}
+	g.downgrade(g.state == protocol.Stable, m.moved, outOfDate)
 	req.Respond(protocol.None, g.changed)
 }
 

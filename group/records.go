@@ -118,6 +118,10 @@ type groupValue struct {
 	assignor   string
 	leader     protocol.MemberID
 	members    []storedMember
+	// provisional marks the assignment of a group that turned classic and has a
+	// rebalance to do. Kafka stores no such mark, so a failover at that moment
+	// can leave partitions unread. That fault is not reproduced.
+	provisional bool
 }
 
 type storedMember struct {

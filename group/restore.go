@@ -33,7 +33,8 @@ func (g *group) restore(records []record) {
 		Kind: trace.CoordinatorLoaded, Cause: max(g.loading, g.shard.statusCause),
 		Text: trace.Say("%s has a coordinator again, which starts every session afresh", g.name),
 	})
-	switch classic, _ := values[keyName{g, groupMetadata, ""}].(*groupValue); {
+	classic, _ := values[keyName{g, groupMetadata, ""}].(*groupValue)
+	switch {
 	case classic != nil:
 		g.restoreClassic(classic, loaded)
 	case len(values) > 0:
@@ -54,6 +55,9 @@ func (g *group) restore(records []record) {
 			Cause: loaded,
 			Text:  trace.Say("%s falls back to what was last stored: %s at generation %d", g.name, g.state, g.generation),
 		})
+	}
+	if classic != nil && classic.provisional {
+		g.classic.prepareRebalance(loaded, outOfDate)
 	}
 }
 
