@@ -8,12 +8,30 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/kafkasim/kafkasim/assignors"
 )
 
 var updateScripts = flag.Bool("update-scripts", false, "rewrite the files that scripts compare output with")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"kafkasim": func() { Main() }})
+	testscript.Main(m, map[string]func(){
+		"kafkasim":        func() { Main() },
+		"kafkasim-faulty": func() { Main(WithAssignor(faulty{})) },
+	})
+}
+
+// faulty is a user's assignor that works only for a group of one.
+type faulty struct{}
+
+func (faulty) Name() string                          { return "faulty" }
+func (faulty) Protocol() assignors.RebalanceProtocol { return assignors.Eager }
+
+func (faulty) Assign(g assignors.Group) assignors.Assignment {
+	if len(g.Members) > 1 {
+		panic("too many members")
+	}
+	return assignors.Range().Assign(g)
 }
 
 // TestScripts runs testdata/script/*.txtar. Beyond testscript's own commands,

@@ -11,11 +11,14 @@ import (
 	"github.com/kafkasim/kafkasim/internal/engine"
 	"github.com/kafkasim/kafkasim/internal/loader"
 	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/view"
 )
 
-// TestBuiltin plays every built-in scenario in every variant, twice.
+// TestBuiltin plays every built-in scenario in every variant, twice. The second
+// run is asked questions on the way, which must change nothing.
 func TestBuiltin(t *testing.T) {
 	builtin, err := catalog.New(files)
 	if err != nil || len(builtin) == 0 {
@@ -72,11 +75,37 @@ func jsonLines(t *testing.T, s *spec.Scenario, keep bool) ([]byte, *engine.Run) 
 	var r *engine.Run
 	reporter := report.JSONLines(&out)
 	r = engine.New(s, engine.Options{Keep: keep, OnEvent: func(e *trace.Event) { reporter.Event(r, e) }})
-	if err := r.Play(t.Context(), s.Duration); err != nil {
-		t.Fatal(err)
+	for part := range time.Duration(3) {
+		if err := r.Play(t.Context(), s.Duration-s.Duration/3*(2-part)); err != nil {
+			t.Fatal(err)
+		}
+		if keep {
+			askWhy(t, r)
+		}
 	}
 	reporter.End(r)
 	return out.Bytes(), r
+}
+
+// askWhy asks about each group, and its first few consumers and partitions.
+func askWhy(t *testing.T, r *engine.Run) {
+	t.Helper()
+	check := func(x view.Explanation, err error) {
+		t.Helper()
+		if err != nil || x.Answer == "" || strings.Contains(x.Answer, "%!") || strings.Contains(x.Answer, sim.Span(sim.Never).String()) {
+			t.Errorf("at %v the answer is %q, with error %v", r.Now(), x.Answer, err)
+		}
+	}
+	for _, name := range r.GroupNames() {
+		g := r.Group(name)
+		check(r.WhyGroup(t.Context(), name))
+		for _, c := range g.Consumers[:min(len(g.Consumers), 3)] {
+			check(r.WhyConsumer(t.Context(), c.Name))
+		}
+		for _, p := range g.Partitions[:min(len(g.Partitions), 3)] {
+			check(r.WhyPartition(t.Context(), name, p.TopicPartition))
+		}
+	}
 }
 
 // housekeeping is what a broker does by itself, on a timer.

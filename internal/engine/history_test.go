@@ -8,6 +8,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
@@ -122,4 +123,28 @@ func TestAGroupDrainsOnlyOnceTheProducerHasFinished(t *testing.T) {
 			t.Errorf("at %v the drain is %v, with %d waiting; want %v", c.at, totals.Drain, totals.Waiting, c.want)
 		}
 	}
+}
+
+func TestAGroupShowsWhatItReadsOrHasCommitted(t *testing.T) {
+	s, _, err := specfile.Parse("test.yaml", []byte(`duration: 1s
+topics: {audit: 1, old: 2, orders: 2, other: 1}
+groups:
+  named: {topics: [orders, missing], offsets: {old-1: 0}}
+  matched: {pattern: 'o.*s|audit'}
+  picked: {assign: [orders-1]}
+steps:
+  - {at: 1s, create-topic: {topic: missing, partitions: 1}}
+`), specfile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, g := range play(t, s).Snapshot().Groups {
+		line := g.Name + ":"
+		for _, p := range g.Partitions {
+			line += " " + p.String()
+		}
+		lines = append(lines, line)
+	}
+	wantLines(t, lines, "named: missing-0 old-1 orders-0 orders-1", "matched: audit-0 orders-0 orders-1", "picked: orders-1")
 }

@@ -1,9 +1,6 @@
 package engine
 
 import (
-	"regexp"
-	"slices"
-
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
@@ -133,38 +130,6 @@ func (r *Run) consumerView(c *consumer) view.Consumer {
 	return v
 }
 
-// progress lists the partitions that a group reads or has committed.
-func (r *Run) progress(g *group) []view.Partition {
-	var partitions []view.Partition
-	committed := r.cluster.Coordinator().Committed(g.id)
-	for _, topic := range r.cluster.Metadata() {
-		whole := g.reads.topic(topic.Name)
-		if whole {
-			partitions = slices.Grow(partitions, len(topic.Leaders))
-		} else if len(g.reads.partitions) == 0 && (len(committed) == 0 || committed[0].Topic > topic.Name) {
-			continue
-		}
-		for i := range topic.Leaders {
-			tp := protocol.TopicPartition{Topic: topic.Name, Partition: int32(i)}
-			for len(committed) > 0 && committed[0].Compare(tp) < 0 {
-				committed = committed[1:]
-			}
-			offset := protocol.NoOffset
-			if len(committed) > 0 && committed[0].TopicPartition == tp {
-				offset, committed = committed[0].Offset, committed[1:]
-			} else if !whole && !g.reads.partitions[tp] {
-				continue
-			}
-			l := r.cluster.Log(tp)
-			partitions = append(partitions, view.Partition{
-				Log:       view.Log{TopicPartition: tp, Leader: l.Leader(), Start: l.Start(), LastStable: l.LastStable(), End: l.End()},
-				Committed: offset, Done: r.ledger.Done(g.name, tp), Position: protocol.NoOffset,
-			})
-		}
-	}
-	return partitions
-}
-
 func markOwners(g *view.Group) {
 	for _, m := range g.Coordination.Members {
 		if m.Client == nil {
@@ -190,38 +155,4 @@ func markReaders(g *view.Group) {
 			}
 		}
 	}
-}
-
-// interests is all that a group's consumers have been set to read.
-type interests struct {
-	topics     map[string]bool
-	partitions map[protocol.TopicPartition]bool
-	patterns   map[string]*regexp.Regexp
-}
-
-func newInterests() interests {
-	return interests{map[string]bool{}, map[protocol.TopicPartition]bool{}, map[string]*regexp.Regexp{}}
-}
-
-func (in interests) add(s spec.Subscription) {
-	for _, name := range s.Topics {
-		in.topics[name] = true
-	}
-	for _, tp := range s.Assign {
-		in.partitions[tp] = true
-	}
-	if pattern := s.Pattern + s.ServerPattern; pattern != "" && in.patterns[pattern] == nil {
-		if re, err := regexp.Compile("^(?:" + pattern + ")$"); err == nil {
-			in.patterns[pattern] = re
-		}
-	}
-}
-
-func (in interests) topic(name string) bool {
-	for _, re := range in.patterns {
-		if re.MatchString(name) {
-			return true
-		}
-	}
-	return in.topics[name]
 }

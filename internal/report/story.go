@@ -23,10 +23,10 @@ const (
 )
 
 type story struct {
-	page    Page
-	verbose bool
-	times   stamps
-	begun   bool
+	page          Page
+	verbose       bool
+	times         stamps
+	begun, headed bool
 	// inProse is set after narration, which stands between blank lines.
 	inProse bool
 	toldAt  sim.Time
@@ -72,10 +72,11 @@ func (s *story) begin(r *engine.Run) {
 		s.page.blank()
 	}
 	s.page.cast(scenario)
-	s.page.blank()
+}
+
+func (s *story) head() {
 	s.page.prose("", "A ! marks trouble. To ask about an event, give its id to 'kafkasim why'.")
-	s.page.blank()
-	fmt.Fprintf(s.page, "%*s %*s", s.times.width(), "time", idWidth, "id")
+	fmt.Fprintf(s.page, "\n%*s %*s\n", s.times.width(), "time", idWidth, "id")
 }
 
 const idWidth = 6
@@ -148,6 +149,10 @@ func (s *story) tell(e *trace.Event) {
 	// What happens together makes a paragraph.
 	if s.inProse || e.At-s.toldAt >= burstLength {
 		s.page.blank()
+	}
+	if !s.headed {
+		s.headed = true
+		s.head()
 	}
 	s.inProse, s.told, s.toldAt = false, e, e.At
 	mark, level := " ", e.Kind.Level()
