@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -33,16 +34,17 @@ session ends, and lag counts from the last commit.`,
 	members := cmd.Flags().Bool("members", false, "list the members instead of the partitions")
 	state := cmd.Flags().Bool("state", false, "show each group's state and coordinator instead")
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "with --members or --state, add epochs and assignments")
-	cmd.MarkFlagsMutuallyExclusive("members", "state")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		table := report.OffsetsTable
 		switch {
+		case *members && *state:
+			return usageError(cmd, errors.New("--members and --state are different tables: ask for one at a time"))
 		case *members:
 			table = func(g *view.Group) [][]string { return report.MembersTable(g, *verbose) }
 		case *state:
 			table = func(g *view.Group) [][]string { return report.StateTable(g, *verbose) }
 		case *verbose:
-			return usageError(cmd, fmt.Errorf("--verbose goes with --members or --state"))
+			return usageError(cmd, errors.New("--verbose goes with --members or --state"))
 		}
 		r, names, err := e.inspect(cmd.Context(), args[0], in, engine.Options{})
 		if err != nil {

@@ -127,6 +127,7 @@ func (e *env) dispatch(args []string) (err error) {
 		return err
 	}
 	root := newRootCommand(e)
+	refuseUnknownTopics(root)
 	// Cobra reads os.Args if it is given nil.
 	root.SetArgs(append([]string{}, args...))
 	return root.Execute()
@@ -169,6 +170,27 @@ A SCENARIO is a YAML file, - for standard input, or the name of a built-in one.`
 		root.AddCommand(build(e))
 	}
 	return root
+}
+
+// refuseUnknownTopics makes `help nope` and `completion nope` errors. Cobra's
+// own commands would print help and succeed.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			cmd.Args = cobra.ArbitraryArgs
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+				return usageError(cmd, errors.New("completion needs one of bash, zsh, fish or powershell"))
+			}
+		}
+	}
 }
 
 // usageError points from a mistake on the command line to the command's help.

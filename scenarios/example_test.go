@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
+	"strings"
 
+	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/scenarios"
 )
 
@@ -53,4 +56,47 @@ steps:
 	// Output:
 	// skipped: 10
 	// late.yaml:10:5: at 20 s, processed of billing: expected 10, got 0
+}
+
+// firstTakesAll gives every partition to the member that sorts first.
+type firstTakesAll struct{}
+
+func (firstTakesAll) Name() string                          { return "first-takes-all" }
+func (firstTakesAll) Protocol() assignors.RebalanceProtocol { return assignors.Eager }
+
+func (firstTakesAll) Assign(g assignors.Group) assignors.Assignment {
+	first := slices.MinFunc(g.Members, func(a, b assignors.Member) int { return strings.Compare(a.ID, b.ID) })
+	return assignors.Range().Assign(assignors.Group{Topics: g.Topics, Members: []assignors.Member{first}})
+}
+
+func ExampleWithAssignor() {
+	s, err := scenarios.Parse("mine.yaml", []byte(`
+title: One does all the work
+duration: 10s
+topics:
+  orders: {partitions: 2}
+groups:
+  billing:
+    topics: [orders]
+    consumers: [a, b]
+    config: {partition.assignment.strategy: first-takes-all, bootstrap.servers: kafka}
+steps:
+  - {at: 0s, start: billing}
+`), scenarios.WithAssignor(firstTakesAll{}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s (%d notice)\n", s.Title(), len(s.Notices()))
+	_, err = s.Run(context.Background(), func(e scenarios.Event) {
+		if e.Kind == "assigned" {
+			fmt.Println(e.Consumer, e.Partitions)
+		}
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Unordered output:
+	// One does all the work (1 notice)
+	// a [orders-0 orders-1]
+	// b []
 }

@@ -85,6 +85,8 @@ func (c *Comparison) setKeys(axes []Axis, base loader.Request) error {
 		switch {
 		case slices.Contains(c.keys, axis.Key):
 			return fmt.Errorf("%s is varied twice: put all its values in one --vary", axis.Key)
+		case slices.ContainsFunc(base.Set, func(set string) bool { return strings.HasPrefix(set, axis.Key+"=") }):
+			return fmt.Errorf("%s is both set and varied: give it only to --vary", axis.Key)
 		case axis.Key == VariantKey && base.Variant != "":
 			return errors.New("--variant picks one variant and --vary variant several: use one or the other")
 		}

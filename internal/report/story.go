@@ -75,8 +75,8 @@ func (s *story) begin(r *engine.Run) {
 }
 
 func (s *story) head() {
-	s.page.prose("", "A ! marks trouble. To ask about an event, give its id to 'kafkasim why'.")
-	fmt.Fprintf(s.page, "\n%*s %*s\n", s.times.width(), "time", idWidth, "id")
+	s.page.prose("", "A ! marks trouble. The second column numbers the events, for 'kafkasim why'.")
+	fmt.Fprintf(s.page, "\n%*s %*s\n", s.times.width(), "time", idWidth, "event")
 }
 
 const idWidth = 6
