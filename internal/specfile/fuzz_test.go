@@ -34,6 +34,7 @@ func FuzzTyped(f *testing.F) {
 		f.Add(v.Example)
 	}
 	f.Add("say: \xff\x00")
+	f.Add("configure: {consumer: a, config: {client.rack: x}}")
 	for _, override := range []string{"consumers=1", "b:process.time=1s", "process.records=[{key: k, poison: true}]", "auto.offset.reset=by_duration:1h", "group.id=x"} {
 		f.Add(override)
 	}

@@ -176,11 +176,23 @@ func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenar
 	changed := d.override(s, checked, nil)
 	if d.failures == 0 && len(checked) > 0 {
 		d.validateChange(s, changed)
+		// The file is sound, so its positions would mislead without the cause.
+		for i := range d.problems {
+			d.problems[i].Text = "with " + describeOverrides(checked) + ", " + d.problems[i].Text
+		}
 	}
 	if err := d.finishTyped(); err != nil {
 		return nil, err
 	}
 	return changed, nil
+}
+
+func describeOverrides(set []spec.Override) string {
+	texts := make([]string, len(set))
+	for i, o := range set {
+		texts[i] = spelling.Show(scopedKey(o) + "=" + o.Value)
+	}
+	return spelling.List(texts, "and")
 }
 
 // validateChange checks a changed scenario, and keeps only the notices that are new.

@@ -89,7 +89,7 @@ func TestBadOverrides(t *testing.T) {
 		"billing:seed=1":                     "applies to the whole scenario",
 		"consumers=1e9":                      "past the limit of 5,000",
 		"partitions=60000":                   "past the limit of 100,000 partitions",
-		"partitions=2":                       "f.yaml:18:5: there is no partition orders-9",
+		"partitions=2":                       "f.yaml:18:5: with partitions=2, there is no partition orders-9",
 		"partition.assignment.strategy=mine": `there is no assignor "mine"`,
 	} {
 		if _, err := set(s, Options{}, override); err == nil || !strings.Contains(err.Error(), want) {

@@ -235,6 +235,7 @@ func TestErrors(t *testing.T) {
 		{step("produce: {topic: orders, count: 1, partition: 10}"), "there is no partition orders-10"},
 		{step("produce: {topic: orders, count: 1, keys: 0, hot: 50%}"), "hot needs keys"},
 		{step("configure: {consumer: a, process: {debounce: 1s}}"), "19:50: debounce holds records"},
+		{step("configure: {consumer: a}"), "say what to change"},
 		{step("stop-broker: 2"), `there is no broker "2"`},
 		{step("seek: {consumer: a, to: current}"), "is not a place in a log"},
 		{step("ask: {question: q, choices: [2, 3], answer: 1}"), "is not one of the choices"},

@@ -25,14 +25,21 @@ var Verbs = []Verb{
 	}),
 	verb("Call pause() on the current assignment.", "a", func(a *spec.Pause) form { return brief(whom(&a.Who)) }),
 	verb("Call resume() on the current assignment.", "a", func(a *spec.Resume) form { return brief(whom(&a.Who)) }),
-	verb("Change the subscription before the next poll. An empty list of topics unsubscribes.", "{consumer: a, topics: [orders]}", subscribeForm),
+	verb("Change the subscription before the next poll. An empty list of topics unsubscribes, and that poll then throws.", "{consumer: a, topics: [orders]}", subscribeForm),
 	verb("Move a position before the next poll.", "{consumer: a, to: earliest}", func(a *spec.Seek) form {
 		return record(inline, whom(&a.Who),
 			optional("partitions", "the partitions to move; all that it holds by default", distinct(&a.Partitions, partition)),
 			required("to", "earliest, latest or an offset", target(&a.To, spec.Earliest, spec.Latest, spec.ToOffset)))
 	}),
 	verb("Change settings from the next start.", "{consumer: a, config: {max.poll.records: 20}}", func(a *spec.Configure) form {
-		return record(inline, append([]field{whom(&a.Who)}, changeFields(&a.Change)...)...)
+		change := changeFields(&a.Change)
+		// A step whose properties were all passed over is written with an empty config.
+		change[0].empty = func() bool { return len(a.Change.Config)+len(a.Change.RemoveConfig) == 0 && !change[1].empty() }
+		return record(inline, append([]field{whom(&a.Who)}, change...)...).then(func(d *decoder, n *node) {
+			if !n.has("config") && !n.has("process") {
+				d.invalid(n, "say what to change, with config or process")
+			}
+		})
 	}),
 	verb("Restart consumers a few at a time, as a deploy does.", "{consumer: billing, down: 10s}", func(a *spec.Roll) form {
 		return brief(append([]field{whom(&a.Who),
