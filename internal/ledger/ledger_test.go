@@ -13,14 +13,17 @@ import (
 )
 
 // steadyLog has one record a millisecond.
-type steadyLog struct{ start, end int64 }
+type steadyLog struct {
+	start, end int64
+	kinds      map[int64]protocol.RecordKind
+}
 
 func (l *steadyLog) Start() int64                           { return l.start }
 func (l *steadyLog) End() int64                             { return l.end }
 func (l *steadyLog) Origin(int64) (protocol.RecordID, bool) { return protocol.RecordID{}, false }
 func (l *steadyLog) Cause(int64) sim.EventID                { return 1 }
 func (l *steadyLog) Record(offset int64) protocol.Record {
-	return protocol.Record{Timestamp: sim.Time(offset) * time.Millisecond}
+	return protocol.Record{Timestamp: sim.Time(offset) * time.Millisecond, Kind: l.kinds[offset]}
 }
 
 // bench is a ledger for the group g, reading the topic t.
@@ -103,6 +106,15 @@ func TestAResetTellsDeletedRecordsFromSkippedOnes(t *testing.T) {
 	b.commit(0, 10)
 	b.logs[0].start = 10
 	b.wantFates(t, "0-4 lost: deleted by retention", "4-10 lost: skipped by a reset")
+}
+
+func TestMarkersBehindAnOpenTransactionAreNotData(t *testing.T) {
+	b := newBench(1, 4)
+	b.Output("t", true)
+	b.logs[0].kinds = map[int64]protocol.RecordKind{0: protocol.Pending, 2: protocol.Aborted, 3: protocol.Marker}
+	b.wantFates(t, "0-2 waiting", "2-4 marker or aborted")
+	b.logs[0].kinds[0] = protocol.Aborted
+	b.wantFates(t, "0-1 marker or aborted", "1-2 waiting", "2-4 marker or aborted")
 }
 
 func TestOrderForAKeyIsByOffsetAndThenByTime(t *testing.T) {

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/offsetset"
@@ -33,8 +34,10 @@ type partition struct {
 	log Log
 	// earlier is the offset that the group had reached before the run.
 	earlier int64
-	// scanned is how far markers and aborted records have been looked for.
+	// scanned is how far markers and aborted records have been looked for,
+	// and pending what was in an open transaction then.
 	scanned int64
+	pending []int64
 	claims  []*Claim
 
 	owner       *member
@@ -131,19 +134,26 @@ func (p *partition) jump(to int64) {
 	r.jumped.Add(max(from, start), min(to, p.log.End()))
 }
 
-// scan settles the markers and aborted records up to the first open transaction.
+// scan settles the markers and aborted records.
 func (p *partition) scan() {
 	if !p.topic.use.transactional {
 		return
 	}
+	p.pending = slices.DeleteFunc(p.pending, p.decided)
 	for p.scanned = max(p.scanned, p.earlier); p.scanned < p.log.End(); p.scanned++ {
-		switch p.log.Record(p.scanned).Kind {
-		case protocol.Pending:
-			return
-		case protocol.Marker, protocol.Aborted:
-			p.settled.Add(p.scanned, p.scanned+1)
+		if !p.decided(p.scanned) {
+			p.pending = append(p.pending, p.scanned)
 		}
 	}
+}
+
+// decided settles an offset that holds no data, and reports false while its transaction is open.
+func (p *partition) decided(offset int64) bool {
+	kind := p.log.Record(offset).Kind
+	if kind == protocol.Marker || kind == protocol.Aborted {
+		p.settled.Add(offset, offset+1)
+	}
+	return kind != protocol.Pending
 }
 
 // A stretch narrows down how far the answers about one offset stay the same.
