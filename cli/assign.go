@@ -12,8 +12,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
-func init() { register(groupLearn, newAssignCommand) }
-
 func newAssignCommand(e *env) *cobra.Command {
 	var (
 		group groupFlags

@@ -9,8 +9,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
 
-func init() { register(groupFiles, newCheckCommand) }
-
 func newCheckCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check SCENARIO",

@@ -16,8 +16,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
-func init() { register(groupPlay, newCompareCommand) }
-
 func newCompareCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare SCENARIO...",

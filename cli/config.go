@@ -20,8 +20,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
-func init() { register(groupInspect, newConfigCommand) }
-
 func newConfigCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config [SCENARIO [CONSUMER]]",

@@ -15,8 +15,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
-func init() { register(groupInspect, newDescribeCommand) }
-
 func newDescribeCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "describe SCENARIO",

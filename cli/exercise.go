@@ -18,8 +18,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/specfile"
 )
 
-func init() { register(groupLearn, newExerciseCommand) }
-
 type exerciseFlags struct {
 	set      []string
 	hints    int

@@ -9,12 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/glossary"
-	"github.com/kafkasim/kafkasim/internal/report"
-	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
-
-func init() { register(groupLearn, newExplainCommand) }
 
 // maxExplained is the most pasted text that explain reads.
 const maxExplained = 1 << 20
@@ -94,14 +90,4 @@ func (e *env) writeEntry(entry glossary.Entry) {
 	for _, lesson := range entry.Lessons {
 		fmt.Fprintln(e.stdout, "    kafkasim play", lesson)
 	}
-}
-
-// paragraph writes text after a label, wrapped to line up under its first word.
-func (e *env) paragraph(label, text string) {
-	width := 80
-	if columns, ok := terminalWidth(e.stdout); ok {
-		width = min(columns, 100)
-	}
-	wrapped := report.Wrap(safetext.Clean(text), max(width-len(label)-1, 20))
-	fmt.Fprintln(e.stdout, label+strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", len(label))))
 }

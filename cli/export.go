@@ -13,8 +13,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/export"
 )
 
-func init() { register(groupInspect, newExportCommand) }
-
 func newExportCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export SCENARIO",
@@ -35,7 +33,7 @@ The format follows the name of the output file, unless --format says otherwise.`
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write to this `FILE` instead of standard output")
 	cmd.Flags().BoolVar(&out.force, "force", false, "replace the file if it exists")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if _, onScreen := terminalWidth(e.stdout); onScreen && out.path == "" {
+		if isTerminal(e.stdout) && out.path == "" {
 			return usageError(cmd, errors.New("say where to write it, as in -o run.html or -o run.svg"))
 		}
 		if !cmd.Flags().Changed("format") {

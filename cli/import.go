@@ -11,8 +11,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spec"
 )
 
-func init() { register(groupFiles, newImportCommand) }
-
 func newImportCommand(e *env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "import FILE...",
@@ -30,7 +28,7 @@ that the simulation honours are copied, so passwords and addresses never are.`,
   kafkasim import app.log | kafkasim check -`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				if _, typing := terminalWidth(asWriter(e.stdin)); typing {
+				if isTerminal(e.stdin) {
 					return usageError(cmd, errors.New("import needs a FILE"))
 				}
 				args = []string{"-"}
@@ -38,11 +36,6 @@ that the simulation honours are copied, so passwords and addresses never are.`,
 			return e.importFiles(args)
 		},
 	}
-}
-
-func asWriter(r io.Reader) io.Writer {
-	w, _ := r.(io.Writer)
-	return w
 }
 
 func (e *env) importFiles(paths []string) error {
@@ -62,7 +55,7 @@ func (e *env) importFiles(paths []string) error {
 		return err
 	}
 	// On a terminal the scenario's own comments show the notes.
-	if _, shown := terminalWidth(e.stdout); !shown {
+	if !isTerminal(e.stdout) {
 		for _, note := range result.Notes {
 			e.report(note)
 		}

@@ -13,8 +13,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/safetext"
 )
 
-func init() { register(groupLearn, newLessonsCommand) }
-
 func newLessonsCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lessons [FOLDER]",

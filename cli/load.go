@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,9 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/loader"
-	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
 // scenarioFlags is how a command changes the scenario that it loads.
@@ -87,45 +84,4 @@ func (e *env) load(arg string, f *scenarioFlags) (*spec.Scenario, error) {
 		e.report(n.String())
 	}
 	return s, err
-}
-
-// instant is a flag that takes a time in the run.
-type instant struct {
-	at    sim.Time
-	given bool
-}
-
-func (i *instant) Type() string { return "TIME" }
-
-func (i *instant) String() string {
-	if !i.given {
-		return ""
-	}
-	return spelling.FormatDuration(i.at)
-}
-
-func (i *instant) Set(text string) (err error) {
-	if i.at, err = spelling.Duration(text); err == nil && i.at < 0 {
-		err = fmt.Errorf("%s is before the run starts", text)
-	}
-	i.given = true
-	return err
-}
-
-// atFlag adds --at.
-func atFlag(cmd *cobra.Command) *instant {
-	i := &instant{}
-	cmd.Flags().Var(i, "at", "look at this instant, such as 20s, instead of the end")
-	return i
-}
-
-// in returns the instant, which is the scenario's end unless one was given.
-func (i *instant) in(s *spec.Scenario) (sim.Time, error) {
-	if !i.given {
-		return s.Duration, nil
-	}
-	if i.at > s.Duration {
-		return 0, fmt.Errorf("--at %s is after the end of the scenario, which lasts %s", i, spelling.FormatDuration(s.Duration))
-	}
-	return i.at, nil
 }

@@ -14,8 +14,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
-func init() { register(groupFiles, newNewCommand) }
-
 func newNewCommand(e *env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "new NAME [PATH]",
@@ -57,7 +55,7 @@ func (e *env) copyOut(name, path string) error {
 		_, err := e.stdout.Write(data)
 		return err
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(path), "/") {
+	if isFolder(path) || strings.HasSuffix(filepath.ToSlash(path), "/") {
 		path = filepath.Join(path, entry.Name+".yaml")
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

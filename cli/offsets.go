@@ -11,8 +11,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-func init() { register(groupInspect, newOffsetsCommand) }
-
 func newOffsetsCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "offsets SCENARIO",

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,15 +13,13 @@ import (
 	"github.com/kafkasim/kafkasim/tui"
 )
 
-func init() {
-	register(groupPlay, newPlayCommand)
-	home = func(e *env, cmd *cobra.Command) error {
-		if _, ok := terminalWidth(e.stdout); !ok {
-			return errors.New("the home screen needs a terminal. Without one, 'kafkasim lessons' lists the lessons, " +
-				"'kafkasim run NAME' prints one as a story, and 'kafkasim --help' has the rest")
-		}
-		return e.showUI(cmd, tui.Options{})
+// home is a bare `kafkasim`.
+func (e *env) home(cmd *cobra.Command) error {
+	if !isTerminal(e.stdout) {
+		return errors.New("the home screen needs a terminal. Without one, 'kafkasim lessons' lists the lessons, " +
+			"'kafkasim run NAME' prints one as a story, and 'kafkasim --help' has the rest")
 	}
+	return e.showUI(cmd, tui.Options{})
 }
 
 // asciiFlag adds --ascii to a command that opens the UI.
@@ -50,7 +47,7 @@ A folder opens as a course, with a chapter for each subfolder.`,
 		if err != nil {
 			return err
 		}
-		if _, ok := terminalWidth(e.stdout); !ok {
+		if !isTerminal(e.stdout) {
 			instead := args[0]
 			if options.Play == nil {
 				instead = "FILE"
@@ -66,7 +63,7 @@ A folder opens as a course, with a chapter for each subfolder.`,
 func (e *env) toPlay(arg string, flags *scenarioFlags) (tui.Options, error) {
 	request := e.request(flags)
 	source, err := e.source(arg)
-	if info, statErr := os.Stat(arg); err != nil && statErr == nil && info.IsDir() {
+	if err != nil && isFolder(arg) {
 		if request.Variant != "" || len(request.Set) > 0 {
 			return tui.Options{}, errors.New("--set, --seed and --variant apply to one scenario, not to a folder")
 		}

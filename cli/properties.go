@@ -16,8 +16,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
-func init() { register(groupLearn, newPropertiesCommand) }
-
 // maxSearchSize keeps a search to about a minute.
 const maxSearchSize = 20
 

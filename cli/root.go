@@ -10,9 +10,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"runtime/debug"
-
-	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/catalog"
@@ -49,35 +46,6 @@ type env struct {
 	catalog        catalog.Catalog
 }
 
-// The headings under which help lists the commands.
-const (
-	groupPlay    = "play"
-	groupInspect = "inspect"
-	groupLearn   = "learn"
-	groupFiles   = "files"
-)
-
-var (
-	commands []func(*env) *cobra.Command
-	// home runs for a bare `kafkasim`.
-	home func(*env, *cobra.Command) error
-)
-
-// register adds a command under a heading. Each command has a file of its own,
-// which calls this from init:
-//
-//	func init() { register(groupPlay, newRunCommand) }
-//
-// A command writes through env and returns its error, which sets the exit
-// status: errFailed gives 1 and any other 2.
-func register(group string, build func(*env) *cobra.Command) {
-	commands = append(commands, func(e *env) *cobra.Command {
-		cmd := build(e)
-		cmd.GroupID = group
-		return cmd
-	})
-}
-
 // exitStatus ends the program without another word.
 type exitStatus int
 
@@ -93,7 +61,7 @@ var startsWithPosition = regexp.MustCompile(`^.+:\d+:\d+: `)
 
 func (e *env) execute(args []string) int {
 	out := &checkedWriter{w: e.stdout}
-	if _, isTerminal := terminalWidth(e.stdout); !isTerminal {
+	if !isTerminal(e.stdout) {
 		e.stdout = out
 	}
 	err := e.dispatch(args)
@@ -131,82 +99,4 @@ func (e *env) dispatch(args []string) (err error) {
 	// Cobra reads os.Args if it is given nil.
 	root.SetArgs(append([]string{}, args...))
 	return root.Execute()
-}
-
-func newRootCommand(e *env) *cobra.Command {
-	root := &cobra.Command{
-		Use:   "kafkasim",
-		Short: "See how Kafka consumers and consumer groups behave",
-		Long: `kafkasim plays a Kafka consumer group in virtual time, and shows what happens
-and why. With no command it opens its home screen, with a course and a sandbox.
-
-A SCENARIO is a YAML file, - for standard input, or the name of a built-in one.`,
-		Example: `  kafkasim                              # open the home screen
-  kafkasim play crash-default-timeout   # watch a consumer crash
-  kafkasim run crash-default-timeout    # read the same as a story`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if home == nil {
-				return cmd.Help()
-			}
-			return home(e, cmd)
-		},
-	}
-	asciiFlag(root)
-	root.SetIn(e.stdin)
-	root.SetOut(e.stdout)
-	root.SetErr(e.stderr)
-	root.SetVersionTemplate("kafkasim {{.Version}}, modelling Apache Kafka 4.3.1\n")
-	root.SetFlagErrorFunc(usageError)
-	root.AddGroup(
-		&cobra.Group{ID: groupPlay, Title: "Play scenarios:"},
-		&cobra.Group{ID: groupInspect, Title: "Look inside a run:"},
-		&cobra.Group{ID: groupLearn, Title: "Learn:"},
-		&cobra.Group{ID: groupFiles, Title: "Write scenarios:"},
-	)
-	for _, build := range commands {
-		root.AddCommand(build(e))
-	}
-	return root
-}
-
-// refuseUnknownTopics makes `help nope` and `completion nope` errors. Cobra's
-// own commands would print help and succeed.
-func refuseUnknownTopics(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "help":
-			cmd.Args = func(_ *cobra.Command, args []string) error {
-				_, _, err := root.Find(args)
-				return err
-			}
-		case "completion":
-			cmd.Args = cobra.ArbitraryArgs
-			cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-				return usageError(cmd, errors.New("completion needs one of bash, zsh, fish or powershell"))
-			}
-		}
-	}
-}
-
-// usageError points from a mistake on the command line to the command's help.
-func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nRun '%s --help' for usage and examples", err, cmd.CommandPath())
-}
-
-// release is set by the linker in a release build.
-var release string
-
-func version() string {
-	if release != "" {
-		return release
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -15,8 +15,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
 
-func init() { register(groupPlay, newRunCommand) }
-
 type runFlags struct {
 	format           *string
 	records, verbose bool

@@ -8,8 +8,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/specfile"
 )
 
-func init() { register(groupFiles, newSchemaCommand) }
-
 func newSchemaCommand(e *env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "schema",

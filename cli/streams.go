@@ -2,12 +2,17 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
+
+	"github.com/kafkasim/kafkasim/internal/report"
+	"github.com/kafkasim/kafkasim/internal/safetext"
 )
 
 // checkedWriter remembers its first error, so that a full disk fails a command
@@ -30,14 +35,35 @@ func isClosedPipe(err error) bool {
 	return errno == syscall.EPIPE || runtime.GOOS == "windows" && (errno == 109 || errno == 232)
 }
 
-// terminalWidth returns the columns of a stream that is a terminal.
-func terminalWidth(stream io.Writer) (columns int, isTerminal bool) {
+// isTerminal takes a reader or a writer.
+func isTerminal[T any](stream T) bool {
+	f, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// terminalWidth returns the columns of a terminal, and zero for any other stream.
+func terminalWidth(stream io.Writer) int {
 	f, ok := stream.(*os.File)
-	if !ok || !term.IsTerminal(int(f.Fd())) {
-		return 0, false
+	if !ok || !isTerminal(f) {
+		return 0
 	}
 	if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
-		return columns, true
+		return columns
 	}
-	return 80, true
+	return 80
+}
+
+// page is standard output, for text that wraps on a terminal.
+func (e *env) page() report.Page {
+	return report.Page{Writer: e.stdout, Width: terminalWidth(e.stdout)}
+}
+
+// paragraph writes text after a label, wrapped to line up under its first word.
+func (e *env) paragraph(label, text string) {
+	width := 80
+	if columns := terminalWidth(e.stdout); columns > 0 {
+		width = min(columns, 100)
+	}
+	wrapped := report.Wrap(safetext.Clean(text), max(width-len(label)-1, 20))
+	fmt.Fprintln(e.stdout, label+strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", len(label))))
 }

@@ -19,8 +19,6 @@ import (
 	"github.com/kafkasim/kafkasim/scenarios"
 )
 
-func init() { register(groupInspect, newVerifyCommand) }
-
 type verifyFlags struct {
 	dir   string
 	brief bool

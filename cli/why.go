@@ -19,8 +19,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/view"
 )
 
-func init() { register(groupInspect, newWhyCommand) }
-
 func newWhyCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "why SCENARIO SUBJECT",

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/spelling"
+)
+
+// inspection is the flags of a command that looks at one instant of a run.
+type inspection struct {
+	scenario *scenarioFlags
+	at       *instant
+	group    string
+}
+
+func (e *env) inspects(cmd *cobra.Command) *inspection {
+	in := &inspection{scenario: e.takesScenario(cmd), at: atFlag(cmd)}
+	cmd.Flags().StringVar(&in.group, "group", "", "look only at the group of this `NAME`")
+	return in
+}
+
+// inspect plays a scenario up to --at, and returns the groups that --group picks.
+func (e *env) inspect(ctx context.Context, arg string, in *inspection, options engine.Options) (*engine.Run, []string, error) {
+	s, err := e.load(arg, in.scenario)
+	if err != nil {
+		return nil, nil, err
+	}
+	at, err := in.at.in(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	options.Assignors = e.own
+	r := engine.New(s, options)
+	if err := advance(ctx, r, at, e.newProgress(), func() error { return nil }); err != nil {
+		return nil, nil, err
+	}
+	groups := r.GroupNames()
+	switch {
+	case in.group == "":
+		return r, groups, nil
+	case slices.Contains(groups, in.group):
+		return r, []string{in.group}, nil
+	}
+	return nil, nil, errors.New("there is no group " + spelling.Quote(in.group) + spelling.Hint(in.group, groups, ""))
+}
+
+// instant is a flag that takes a time in the run.
+type instant struct {
+	at    sim.Time
+	given bool
+}
+
+func (i *instant) Type() string { return "TIME" }
+
+func (i *instant) String() string {
+	if !i.given {
+		return ""
+	}
+	return spelling.FormatDuration(i.at)
+}
+
+func (i *instant) Set(text string) (err error) {
+	if i.at, err = spelling.Duration(text); err == nil && i.at < 0 {
+		err = fmt.Errorf("%s is before the run starts", text)
+	}
+	i.given = true
+	return err
+}
+
+// atFlag adds --at.
+func atFlag(cmd *cobra.Command) *instant {
+	i := &instant{}
+	cmd.Flags().Var(i, "at", "look at this instant, such as 20s, instead of the end")
+	return i
+}
+
+// in returns the instant, which is the scenario's end unless one was given.
+func (i *instant) in(s *spec.Scenario) (sim.Time, error) {
+	if !i.given {
+		return s.Duration, nil
+	}
+	if i.at > s.Duration {
+		return 0, fmt.Errorf("--at %s is after the end of the scenario, which lasts %s", i, spelling.FormatDuration(s.Duration))
+	}
+	return i.at, nil
+}
