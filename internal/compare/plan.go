@@ -45,7 +45,7 @@ func Plan(sources []loader.Source, base loader.Request, axes []Axis) (*Compariso
 	}
 	byVariant := len(axes) == 0 && base.Variant == "" && slices.ContainsFunc(variants, func(names []string) bool { return len(names) > 1 })
 	if byVariant {
-		axes = []Axis{{Key: VariantKey}}
+		axes = []Axis{{Key: variantKey}}
 	}
 	if err := c.setKeys(axes, base); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func Plan(sources []loader.Source, base loader.Request, axes []Axis) (*Compariso
 			axes[0].Values = variants[i]
 		}
 		all, err := combinations(axes)
-		if err != nil || len(c.rows)+len(all) > MaxRuns {
+		if err != nil || len(c.rows)+len(all) > maxRuns {
 			return nil, errTooMany
 		}
 		for _, values := range all {
@@ -87,7 +87,7 @@ func (c *Comparison) setKeys(axes []Axis, base loader.Request) error {
 			return fmt.Errorf("%s is varied twice: put all its values in one --vary", axis.Key)
 		case slices.ContainsFunc(base.Set, func(set string) bool { return strings.HasPrefix(set, axis.Key+"=") }):
 			return fmt.Errorf("%s is both set and varied: give it only to --vary", axis.Key)
-		case axis.Key == VariantKey && base.Variant != "":
+		case axis.Key == variantKey && base.Variant != "":
 			return errors.New("--variant picks one variant and --vary variant several: use one or the other")
 		}
 		c.keys = append(c.keys, axis.Key)
@@ -98,7 +98,7 @@ func (c *Comparison) setKeys(axes []Axis, base loader.Request) error {
 func (c *Comparison) request(base loader.Request, values []string) loader.Request {
 	base.Set = slices.Clone(base.Set)
 	for i, key := range c.keys {
-		if key == VariantKey {
+		if key == variantKey {
 			base.Variant = values[i]
 		} else {
 			base.Set = append(base.Set, key+"="+values[i])

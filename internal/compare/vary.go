@@ -10,11 +10,11 @@ import (
 	"strings"
 )
 
-// MaxRuns bounds a comparison, so that a slip in a range is refused at once.
-const MaxRuns = 10_000
+// maxRuns bounds a comparison, so that a slip in a range is refused at once.
+const maxRuns = 10_000
 
-// VariantKey varies a scenario's own variants, by name.
-const VariantKey = "variant"
+// variantKey varies a scenario's own variants, by name.
+const variantKey = "variant"
 
 // An Axis is a setting and the values to try. Key is as for --set.
 type Axis struct {
@@ -39,14 +39,14 @@ func ParseAxis(text string) (Axis, error) {
 		if err != nil {
 			return axis, err
 		}
-		if axis.Values = append(axis.Values, values...); len(axis.Values) > MaxRuns {
+		if axis.Values = append(axis.Values, values...); len(axis.Values) > maxRuns {
 			return axis, errTooMany
 		}
 	}
 	return axis, nil
 }
 
-var errTooMany = fmt.Errorf("that is over the limit of %d runs: try fewer values", MaxRuns)
+var errTooMany = fmt.Errorf("that is over the limit of %d runs: try fewer values", maxRuns)
 
 func splitOutsideBrackets(list string) (items []string, err error) {
 	depth, start := 0, 0
@@ -99,7 +99,7 @@ func expand(item string) ([]string, error) {
 	if to < from || step < 1 {
 		return nil, bad
 	}
-	if (to-from)/step >= MaxRuns {
+	if (to-from)/step >= maxRuns {
 		return nil, errTooMany
 	}
 	var values []string
@@ -114,7 +114,7 @@ func expand(item string) ([]string, error) {
 func combinations(axes []Axis) ([][]string, error) {
 	all := [][]string{nil}
 	for _, axis := range axes {
-		if len(all)*len(axis.Values) > MaxRuns {
+		if len(all)*len(axis.Values) > maxRuns {
 			return nil, errTooMany
 		}
 		var longer [][]string

@@ -38,7 +38,7 @@ func FuzzParseAxis(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if axis, err := ParseAxis(text); err == nil && (len(axis.Values) == 0 || len(axis.Values) > MaxRuns) {
+		if axis, err := ParseAxis(text); err == nil && (len(axis.Values) == 0 || len(axis.Values) > maxRuns) {
 			t.Errorf("%d values", len(axis.Values))
 		}
 	})

@@ -69,7 +69,7 @@ func (s Setting) normalizeInt(text string) (string, bool, error) {
 		if d, notTime := spelling.Duration(text); notTime == nil && d%s.Unit == 0 {
 			n, err = int64(d/s.Unit), nil
 		} else if !errors.Is(err, spelling.ErrTooLarge) {
-			err = fmt.Errorf("%s is not a whole number of %s", spelling.Quote(text), s.UnitName())
+			err = fmt.Errorf("%s is not a whole number of %s", spelling.Quote(text), s.unitName())
 		}
 	}
 	if err != nil {
@@ -109,8 +109,8 @@ func (s Setting) normalizeReset(text string) (string, bool, error) {
 	return value, value != text, nil
 }
 
-// UnitName names a time's unit, in the plural.
-func (s Setting) UnitName() string {
+// unitName names a time's unit, in the plural.
+func (s Setting) unitName() string {
 	return map[time.Duration]string{time.Millisecond: "milliseconds", time.Second: "seconds", time.Minute: "minutes", time.Hour: "hours"}[s.Unit]
 }
 

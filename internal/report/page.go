@@ -117,3 +117,6 @@ func (p Page) Explanation(x view.Explanation) {
 		p.notes(len(prefix)+2, l.Setting, l.Advice)
 	}
 }
+
+// Stamp writes an instant as the story of a run of that length does.
+func Stamp(t, end sim.Time) string { return stamps{end}.text(t) }

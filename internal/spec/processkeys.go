@@ -107,7 +107,7 @@ func NewProcess(s Settings, name string) Process {
 		Output:             v.Text("output"),
 		TransactionalID:    strings.ReplaceAll(v.Text("transactional-id"), config.NamePlaceholder, name),
 		TransactionTimeout: v.Duration("transaction-timeout"),
-		Records:            ParseRecordRules(v.Text("records")),
+		Records:            parseRecordRules(v.Text("records")),
 		OnError:            ErrorPolicy(v.Text("on-error")),
 		Retries:            v.Int("retries"),
 		Backoff:            v.Duration("backoff"),
@@ -121,8 +121,8 @@ func NewProcess(s Settings, name string) Process {
 	return p
 }
 
-// ParseRecordRules reads the value of the records key, which has been validated.
-func ParseRecordRules(text string) []RecordRule {
+// parseRecordRules reads the value of the records key, which has been validated.
+func parseRecordRules(text string) []RecordRule {
 	if text == "" {
 		return nil
 	}

@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/config"
@@ -126,4 +127,12 @@ type Exercise struct {
 	// Solution passes, and Why explains it. Tempting looks right and fails.
 	Solution, Tempting []Override
 	Why                string
+}
+
+// Prefix starts a message: "FILE:LINE:COLUMN: ", or nothing for the zero position.
+func (p Position) Prefix() string {
+	if p.Line == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d:%d: ", p.File, p.Line, p.Column)
 }

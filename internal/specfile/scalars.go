@@ -227,8 +227,8 @@ func toggle(p *bool) form {
 	return f
 }
 
-// ParseDuration reads a time such as 250ms, 10.5 s or 1h30m, up to the longest run.
-func ParseDuration(text string) (time.Duration, error) {
+// parseDuration reads a time such as 250ms, 10.5 s or 1h30m, up to the longest run.
+func parseDuration(text string) (time.Duration, error) {
 	d, err := spelling.Duration(text)
 	if err == nil && d > spec.MaxDuration {
 		return 0, fmt.Errorf("%s is past the limit of %d days", spelling.Show(text), spec.MaxDuration/spelling.Day)
@@ -237,7 +237,7 @@ func ParseDuration(text string) (time.Duration, error) {
 }
 
 func duration(p *time.Duration) form {
-	return scalar(p, ParseDuration, spelling.FormatDuration, durationSchema)
+	return scalar(p, parseDuration, spelling.FormatDuration, durationSchema)
 }
 
 // period is a time that cannot be zero.
