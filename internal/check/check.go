@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
@@ -276,7 +277,7 @@ func (c *checker) topics(s spec.Subscription) []string {
 	}
 	if pattern := s.Pattern + s.ServerPattern; pattern != "" {
 		if c.patterns[pattern] == nil {
-			c.patterns[pattern] = regexp.MustCompile("^(?:" + pattern + ")$")
+			c.patterns[pattern], _ = protocol.CompilePattern(pattern) // The scenario is valid.
 		}
 		for topic := range c.partitions {
 			if c.patterns[pattern].MatchString(topic) {

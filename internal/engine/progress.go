@@ -60,7 +60,7 @@ func (in interests) add(s spec.Subscription) {
 		in.partitions[tp] = true
 	}
 	if pattern := s.Pattern + s.ServerPattern; pattern != "" && in.patterns[pattern] == nil {
-		if re, err := regexp.Compile("^(?:" + pattern + ")$"); err == nil {
+		if re, err := protocol.CompilePattern(pattern); err == nil {
 			in.patterns[pattern] = re
 		}
 	}

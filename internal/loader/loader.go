@@ -108,6 +108,9 @@ func (r Request) Load(source Source) (s *spec.Scenario, notices []specfile.Notic
 			return nil, notices, err
 		}
 	}
+	if r.Variant != "" || len(overrides) > 0 {
+		notices = specfile.StillTrue(notices, s, options)
+	}
 	return s, append(notices, overruled(s, overrides)...), nil
 }
 

@@ -187,6 +187,19 @@ func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenar
 	return changed, nil
 }
 
+// StillTrue drops those of a file's notices that its variant or overrides have
+// dealt with, such as one about a key that now has an effect.
+func StillTrue(notices []Notice, changed *spec.Scenario, options Options) []Notice {
+	if !slices.ContainsFunc(notices, func(n Notice) bool { return n.curable }) {
+		return notices
+	}
+	d := newDecoder("", options)
+	d.validate(onlySteps(changed, spec.BaseVariant), nil, false)
+	return slices.DeleteFunc(notices, func(n Notice) bool {
+		return n.curable && !slices.ContainsFunc(d.notices, func(now Notice) bool { return now.Text == n.Text })
+	})
+}
+
 func describeOverrides(set []spec.Override) string {
 	texts := make([]string, len(set))
 	for i, o := range set {

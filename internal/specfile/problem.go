@@ -16,6 +16,9 @@ import (
 type Notice struct {
 	Pos  spec.Position
 	Text string
+	// curable marks one about settings that do not go together, which an
+	// override can make untrue.
+	curable bool
 }
 
 // String writes the notice as one line that is safe for a terminal.
@@ -84,7 +87,7 @@ func (r *report) problem(pos spec.Position, text string) {
 
 func (r *report) notice(pos spec.Position, text string) {
 	if len(r.notices) < maxProblems && !slices.ContainsFunc(r.notices, func(n Notice) bool { return n.Text == text }) {
-		r.notices = append(r.notices, Notice{pos, text})
+		r.notices = append(r.notices, Notice{Pos: pos, Text: text})
 	}
 }
 

@@ -225,7 +225,7 @@ func pattern(p *string) form {
 		}
 		_, err := regexp.Compile(text)
 		if err == nil {
-			_, err = regexp.Compile("^(?:" + text + ")$")
+			_, err = protocol.CompilePattern(text)
 		}
 		if bad := new(syntax.Error); errors.As(err, &bad) {
 			err = fmt.Errorf("%s is not a regular expression in RE2 syntax (%s); one that is: orders.*", spelling.Quote(text), bad.Code)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/view"
@@ -132,16 +133,16 @@ func (v *validator) change(who spec.Who, c spec.Change) {
 // checkSettings refuses process keys that cannot be honoured together. What
 // Kafka itself rejects in combination is left for the run to show.
 func (v *validator) checkSettings(s *spec.Settings) {
+	earlier := len(v.notices)
 	for _, tp := range s.Subscription.Assign {
 		v.checkPartition(tp)
 	}
 	p := spec.NewProcess(*s, "")
 	v.checkName(serviceName, p.Service)
-	for _, topic := range []string{p.Output, p.DeadLetter} {
-		if v.checkName(topicName, topic); slices.Contains(s.Subscription.Topics, topic) {
-			v.failAt([]string{"output", "dead-letter"}, "the consumer would read its own output in %s for ever; write to another topic", topic)
-		}
-	}
+	v.checkName(topicName, p.Output)
+	v.checkName(topicName, p.DeadLetter)
+	v.checkFeedback(s.Subscription, "output", p.Output)
+	v.checkFeedback(s.Subscription, "dead-letter", p.DeadLetter)
 	for _, rule := range p.Records {
 		if rule.Record != nil {
 			v.checkPartition(rule.Record.TopicPartition)
@@ -161,6 +162,24 @@ func (v *validator) checkSettings(s *spec.Settings) {
 		v.noticeOn("enable.auto.commit", "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
 	case auto == "false" && p.Commit == spec.CommitAuto:
 		v.noticeOn("enable.auto.commit", "with commit: auto and enable.auto.commit=false, nothing is ever committed")
+	}
+	for i := earlier; i < len(v.notices); i++ {
+		v.notices[i].curable = true
+	}
+}
+
+// checkFeedback looks at a topic that a consumer writes to. A pattern that takes
+// it in too is a slip that happens in production, so that one may run.
+func (v *validator) checkFeedback(s spec.Subscription, key, topic string) {
+	if topic == "" {
+		return
+	}
+	if slices.Contains(s.Topics, topic) {
+		v.failOn(key, "the consumer would read its own output in %s for ever; write to another topic", topic)
+	} else if pattern := s.Pattern + s.ServerPattern; pattern != "" {
+		if re, err := protocol.CompilePattern(pattern); err == nil && re.MatchString(topic) {
+			v.noticeOn(key, "the pattern %s matches %s too, so the consumer reads back what it writes there", spelling.Quote(pattern), topic)
+		}
 	}
 }
 
