@@ -22,7 +22,7 @@ func TestTimersFireAsASortedListWould(t *testing.T) {
 		timers = append(timers, clock.NewTimer(func() { fired = append(fired, due{at: clock.Now(), timer: i}) }))
 	}
 	pending, random := map[int]due{}, NewRand(1, "test")
-	delays := []time.Duration{0, 250 * time.Microsecond, time.Millisecond, 3 * time.Millisecond, 50 * time.Millisecond}
+	delays := []time.Duration{0, 250 * time.Microsecond, time.Millisecond, 3 * time.Millisecond, 50 * time.Millisecond, 500 * time.Millisecond, 3 * time.Second, time.Minute}
 	for step := range 20000 {
 		i, delay := random.IntN(len(timers)), delays[random.IntN(len(delays))]
 		switch random.IntN(6) {
