@@ -43,8 +43,9 @@ steps:
   - at: 71s
     say:
       text: >-
-        The coordinator has written a tombstone: a record with no value, which deletes its key.
-        The commit is gone, and so is the group. The orders are all still there.
+        a is not back yet, but here is why. The coordinator has written a tombstone: a record with
+        no value, which deletes its key. The commit is gone, and so is the group. The orders are
+        all still there.
       pane: offsets
       pause: true
   - {at: 73s, start: a}

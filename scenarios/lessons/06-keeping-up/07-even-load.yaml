@@ -52,7 +52,7 @@ steps:
   - {at: 7.5s, expect: {group: by-key, working: 3}}
   - at: 7.5s
     say:
-      text: by-key has three lanes running, one for each key.
+      text: Nobody has finished yet, but by-key is ahead. It has three lanes running, one for each key.
       pane: workers
       group: by-key
       pause: true

@@ -44,8 +44,8 @@ steps:
   - at: 11.5s
     say:
       text: >-
-        Only one lane is busy. The first batch held one partition, and b will not poll again
-        until it is finished. It has not seen the other ten.
+        It will take 20 s, because only one lane is busy. The first batch held one partition, and
+        b will not poll again until it is finished. It has not seen the other ten.
       pane: workers
       group: by-batch
       pause: true
