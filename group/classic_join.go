@@ -130,6 +130,7 @@ func (g *classicGroup) dropPending(id protocol.MemberID) bool {
 	if ok {
 		p.lapse.Stop()
 		delete(g.pending, id)
+		g.shard.checkSoon()
 	}
 	return ok
 }

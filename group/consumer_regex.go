@@ -2,10 +2,10 @@ package group
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
 )
@@ -47,7 +47,7 @@ func (g *consumerGroup) resolveRegexes() {
 	for _, regex := range slices.Sorted(maps.Keys(g.members.regexes)) {
 		r := &regexValue{outOf: len(topics), at: g.now()}
 		// Scenario files are checked for expressions that do not compile.
-		if whole, err := regexp.Compile("^(?:" + regex + ")$"); err == nil {
+		if whole, err := protocol.CompilePattern(regex); err == nil {
 			for _, t := range topics {
 				if whole.MatchString(t.Name) {
 					r.topics = append(r.topics, t.Name)

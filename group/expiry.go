@@ -58,7 +58,10 @@ func (g *group) expireOffsets() sim.Time {
 			g.deleteOffset(c, cause)
 		}
 	}
-	if left == 0 && g.state == protocol.Empty {
+	// Kafka would also delete a group between the two rounds of its first join.
+	// That is a rare race there; with exact timers it could repeat for ever.
+	joining := g.classic != nil && len(g.classic.pending) > 0
+	if left == 0 && g.state == protocol.Empty && !joining {
 		g.delete(trace.Event{Cause: cause, Text: trace.Say("%s is deleted, since it has neither members nor offsets", g.name)})
 		return sim.Never
 	}

@@ -78,6 +78,15 @@ func TestAConsumerGroupsOffsetsExpireCountingFromTheCommit(t *testing.T) {
 	w.is("the expiry", w.last(trace.OffsetsExpired).At, 100*second)
 }
 
+func TestTheCheckSparesAGroupThatSomeoneIsJoining(t *testing.T) {
+	w := shortRetention(t)
+	w.client("a").askToJoin()
+	w.wait(44 * second)
+	w.group(protocol.Empty, 0)
+	w.wait(6 * second)
+	w.group(protocol.Dead, 0)
+}
+
 func TestAnUnsubscribedTopicExpiresInAStableGroup(t *testing.T) {
 	w := shortRetention(t)
 	a := w.client("a")

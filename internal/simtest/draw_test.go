@@ -127,7 +127,8 @@ func (d drawing) drawCluster() {
 	set(d, d.Broker, "offsets.topic.segment.bytes", "- 2000")
 	set(d, d.Broker, "log.cleaner.delete.retention.ms", "- 10000")
 	if d.sometimes("short offsets retention", 4) {
-		d.Broker["offsets.retention.minutes"], d.Broker["offsets.retention.check.interval.ms"] = "1", "3000"
+		d.Broker["offsets.retention.minutes"] = "1"
+		set(d, d.Broker, "offsets.retention.check.interval.ms", "3000 1")
 	}
 	if d.sometimes("short KIP-848 sessions", 2) {
 		maps.Copy(d.Broker, config.Properties{

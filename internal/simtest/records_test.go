@@ -185,7 +185,7 @@ func (a *account) checkTotals() {
 	// What a group had committed before it began is not its own loss.
 	if a.declared.Offsets == nil && a.group.ID == a.group.Name {
 		same("skipped", t.Skipped, skipped)
-		if accounted := t.Waiting + t.Lost.Sum() + t.DeadLettered + t.Debounced; accounted > unprocessed && !a.behindOpenTransaction() {
+		if accounted := t.Waiting + t.Lost.Sum() + t.DeadLettered + t.Debounced; accounted > unprocessed {
 			same("unprocessed records", accounted, unprocessed)
 		}
 	}
@@ -210,12 +210,6 @@ func (a *account) checkTotals() {
 	if n, plain := a.outOfOrder(); plain {
 		same("out of order", t.OutOfOrder, n)
 	}
-}
-
-// behindOpenTransaction reports whether some of the input is not stable yet.
-// The ledger counts all of that as waiting, markers too.
-func (a *account) behindOpenTransaction() bool {
-	return slices.ContainsFunc(a.group.Partitions, func(p view.Partition) bool { return p.LastStable < p.End })
 }
 
 func (a *account) medianLatency() time.Duration {
