@@ -100,6 +100,9 @@ func (l *Log) setOrigin(input protocol.RecordID) {
 	if from == nil {
 		return
 	}
+	if l.origins == nil {
+		l.origins = &column[origin]{}
+	}
 	for l.origins.len() < l.end-1 {
 		l.origins.push(origin{})
 	}

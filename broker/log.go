@@ -40,7 +40,8 @@ type Log struct {
 	open []openTransaction
 	// laterKeys has the key of each record that is not the first of its batch.
 	laterKeys column[protocol.Key]
-	origins   column[origin]
+	// origins is nil until an application writes here.
+	origins *column[origin]
 	// sources has an entry for each batch up to the last change of source.
 	sources column[sourceID]
 	blocks  []block
@@ -132,7 +133,7 @@ func (l *Log) source(batch int64) source {
 
 // Origin returns the input record that an application turned into this one.
 func (l *Log) Origin(offset int64) (protocol.RecordID, bool) {
-	if offset >= l.origins.len() {
+	if l.origins == nil || offset >= l.origins.len() {
 		return protocol.RecordID{}, false
 	}
 	o := l.origins.at(offset)

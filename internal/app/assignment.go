@@ -30,14 +30,14 @@ type partition struct {
 	// next is the offset after the last one polled.
 	next     int64
 	inFlight int
-	// first and last are the ends of the pool's list of unfinished records.
-	first, last *task
 
 	paused                    pauseReason
 	draining, revoked, loaded bool
 
-	retryOffset   int64
 	retryFailures int
+	retryOffset   int64
+	// first and last are the ends of the pool's list of unfinished records.
+	first, last *task
 
 	// committed is the last commit known to have succeeded, once loaded is set.
 	committed protocol.Offset
@@ -57,7 +57,7 @@ const (
 )
 
 func (p *partition) failuresOf(offset int64) int {
-	if offset == p.retryOffset {
+	if p.retryFailures > 0 && offset == p.retryOffset {
 		return p.retryFailures
 	}
 	return 0
@@ -81,6 +81,12 @@ func (a *App) find(tp protocol.TopicPartition) *partition {
 
 // hold returns the state of an assigned partition, which is new if need be.
 func (a *App) hold(tp protocol.TopicPartition) *partition {
+	// Among a few, comparing numbers first beats a search that compares topics.
+	for i := range a.heldNames[:min(len(a.heldNames), 16)] {
+		if name := &a.heldNames[i]; name.Partition == tp.Partition && name.Topic == tp.Topic {
+			return a.held[i]
+		}
+	}
 	i, ok := slices.BinarySearchFunc(a.heldNames, tp, protocol.TopicPartition.Compare)
 	if !ok {
 		a.held = slices.Insert(a.held, i, &partition{tp: tp, claim: a.account.Hold(tp), ack: protocol.NoOffset})
