@@ -11,7 +11,7 @@ import (
 
 // billingAt has billing committed at an offset of orders-0.
 func billingAt(offset int64) []spec.Group {
-	return []spec.Group{{Name: "billing", Offsets: []protocol.Offset{{TopicPartition: orders(0), Offset: offset}}}}
+	return []spec.Group{{Name: "billing", Offsets: []protocol.Offset{{TopicPartition: orders0, Offset: offset}}}}
 }
 
 func TestResetTargets(t *testing.T) {

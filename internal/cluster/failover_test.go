@@ -19,7 +19,7 @@ func TestAStoppedBrokerHandsOverAtOnceAndGetsItsOwnBackLater(t *testing.T) {
 	r.want("leaders after the stop", r.leaders(), "[2 2 3 3 2 3]")
 	r.want("what clients were told before", before, "[1 2 3 1 2 3]")
 	r.want("old leader", r.ask(1, &protocol.Metadata{}), protocol.NetworkException)
-	r.want("wrong leader", r.ask(3, &protocol.ListOffsets{Partitions: []protocol.TopicPartition{orders(0)}}), protocol.NotLeaderOrFollower)
+	r.want("wrong leader", r.ask(3, &protocol.ListOffsets{Partitions: []protocol.TopicPartition{orders0}}), protocol.NotLeaderOrFollower)
 
 	r.do(spec.StartBroker{Broker: 1})
 	r.wait(299 * time.Second)
@@ -42,7 +42,7 @@ func TestACrashedCoordinatorIsReplacedAfterItsSession(t *testing.T) {
 		r.ask(r.Describe("billing").Coordinator%3+1, req)
 		return req.Reply
 	}
-	fetch := &protocol.OffsetFetch{Partitions: []protocol.TopicPartition{orders(0)}}
+	fetch := &protocol.OffsetFetch{Partitions: []protocol.TopicPartition{orders0}}
 	fetch.Group, fetch.Generation = "billing", protocol.NoGeneration
 	old := find()
 	r.want("another broker", r.ask(old%3+1, fetch), protocol.NotCoordinator)
@@ -77,5 +77,5 @@ func TestLeadersCanPassThroughABrokerThatHasCrashedUnnoticed(t *testing.T) {
 	r.do(spec.StartBroker{Broker: 1})
 	r.wait(5 * time.Second)
 	r.want("leaders after a start", r.leaders(), "[1 1]")
-	r.want("offset", r.coordinator.CommittedOffset("billing", orders(0)), 7)
+	r.want("offset", r.coordinator.CommittedOffset("billing", orders0), 7)
 }

@@ -91,6 +91,4 @@ func (r *rig) want(what string, got, want any) {
 	}
 }
 
-func orders(partition int32) protocol.TopicPartition {
-	return protocol.TopicPartition{Topic: "orders", Partition: partition}
-}
+var orders0 = protocol.TopicPartition{Topic: "orders"}

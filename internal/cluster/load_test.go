@@ -30,7 +30,7 @@ func TestWhenRecordsAreProduced(t *testing.T) {
 		r.wait(10 * s)
 		var times []time.Duration
 		for offset := range r.ends()[0] {
-			times = append(times, r.Log(orders(0)).Record(offset).Timestamp.Round(time.Millisecond))
+			times = append(times, r.Log(orders0).Record(offset).Timestamp.Round(time.Millisecond))
 		}
 		r.want(name, times, c.times)
 	}
@@ -52,7 +52,7 @@ func TestWhichKeysAreProduced(t *testing.T) {
 		r.do(c.step)
 		var keys []string
 		for offset := range r.ends()[0] {
-			keys = append(keys, r.env.Keys.Name(r.Log(orders(0)).Record(offset).Key))
+			keys = append(keys, r.env.Keys.Name(r.Log(orders0).Record(offset).Key))
 		}
 		r.want(name, strings.Join(keys, ","), c.keys)
 	}

@@ -16,7 +16,7 @@ func (r *rig) openTransaction(offset int64) protocol.ProducerID {
 	r.want("produce", r.write(init.Reply), protocol.None)
 	r.want("offsets", r.ask(1, &protocol.TxnOffsetCommit{
 		Membership: protocol.Membership{Group: "billing", Generation: protocol.NoGeneration},
-		Producer:   init.Reply, Offsets: []protocol.Offset{{TopicPartition: orders(0), Offset: offset}},
+		Producer:   init.Reply, Offsets: []protocol.Offset{{TopicPartition: orders0, Offset: offset}},
 	}), protocol.None)
 	return init.Reply
 }
@@ -28,9 +28,9 @@ func (r *rig) write(p protocol.ProducerID) protocol.ErrorCode {
 
 func (r *rig) wantOutcome(kind protocol.RecordKind, stable, committed int64) {
 	r.t.Helper()
-	r.want("first record", r.Log(orders(0)).Record(0).Kind, kind)
-	r.want("last stable offset", r.Log(orders(0)).LastStable(), stable)
-	r.want("committed offset", r.coordinator.CommittedOffset("billing", orders(0)), committed)
+	r.want("first record", r.Log(orders0).Record(0).Kind, kind)
+	r.want("last stable offset", r.Log(orders0).LastStable(), stable)
+	r.want("committed offset", r.coordinator.CommittedOffset("billing", orders0), committed)
 }
 
 func TestRecordsAndOffsetsCountOnlyOnceCommitted(t *testing.T) {
