@@ -239,7 +239,7 @@ func (l *Log) check(broker protocol.BrokerID, offset int64) (protocol.ErrorCode,
 	case l.leader != broker:
 		return protocol.NotLeaderOrFollower, l.leaderCause
 	case offset < l.start || offset > l.end:
-		return protocol.OffsetOutOfRange, l.DeletedBy(offset)
+		return protocol.OffsetOutOfRange, l.deletedBy(offset)
 	}
 	return protocol.None, 0
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // segment is one file of a log. Retention deletes only whole segments.
@@ -92,7 +93,7 @@ func (l *Log) scheduleRetention() {
 func (t *Topic) enforceRetention() {
 	now := t.store.env.Clock.Now()
 	t.deleteSegments((*Log).oversize, trace.Setting{Name: "retention.bytes", Value: strconv.FormatInt(t.config.RetentionBytes, 10)},
-		trace.Say("the log is larger than %s", trace.N(t.config.RetentionBytes, "byte")))
+		trace.Say("the log is larger than %s", wording.Count(t.config.RetentionBytes, "byte")))
 	t.deleteSegments(func(l *Log) bool { return l.expiresAt() <= now }, trace.Millis("retention.ms", t.config.Retention),
 		trace.Say("they are older than %s", sim.Span(t.config.Retention)))
 	for _, l := range t.Logs {
@@ -150,7 +151,7 @@ func (t *Topic) moveStarts(starts []protocol.Offset, e trace.Event, format strin
 		e.Partitions = append(e.Partitions, s.TopicPartition)
 	}
 	e.Kind, e.Offsets = trace.RecordsDeleted, starts
-	e.Text = trace.Say(format, trace.N(records, "record"), trace.Partitions(e.Partitions), why)
+	e.Text = trace.Say(format, wording.Count(records, "record"), trace.Partitions(e.Partitions), why)
 	event := t.store.env.Trace.Emit(e)
 	for _, s := range starts {
 		l := t.Logs[s.Partition]
@@ -160,8 +161,8 @@ func (t *Topic) moveStarts(starts []protocol.Offset, e trace.Event, format strin
 	t.store.Flush()
 }
 
-// DeletedBy returns the event that deleted a record, or zero.
-func (l *Log) DeletedBy(offset int64) sim.EventID {
+// deletedBy returns the event that deleted a record, or zero.
+func (l *Log) deletedBy(offset int64) sim.EventID {
 	n := int64(len(l.deletions))
 	if i := search(0, n, func(i int64) bool { return l.deletions[i].start > offset }); i < n {
 		return l.deletions[i].event

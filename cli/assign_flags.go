@@ -13,7 +13,7 @@ import (
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/assignor/assigncase"
 	"github.com/kafkasim/kafkasim/internal/assignor/history"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // The largest group that assign draws as a table.
@@ -110,7 +110,7 @@ func (c changeArg) apply(g *assignors.Group) (history.Change, error) {
 	case !exists:
 		return nil, errors.New("there is no such topic: add it to --topics")
 	case count <= now:
-		return nil, fmt.Errorf("it already has %s, and a topic can only grow", trace.N(now, "partition"))
+		return nil, fmt.Errorf("it already has %s, and a topic can only grow", wording.Count(now, "partition"))
 	}
 	g.Topics[name] = count
 	return history.Grow{Topic: name, To: count}, nil

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/check"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 func newCheckCommand(e *env) *cobra.Command {
@@ -33,7 +33,7 @@ shows its arithmetic. Warnings leave the exit status at 0.`,
 		}
 		verdict := "The scenario is valid."
 		if len(warnings) > 0 {
-			verdict = fmt.Sprintf("The scenario is valid, with %v.", trace.N(len(warnings), "warning"))
+			verdict = fmt.Sprintf("The scenario is valid, with %v.", wording.Count(len(warnings), "warning"))
 		}
 		_, err = fmt.Fprintln(e.stdout, verdict)
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/loader"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 func newCompareCommand(e *env) *cobra.Command {
@@ -78,7 +79,7 @@ func findTotals(names []string) (measures []view.Measure, err error) {
 	for _, name := range names {
 		i := max(slices.Index(known, name), slices.Index(known, name+"_ms"))
 		if i < 0 {
-			return nil, fmt.Errorf("--show: there is no total %s%s", spelling.Quote(name), spelling.Hint(name, known, "use "+spelling.List(known, "or")))
+			return nil, fmt.Errorf("--show: there is no total %s%s", spelling.Quote(name), spelling.Hint(name, known, "use "+wording.List(known, "or")))
 		}
 		measures = append(measures, compare.Totals()[i])
 	}

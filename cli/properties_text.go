@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/assignor/history"
-	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/texttable"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // describeSearches writes the table, its key, and each counterexample in words.
@@ -16,8 +15,7 @@ func describeSearches(searches []search) string {
 	var text strings.Builder
 	hanging := func(prefix, words string) {
 		const width = 79
-		wrapped := report.Wrap(safetext.Clean(words), width-len(prefix))
-		text.WriteString(prefix + strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", len(prefix))) + "\n")
+		text.WriteString(wording.Hang(prefix, safetext.Clean(words), width))
 	}
 
 	text.WriteString(verdictTable(searches))
@@ -26,7 +24,7 @@ yes   held in all %s small cases
 same  held whenever all members subscribed to the same topics
 no    broke even then
 
-`, view.Number(int64(searches[0].cases)))
+`, wording.Number(int64(searches[0].cases)))
 	for _, f := range searches[0].findings {
 		hanging(fmt.Sprintf("%-19s", f.Invariant.Name()), f.Invariant.Meaning())
 	}

@@ -6,13 +6,13 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"strings"
 	"syscall"
 
 	"golang.org/x/term"
 
 	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // checkedWriter remembers its first error, so that a full disk fails a command
@@ -64,6 +64,5 @@ func (e *env) paragraph(label, text string) {
 	if columns := terminalWidth(e.stdout); columns > 0 {
 		width = min(columns, 100)
 	}
-	wrapped := report.Wrap(safetext.Clean(text), max(width-len(label)-1, 20))
-	fmt.Fprintln(e.stdout, label+strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", len(label))))
+	fmt.Fprint(e.stdout, wording.Hang(label, safetext.Clean(text), max(width-1, 1)))
 }

@@ -13,9 +13,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/verify"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/scenarios"
 )
 
@@ -81,7 +80,7 @@ func (e *env) verify(ctx context.Context, picks []string, flags verifyFlags) err
 		kafka := "Kafka " + safetext.Clean(recording.Kafka)
 		switch n := result.Differences(); {
 		case n > 0:
-			fmt.Fprintf(e.stdout, "%s DIFFERS from %s in %s\n%s\n", name, kafka, trace.N(n, "place"), result)
+			fmt.Fprintf(e.stdout, "%s DIFFERS from %s in %s\n%s\n", name, kafka, wording.Count(n, "place"), result)
 		case flags.brief:
 			fmt.Fprintf(e.stdout, "%s matches %s, within %.0f ms\n", name, kafka, result.WorstTimingError())
 		default:
@@ -135,7 +134,7 @@ func (t verifyTally) String() string {
 	text := fmt.Sprintf("%d of %d recordings match.\n", t.matched, t.recordings)
 	if n := len(t.timingErrors); n > 0 {
 		text += fmt.Sprintf("Of %s events, half are within %.0f ms of Kafka's times.\nThe largest timing error is %.0f ms, in %s.\n",
-			view.Number(int64(n)), slices.Sorted(slices.Values(t.timingErrors))[n/2], t.worst, t.worstIn)
+			wording.Number(int64(n)), slices.Sorted(slices.Values(t.timingErrors))[n/2], t.worst, t.worstIn)
 	}
 	return text
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // classicState is AbstractCoordinator.MemberState.
@@ -100,7 +101,7 @@ func (m *classic) rejoinNeeded() bool {
 	if m.rejoin == 0 {
 		if topic := m.changedTopic(); topic != nil {
 			m.requestRejoin(topic.Changed, trace.Say("%s, the leader, learns from its metadata that %s has %s",
-				m.name, topic.Name, trace.N(len(topic.Leaders), "partition")), trace.Millis("metadata.max.age.ms", m.cfg.MetadataMaxAge))
+				m.name, topic.Name, wording.Count(len(topic.Leaders), "partition")), trace.Millis("metadata.max.age.ms", m.cfg.MetadataMaxAge))
 		} else if m.joined && !slices.Equal(m.joinedTopics, m.subscribed.topics) {
 			m.requestRejoin(m.subscribed.changed, trace.Say("%s has to rejoin, as its topics have changed", m.name), trace.Setting{})
 		}

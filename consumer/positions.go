@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // positions finds where to start reading: the committed offset if there is
@@ -255,13 +255,5 @@ func (c *Consumer) announce(e trace.Event, format string, parts []*partition) {
 type offsetList []protocol.Offset
 
 func (l offsetList) String() string {
-	const most = 6
-	var names []string
-	for _, o := range l[:min(len(l), most)] {
-		names = append(names, fmt.Sprintf("%s at %d", o.TopicPartition, o.Offset))
-	}
-	if len(l) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(l)-most)
-	}
-	return strings.Join(names, ", ")
+	return wording.Abridge(l, ", ", func(o protocol.Offset) string { return fmt.Sprintf("%s at %d", o.TopicPartition, o.Offset) })
 }

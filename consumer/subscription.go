@@ -88,7 +88,7 @@ func (c *Consumer) Subscribe(s Subscription, l Listener, cause sim.EventID) *Fai
 			Reason: trace.Say("only group.protocol=consumer lets the broker match a pattern")}
 	}
 	if kind == byPattern {
-		pattern, err := regexp.Compile(`^(?:` + s.Pattern + `)$`)
+		pattern, err := protocol.CompilePattern(s.Pattern)
 		if err != nil {
 			return &Failure{Exception: protocol.IllegalArgumentException, Reason: trace.Say("%v", err), Cause: cause}
 		}

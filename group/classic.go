@@ -7,6 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // classicGroup is a group under the classic protocol. A rebalance has two
@@ -174,7 +175,7 @@ func (g *classicGroup) completeJoin(cause sim.EventID) {
 }
 
 func (g *classicGroup) generationBegins() trace.Text {
-	begins := trace.Say("%s begins generation %d with %s", g.name, g.generation, trace.N(g.members.size(), "member"))
+	begins := trace.Say("%s begins generation %d with %s", g.name, g.generation, wording.Count(g.members.size(), "member"))
 	if waited := g.now() - g.began; !g.initial && g.awaited != "" && waited >= time.Second {
 		begins = trace.Say("%s, after waiting %s for %s", begins, sim.Span(waited), g.awaited)
 	}

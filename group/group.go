@@ -6,6 +6,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // group is everything kept under one group id. The entry outlives the group,
@@ -154,7 +155,7 @@ func (g *group) reject(call *protocol.Call, err protocol.ErrorCode, e trace.Even
 
 func (g *group) rejectAsFull(call *protocol.Call, property string, limit int) {
 	g.reject(call, protocol.GroupMaxSizeReached, trace.Event{
-		Text:    trace.Say("%s is refused: %s is full, with %s", call.From.Name, g.name, trace.N(limit, "member")),
+		Text:    trace.Say("%s is refused: %s is full, with %s", call.From.Name, g.name, wording.Count(limit, "member")),
 		Setting: number(property, limit),
 		Advice:  trace.Say("Run fewer consumers, or raise %s on the brokers", property),
 	})

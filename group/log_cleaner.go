@@ -6,6 +6,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // cleaner compacts one partition of __consumer_offsets: of the records outside
@@ -39,7 +40,7 @@ func (s *shard) compact() {
 		s.env.Trace.Emit(trace.Event{
 			Kind: trace.Compacted,
 			Text: trace.Say("__consumer_offsets-%d is compacted: its closed segments go from %s to %d",
-				s.partition, trace.N(records, "record"), c.clean.records),
+				s.partition, wording.Count(records, "record"), c.clean.records),
 		})
 	}
 	c.timer.Set(sim.Add(c.firstHorizon(), s.env.Config.LogCleanerBackoff))

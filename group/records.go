@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // recordKind is Kafka's name for a type of record in __consumer_offsets.
@@ -149,7 +150,7 @@ func (v *groupValue) String() string {
 	}
 	slices.SortFunc(members, func(a, b storedMember) int { return strings.Compare(string(a.id), string(b.id)) })
 	return fmt.Sprintf("generation=%d protocol=%s leader=%s members=[%s]", v.generation, v.assignor, leader,
-		abridge(members, "; ", func(m storedMember) string { return m.name() + ": " + trace.Partitions(m.assigned).String() }))
+		wording.Abridge(members, "; ", func(m storedMember) string { return m.name() + ": " + trace.Partitions(m.assigned).String() }))
 }
 
 func (p *profile) size() int {
@@ -240,20 +241,9 @@ func (g *group) writeMemberTombstones(m *member) {
 type offsetList []protocol.Offset
 
 func (l offsetList) String() string {
-	return abridge(l, ", ", func(o protocol.Offset) string { return fmt.Sprintf("%s to %d", o.TopicPartition, o.Offset) })
+	return wording.Abridge(l, ", ", func(o protocol.Offset) string { return fmt.Sprintf("%s to %d", o.TopicPartition, o.Offset) })
 }
 
-func nameList(names []string) string { return abridge(names, ", ", func(s string) string { return s }) }
-
-// abridge joins the first few items and counts the rest.
-func abridge[T any](items []T, separator string, text func(T) string) string {
-	const most = 6
-	var shown []string
-	for _, item := range items[:min(len(items), most)] {
-		shown = append(shown, text(item))
-	}
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, separator), len(items)-most)
-	}
-	return strings.Join(shown, separator)
+func nameList(names []string) string {
+	return wording.Abridge(names, ", ", func(s string) string { return s })
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // A load takes loadLatency, and then goes at 20 MB a second. Real brokers vary
@@ -79,7 +80,7 @@ func (c *Coordinator) Load(partition int32, cause sim.EventID) {
 		e := trace.Event{
 			Kind: trace.CoordinatorLoading, Cause: cause,
 			Text: trace.Say("%s's new coordinator replays %s of __consumer_offsets-%d, which takes %s",
-				g.name, trace.N(records, "record"), partition, sim.Span(takes)),
+				g.name, wording.Count(records, "record"), partition, sim.Span(takes)),
 		}
 		if !c.env.Config.LogCleanerEnable {
 			e.Setting = trace.Setting{Name: "log.cleaner.enable", Value: "false"}

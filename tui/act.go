@@ -10,6 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
@@ -33,7 +34,7 @@ func (p *player) take(lines ...string) error {
 	}
 	notice := paint.Text(paint.Accent|paint.Bold, strings.Join(lines, ", "))
 	if dropped > 0 {
-		notice = notice.Addf(paint.Warn, "  This forks history, and drops %s of yours.", trace.N(dropped, "later step"))
+		notice = notice.Addf(paint.Warn, "  This forks history, and drops %s of yours.", wording.Count(dropped, "later step"))
 	}
 	p.trying = p.trying || p.finished
 	p.arrived = func(*trace.Event) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/atomicfile"
 	"github.com/kafkasim/kafkasim/internal/specfile"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
@@ -27,7 +27,7 @@ func (p *player) leave(then func()) {
 	}
 	p.dialog = &dialog.Menu{
 		Title: "Unsaved steps",
-		Text:  fmt.Sprintf("You have taken %s that no file holds.", trace.N(n, "step")),
+		Text:  fmt.Sprintf("You have taken %s that no file holds.", wording.Count(n, "step")),
 		Choices: []dialog.Choice{
 			{Key: "s", Label: paint.Text(paint.Plain, "Save, then leave"), Do: func() { p.askSave(then) }},
 			{Key: "d", Label: paint.Text(paint.Plain, "Discard and leave"), Do: then},
@@ -181,7 +181,7 @@ func (p *player) reload() {
 	p.tell("Reloaded " + p.source.Path + ".")
 	p.passOn(notices)
 	if dropped > 0 {
-		p.warn(fmt.Sprintf("Reloaded, without %s of yours that no longer fit. Press u to go back.", trace.N(dropped, "step")))
+		p.warn(fmt.Sprintf("Reloaded, without %s of yours that no longer fit. Press u to go back.", wording.Count(dropped, "step")))
 	}
 	p.changed()
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
@@ -24,7 +24,7 @@ func (h *home) draw() []paint.Line {
 	rows := h.rows()
 	title := h.shelves[h.shelf].title
 	if h.search != "" {
-		title = fmt.Sprintf("%s for %q", trace.N(len(rows), "match"), h.search)
+		title = fmt.Sprintf("%s for %q", wording.Count(len(rows), "match"), h.search)
 	}
 	var note paint.Line
 	if len(rows) > height {
@@ -61,7 +61,7 @@ func (h *home) header() paint.Line {
 	}
 	left := paint.Text(paint.Accent|paint.Bold, " kafkasim").Add(paint.Dim, "  how Kafka consumers really behave")
 	if n := len(h.Course.Problems); n > 0 {
-		left = paint.Text(paint.Accent|paint.Bold, " kafkasim").Addf(paint.Warn, "  %s left out; ! says why", trace.N(n, "file"))
+		left = paint.Text(paint.Accent|paint.Bold, " kafkasim").Addf(paint.Warn, "  %s left out; ! says why", wording.Count(n, "file"))
 	}
 	return paint.Spread(left, right, h.width-1)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // App is one process of a consumer.
@@ -213,7 +214,7 @@ func (a *App) closed() {
 	case a.failed:
 		a.exit(view.Failed, a.stopCause, trace.Say("%s exits after the error", a.name))
 	case a.reachedLimit():
-		a.exit(view.Stopped, a.stopCause, trace.Say("%s has closed after %v", a.name, trace.N(a.finished, "record")))
+		a.exit(view.Stopped, a.stopCause, trace.Say("%s has closed after %v", a.name, wording.Count(a.finished, "record")))
 	default:
 		a.exit(view.Stopped, a.stopCause, trace.Say("%s has closed", a.name))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // listener is the application as a ConsumerRebalanceListener.
@@ -114,6 +115,6 @@ func (a *App) abandoned(partitions []*partition, n int, cause sim.EventID, by tr
 	tps = slices.Compact(tps)
 	a.emit(trace.Event{
 		Kind: trace.WorkAbandoned, Cause: cause, Partitions: tps, Setting: by,
-		Text: trace.Say("%s drops %v of %v", a.name, trace.N(n, "unfinished record"), trace.Partitions(tps)),
+		Text: trace.Say("%s drops %v of %v", a.name, wording.Count(n, "unfinished record"), trace.Partitions(tps)),
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // thread is the state of the application thread.
@@ -220,7 +221,7 @@ func (a *App) noteAbsence() {
 			e.Text = trace.Say("%s has not called poll() for %v, and is waiting for a commit", a.name, away)
 			break
 		}
-		e.Text = trace.Say("%s has not called poll() for %v, and still has %d of its %v to finish", a.name, away, a.inFlight, trace.N(max(a.batch.size, a.inFlight), "record"))
+		e.Text = trace.Say("%s has not called poll() for %v, and still has %d of its %v to finish", a.name, away, a.inFlight, wording.Count(max(a.batch.size, a.inFlight), "record"))
 		if e.Cause == 0 {
 			e.Setting = trace.Setting{Name: "max.poll.records", Value: strconv.Itoa(a.config.MaxPollRecords)}
 			e.Advice = trace.Say("Take fewer records in a poll, so that a batch ends well inside max.poll.interval.ms")

@@ -7,14 +7,13 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Warning is one piece of likely trouble.
@@ -35,14 +34,6 @@ func finding(fix, format string, args ...any) *Finding {
 // String writes the warning on one line, and its fix on a second.
 func (w Warning) String() string {
 	return safetext.Clean(w.Pos.Prefix()+"warning: "+few(w.Who)+": "+w.Text) + "\n  " + safetext.Clean(w.Fix)
-}
-
-// few lists up to three names, and counts the rest.
-func few(names []string) string {
-	if len(names) > 4 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:3], ", "), len(names)-3)
-	}
-	return spelling.List(names, "and")
 }
 
 // Scenario returns the warnings for a scenario without variants.
@@ -288,3 +279,5 @@ func (c *checker) topics(s spec.Subscription) []string {
 	slices.Sort(topics)
 	return slices.Compact(topics)
 }
+
+func few(names []string) string { return wording.Few(names, 3) }

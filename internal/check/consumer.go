@@ -9,8 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // consumerRules apply to each consumer that Kafka lets in.
@@ -58,7 +57,7 @@ func fullBatch(c *checker, p *process) (time.Duration, string) {
 		n, bound = int(produced), "all that are produced"
 	}
 	total := times(n, p.meanTime())
-	return total, fmt.Sprintf("%v (%s) x %s = %s", trace.N(n, "record"), bound, sim.Span(p.meanTime()), sim.Span(total))
+	return total, fmt.Sprintf("%v (%s) x %s = %s", wording.Count(n, "record"), bound, sim.Span(p.meanTime()), sim.Span(total))
 }
 
 func longBatch(c *checker, p *process) *Finding {
@@ -111,7 +110,7 @@ func longRetries(_ *checker, p *process) *Finding {
 		}
 		if total := times(retries+1, attempt) + times(retries, p.does.Backoff); retries > 0 && total >= p.config.MaxPollInterval {
 			return finding(fix, "a failing record takes %d attempts x %s + %v x %s = %s with no poll(), but max.poll.interval.ms is %s",
-				retries+1, sim.Span(attempt), trace.N(retries, "back-off"), sim.Span(p.does.Backoff), sim.Span(total), sim.Span(p.config.MaxPollInterval))
+				retries+1, sim.Span(attempt), wording.Count(retries, "back-off"), sim.Span(p.does.Backoff), sim.Span(total), sim.Span(p.config.MaxPollInterval))
 		}
 	}
 	return nil
@@ -151,7 +150,7 @@ func commitsAheadOfWork(_ *checker, p *process) *Finding {
 		what = "auto-commit"
 	}
 	return finding(fix, "%s covers records that were only handed to the workers, so a crash loses those in flight: up to about %s (max-in-flight)",
-		what, view.Number(int64(p.does.MaxInFlight)))
+		what, wording.Number(int64(p.does.MaxInFlight)))
 }
 
 func commitsOffByOne(_ *checker, p *process) *Finding {
@@ -178,7 +177,7 @@ func unorderedKeys(c *checker, p *process) *Finding {
 	for _, load := range c.productions {
 		if keys := keysOf(load); keys > 0 && load.Records() > float64(keys) && slices.Contains(topics, load.Topic) {
 			return finding("Use model: keys if order matters.", "model: unordered runs %d records at once from the %v of %s, so records of one key can finish out of order",
-				p.does.Workers, trace.N(keys, "key"), load.Topic)
+				p.does.Workers, wording.Count(keys, "key"), load.Topic)
 		}
 	}
 	return nil

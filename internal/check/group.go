@@ -8,7 +8,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // groupRules apply to the consumers that run at one time with one group.id.
@@ -78,10 +78,10 @@ func idleMembers(c *checker, g *group) *Finding {
 		return nil
 	case seats < g.partitions:
 		return finding("Use another assignor, such as cooperative-sticky.",
-			"the range assignor splits each topic on its own, so %d consumers - %v in the largest topic = %d idle", n, trace.N(seats, "partition"), n-seats)
+			"the range assignor splits each topic on its own, so %d consumers - %v in the largest topic = %d idle", n, wording.Count(seats, "partition"), n-seats)
 	}
 	return finding("Add partitions, unless the idle ones are meant as standbys.",
-		"there are more consumers than partitions: %d consumers - %v = %d idle", n, trace.N(seats, "partition"), n-seats)
+		"there are more consumers than partitions: %d consumers - %v = %d idle", n, wording.Count(seats, "partition"), n-seats)
 }
 
 // sharing returns the first two processes with the same id, which is not empty.
@@ -195,7 +195,7 @@ func noOffsetToStartFrom(c *checker, g *group) *Finding {
 			}
 		}
 		if missed > 0 {
-			return finding(fix, "auto.offset.reset is latest and nothing is committed, so it never reads the %v already in %s", trace.N(int(missed), "record"), few(topics))
+			return finding(fix, "auto.offset.reset is latest and nothing is committed, so it never reads the %v already in %s", wording.Count(int(missed), "record"), few(topics))
 		}
 	}
 	return nil

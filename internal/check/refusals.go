@@ -7,7 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // refusal returns the first reason why Kafka will not let a consumer start or join.
@@ -22,7 +22,7 @@ func refusal(c *checker, p *process) *Finding {
 			"enable.auto.commit is true without a group.id, so the constructor throws %s", protocol.InvalidConfigurationException)
 	case !classic && len(classicOnly) > 0:
 		return finding("Remove what is named. Under KIP-848 the broker sets the timers and assigns.",
-			"group.protocol=consumer does not allow %s, so the constructor throws %s", spelling.List(classicOnly, "or"), protocol.ConfigException)
+			"group.protocol=consumer does not allow %s, so the constructor throws %s", wording.List(classicOnly, "or"), protocol.ConfigException)
 	case classic && cfg.RemoteAssignor != "":
 		return finding("Use partition.assignment.strategy, or set group.protocol=consumer.",
 			"the classic protocol does not allow group.remote.assignor, so the constructor throws %s", protocol.ConfigException)

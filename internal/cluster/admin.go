@@ -8,6 +8,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // adminStep is a step that an administrator takes on a group.
@@ -36,7 +37,7 @@ func (s adminStep) do(ask func() protocol.ErrorCode) {
 	case protocol.None:
 	case protocol.NonEmptyGroup:
 		members := len(s.cluster.coordinator.Describe(s.group).Members)
-		s.refuse(trace.Say("the group still has %s", trace.N(members, "member")),
+		s.refuse(trace.Say("the group still has %s", wording.Count(members, "member")),
 			trace.Say("Stop every consumer first. One that crashed or is static stays a member until its session ends"))
 	case protocol.GroupIDNotFound:
 		s.refuse(trace.Say("the group does not exist"), trace.Text{})

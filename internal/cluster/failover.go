@@ -7,6 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // node is one broker. Every broker holds a replica of every partition.
@@ -204,7 +205,7 @@ type move struct {
 }
 
 func (m move) String() string {
-	offsets := trace.N(len(m.offsets), "partition").String() + " of __consumer_offsets"
+	offsets := wording.Count(len(m.offsets), "partition").String() + " of __consumer_offsets"
 	switch {
 	case len(m.offsets) == 0:
 		return trace.Partitions(m.partitions).String()

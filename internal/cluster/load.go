@@ -10,7 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // load is a running produce step. Its records always reach the log: while a
@@ -37,7 +37,7 @@ func (c *Cluster) startLoad(step spec.Produce, cause sim.EventID) {
 		return
 	}
 	if int(step.Partition) >= len(t.Logs) {
-		c.ignore(cause, "%s has %s, so there is no partition %d", t.Name, trace.N(len(t.Logs), "partition"), step.Partition)
+		c.ignore(cause, "%s has %s, so there is no partition %d", t.Name, wording.Count(len(t.Logs), "partition"), step.Partition)
 		return
 	}
 	if step.Name != "" {
@@ -159,4 +159,9 @@ func (l *load) nextPartition() int32 {
 		return int32(l.sent % int64(len(l.topic.Logs)))
 	}
 	return l.step.Partition
+}
+
+// Producing reports whether a produce step has more to write to a topic.
+func (c *Cluster) Producing(topic string) bool {
+	return slices.ContainsFunc(c.loads, func(l *load) bool { return l.step.Topic == topic && !l.ended() })
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Metadata describes every topic, sorted by name. It returns the same slice
@@ -70,7 +71,7 @@ func (c *Cluster) topicOrAutoCreate(name, askedBy string, cause sim.EventID) *br
 	t := c.addTopic(spec.Topic{Name: name, Partitions: c.config.NumPartitions})
 	c.announce(t, 0, trace.Event{
 		Cause:   cause,
-		Text:    trace.Say("Topic %s is created with %s, because %s asked for it and it did not exist", name, trace.N(len(t.Logs), "partition"), askedBy),
+		Text:    trace.Say("Topic %s is created with %s, because %s asked for it and it did not exist", name, wording.Count(len(t.Logs), "partition"), askedBy),
 		Setting: trace.Setting{Name: "auto.create.topics.enable", Value: "true"},
 	})
 	return t
@@ -109,7 +110,7 @@ func (c *Cluster) createTopic(declared spec.Topic, cause sim.EventID) {
 		return
 	}
 	t := c.addTopic(declared)
-	c.announce(t, 0, trace.Event{Cause: cause, Text: trace.Say("Topic %s now exists, with %s", t.Name, trace.N(len(t.Logs), "partition"))})
+	c.announce(t, 0, trace.Event{Cause: cause, Text: trace.Say("Topic %s now exists, with %s", t.Name, wording.Count(len(t.Logs), "partition"))})
 }
 
 func (c *Cluster) addPartitions(step spec.AddPartitions, cause sim.EventID) {
@@ -119,7 +120,7 @@ func (c *Cluster) addPartitions(step spec.AddPartitions, cause sim.EventID) {
 	}
 	had := len(t.Logs)
 	if step.To <= had {
-		c.ignore(cause, "%s already has %s, and Kafka can only add more", t.Name, trace.N(had, "partition"))
+		c.ignore(cause, "%s already has %s, and Kafka can only add more", t.Name, wording.Count(had, "partition"))
 		return
 	}
 	c.grow(t, step.To)

@@ -9,11 +9,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/texttable"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // headlines are the measures that a table shows unasked, the most telling first.
@@ -48,7 +47,7 @@ func (c *Comparison) WriteText(w io.Writer, style Style) error {
 	}
 	for i, text := range tables {
 		if names := sharing[text]; len(names) > 1 {
-			tables[i] = report.Wrap("Groups "+spelling.List(names, "and")+", alike", style.Width) + "\n" + text
+			tables[i] = wording.Wrap("Groups "+wording.List(names, "and")+", alike", style.Width) + "\n" + text
 		} else if names[0] != soleGroup {
 			tables[i] = "Group " + names[0] + "\n" + text
 		}
@@ -65,7 +64,7 @@ func legend(tables string, width int) (text string) {
 		{"unread", "seconds with nobody reading a partition, summed over the partitions"},
 	} {
 		if slices.Contains(strings.Fields(tables), entry[0]) {
-			text += report.Wrap(entry[0]+": "+entry[1], width) + "\n"
+			text += wording.Wrap(entry[0]+": "+entry[1], width) + "\n"
 		}
 	}
 	if text == "" {
@@ -123,7 +122,7 @@ func (t table) note(lead string, items []string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	return "\n" + report.Wrap(lead+strings.Join(items, ", ")+".", t.Width) + "\n"
+	return "\n" + wording.Wrap(lead+strings.Join(items, ", ")+".", t.Width) + "\n"
 }
 
 func (t table) draw(measures []view.Measure) string {

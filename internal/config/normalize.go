@@ -11,6 +11,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // NamePlaceholder stands for the consumer's name in a value.
@@ -126,11 +127,11 @@ func (s Setting) Range() string {
 	case Bool:
 		return "true or false"
 	case Choice:
-		return spelling.List(s.Choices, "or")
+		return wording.List(s.Choices, "or")
 	case Reset:
 		return strings.Join(s.Choices, ", ") + " or by_duration:PT1H"
 	case Strategies, ServerAssignors:
-		return "a list of " + spelling.List(s.Choices, "and")
+		return "a list of " + wording.List(s.Choices, "and")
 	case InstanceID:
 		return "letters, digits and . _ -"
 	case Duration:

@@ -13,9 +13,9 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/specfile"
-	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Report is the grade of one attempt.
@@ -66,7 +66,7 @@ func Attempt(s *spec.Scenario, attempt []spec.Override, own []assignors.Assignor
 		var ok bool
 		if attempt[i], ok = allowed(o, s.Exercise.MayChange); !ok {
 			return nil, fmt.Errorf("this exercise does not let you change %s; you may change %s",
-				strings.TrimPrefix(o.Scope+":"+o.Key, ":"), spelling.List(s.Exercise.MayChange, "and"))
+				strings.TrimPrefix(o.Scope+":"+o.Key, ":"), wording.List(s.Exercise.MayChange, "and"))
 		}
 	}
 	changed, err := specfile.Apply(s, attempt, specfile.Options{Assignors: engine.CustomNames(own)})

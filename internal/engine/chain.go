@@ -11,6 +11,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // The lengths at which a chain loses its small links, and at which it is cut.
@@ -40,7 +41,7 @@ func (c chain) explain(answer string) view.Explanation {
 	x := view.Explanation{Answer: answer}
 	for i, e := range c.events {
 		if i == 1 && c.gap > 0 {
-			x.Lines = append(x.Lines, view.Reason{At: c.events[0].At, Text: fmt.Sprintf("(then %s, not shown)", trace.N(c.gap, "more event"))})
+			x.Lines = append(x.Lines, view.Reason{At: c.events[0].At, Text: fmt.Sprintf("(then %s, not shown)", wording.Count(c.gap, "more event"))})
 		}
 		x.Lines = append(x.Lines, view.Reason{At: e.At, Event: e.ID, Text: e.Text.String(), Setting: e.Setting.String(), Advice: e.Advice.String()})
 	}

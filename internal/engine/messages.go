@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // message is cheap to note: a long run sends millions, and few are ever read.
@@ -110,11 +111,11 @@ func (m *message) words() string {
 	case m.detail != "" || m.err != protocol.None:
 		return m.detail
 	case fetch && m.reply:
-		return trace.N(m.number, "record").String()
+		return wording.Count(m.number, "record").String()
 	case m.reply:
 		return ""
 	case fetch || m.api == (*protocol.OffsetCommit).API(nil):
-		return trace.N(m.number, "partition").String()
+		return wording.Count(m.number, "partition").String()
 	case m.api == (*protocol.Heartbeat).API(nil):
 		return fmt.Sprintf("generation %d", m.number)
 	case m.api == (*protocol.ConsumerGroupHeartbeat).API(nil):
@@ -159,7 +160,7 @@ func describeRare(request protocol.Request, reply bool) string {
 			return trace.Partitions(req.Reply).String()
 		}
 		if len(req.Assignments) > 0 {
-			return "assignments for " + trace.N(len(req.Assignments), "member").String()
+			return "assignments for " + wording.Count(len(req.Assignments), "member").String()
 		}
 	case *protocol.OffsetFetch:
 		if !reply {
@@ -169,7 +170,7 @@ func describeRare(request protocol.Request, reply bool) string {
 			return fmt.Sprintf("offset %d", req.Reply[0].Offset)
 		}
 		found := len(slices.DeleteFunc(slices.Clone(req.Reply), func(o protocol.Offset) bool { return o.Offset == protocol.NoOffset }))
-		return trace.N(found, "committed offset").String()
+		return wording.Count(found, "committed offset").String()
 	case *protocol.ListOffsets:
 		if !reply {
 			return trace.Partitions(req.Partitions).String()

@@ -5,6 +5,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // roll is a rolling deploy in progress.
@@ -23,7 +24,7 @@ func (r *Run) startRoll(a spec.Roll) {
 		return
 	}
 	a.Batch = max(a.Batch, 1)
-	text := trace.Say("A rolling deploy of %s begins, %d at a time", trace.N(len(consumers), "consumer"), a.Batch)
+	text := trace.Say("A rolling deploy of %s begins, %d at a time", wording.Count(len(consumers), "consumer"), a.Batch)
 	if change := describeChange(a.Change); change != noChange {
 		text = trace.Say("%s, to start them with %s", text, change)
 	}

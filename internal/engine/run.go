@@ -22,7 +22,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Options says what a run offers its observers.
@@ -285,7 +285,7 @@ func (r *Run) checkRecordLimit() {
 	}
 	if r.recountAt = r.trace.Issued() + left; left < 0 {
 		r.fail(fmt.Errorf("more than %s records have been produced, which is the limit. Lower a rate or the duration, and check that no group's output leads back to its input",
-			view.Number(r.recordLimit)))
+			wording.Number(r.recordLimit)))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // trouble says what keeps a consumer from reading, if anything does.
@@ -46,7 +47,7 @@ func consumerStatus(g *view.Group, c *view.Consumer) string {
 		text = fmt.Sprintf("%s reads %s.", c.Name, trace.Partitions(held))
 	case c.Client.State == view.InGroup && g.Coordination.State == protocol.Stable:
 		text = fmt.Sprintf("%s is idle: %s gave it nothing when it shared %s among %s.", c.Name,
-			cmp.Or(g.Coordination.Assignor, "the assignor"), trace.N(len(g.Partitions), "partition"), trace.N(len(g.Coordination.Members), "member"))
+			cmp.Or(g.Coordination.Assignor, "the assignor"), wording.Count(len(g.Partitions), "partition"), wording.Count(len(g.Coordination.Members), "member"))
 	default:
 		text = fmt.Sprintf("%s has no partitions just now.", c.Name)
 	}
@@ -90,7 +91,7 @@ func waiting(g *view.Group, told string) string {
 		text += fmt.Sprintf(", until %s at the latest (%s)", sim.Span(w.Until), w.Setting)
 	}
 	if len(waits) > 1 {
-		text += ", and for " + trace.N(len(waits)-1, "other").String()
+		text += ", and for " + wording.Count(len(waits)-1, "other").String()
 	}
 	if c := g.Consumer(w.Consumer); c != nil && c.Name != told && trouble(c) != "" {
 		text += fmt.Sprintf(". %s %s", c.Name, trouble(c))
@@ -123,7 +124,7 @@ func partitionStatus(g *view.Group, p *view.Partition) string {
 	}
 	text += waiting(g, p.Owner)
 	if lag, known := p.Lag(); known {
-		text += fmt.Sprintf(" The lag is %s: the log ends at %d and %d is committed.", view.Number(lag), p.End, p.Committed)
+		text += fmt.Sprintf(" The lag is %s: the log ends at %d and %d is committed.", wording.Number(lag), p.End, p.Committed)
 	} else {
 		text += fmt.Sprintf(" The log ends at %d, and nothing is committed.", p.End)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // WhyEvent explains an event by its chain of causes.
@@ -85,7 +86,7 @@ func (r *Run) WhyRecord(ctx context.Context, group string, id protocol.RecordID)
 		return view.Explanation{}, fmt.Errorf("there is no partition %s at %s", id.TopicPartition, sim.Span(r.now))
 	case id.Offset < 0 || id.Offset >= l.End():
 		return view.Explanation{}, fmt.Errorf("there is no record %s: by %s, %s has had %s",
-			id, sim.Span(r.now), id.TopicPartition, trace.N(l.End(), "record"))
+			id, sim.Span(r.now), id.TopicPartition, wording.Count(l.End(), "record"))
 	}
 	again := r.replay(Options{})
 	again.ledger.Watch(id)

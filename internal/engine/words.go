@@ -12,6 +12,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // describe returns the event for a step that is not on a consumer. The cluster
@@ -29,7 +30,7 @@ func describe(action spec.Action) trace.Event {
 	case spec.CreateTopic:
 		e.Text = admin("create the topic %s", a.Topic.Name)
 	case spec.AddPartitions:
-		e.Text = admin("grow %s to %s", a.Topic, trace.N(a.To, "partition"))
+		e.Text = admin("grow %s to %s", a.Topic, wording.Count(a.To, "partition"))
 	case spec.DeleteRecords:
 		e.Text = admin("delete the records of %s before offset %d", a.Topic, a.Before)
 	case spec.ResetOffsets:
@@ -47,7 +48,7 @@ func describe(action spec.Action) trace.Event {
 	case spec.SlowService:
 		e.Text = trace.Say("Calls to %s take %s times their usual time%s", a.Service, spelling.FormatNumber(a.Factor), forSpan(a.For))
 	case spec.AddGroup:
-		e.Group, e.Text = a.Group.Name, trace.Say("The group %s is declared, with %s", a.Group.Name, trace.N(len(a.Group.Consumers), "consumer"))
+		e.Group, e.Text = a.Group.Name, trace.Say("The group %s is declared, with %s", a.Group.Name, wording.Count(len(a.Group.Consumers), "consumer"))
 	}
 	return e
 }
@@ -57,7 +58,7 @@ func describeProduce(a spec.Produce) string {
 	if a.Partition >= 0 {
 		target = fmt.Sprintf("%s-%d", a.Topic, a.Partition)
 	}
-	count := view.Number(a.Count) + " records"
+	count := wording.Number(a.Count) + " records"
 	if a.Count == 1 {
 		count = "1 record"
 	}
@@ -81,7 +82,7 @@ func describeProduce(a spec.Produce) string {
 	case len(a.NamedKeys) == 1:
 		text += ", with the key " + a.NamedKeys[0]
 	case len(a.NamedKeys)+a.Keys > 0:
-		text += ", with " + trace.N(max(len(a.NamedKeys), a.Keys), "key").String()
+		text += ", with " + wording.Count(max(len(a.NamedKeys), a.Keys), "key").String()
 	}
 	if a.Hot > 0 {
 		text += fmt.Sprintf(" (%s of the records have the first)", view.Share.Format(a.Hot))
@@ -113,9 +114,9 @@ func describeTarget(t spec.Target) string {
 		return fmt.Sprintf("offset %d", t.Offset)
 	case spec.ShiftBy:
 		if t.Offset < 0 {
-			return trace.N(-t.Offset, "record").String() + " earlier"
+			return wording.Count(-t.Offset, "record").String() + " earlier"
 		}
-		return trace.N(t.Offset, "record").String() + " later"
+		return wording.Count(t.Offset, "record").String() + " later"
 	case spec.ToTime:
 		return fmt.Sprintf("the first record written from %s on", sim.Span(t.Time))
 	case spec.ByDuration:
@@ -133,7 +134,7 @@ func describeSubscription(s spec.Subscription) string {
 	case len(s.Topics) == 0:
 		return "unsubscribes"
 	}
-	return "subscribes to " + spelling.List(s.Topics, "and")
+	return "subscribes to " + wording.List(s.Topics, "and")
 }
 
 const noChange = "the same settings"
@@ -155,7 +156,7 @@ func describeChange(c spec.Change) string {
 	if len(parts) == 0 {
 		return noChange
 	}
-	return spelling.List(parts, "and")
+	return wording.List(parts, "and")
 }
 
 func describeConsole(c spec.ConsoleConsumer) string {

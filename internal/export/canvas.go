@@ -7,8 +7,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // The page's measures, in pixels. They are whole numbers, so a drawing has the
@@ -91,5 +91,5 @@ func fit(text string, pixels int) string {
 
 // wrap breaks at spaces, and elsewhere only in a word longer than a line.
 func wrap(text string, cells int) string {
-	return ansi.Hardwrap(report.Wrap(safetext.Clean(text), cells), cells, false)
+	return ansi.Hardwrap(wording.Wrap(safetext.Clean(text), cells), cells, false)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 const lagHeight = 130
@@ -27,7 +28,7 @@ func drawLag(c *canvas, axis timeAxis, g group) {
 	c.text(margin, top+lagHeight/2+4, bold, "records")
 	for n := int64(0); n <= ceiling; n += step {
 		c.gridLine(plotLeft, y(n), plotRight, y(n))
-		c.text(plotLeft-8, y(n)+4, toLeft+faint+` font-size="11"`, view.Number(n))
+		c.text(plotLeft-8, y(n)+4, toLeft+faint+` font-size="11"`, wording.Number(n))
 	}
 	c.y += lagHeight
 	axis.draw(c, top)

@@ -10,8 +10,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/specfile"
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 const (
@@ -61,9 +61,9 @@ func (r *Report) groupsNote() string {
 	if r.omittedGroups == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Not shown: %s. Pick one with --group.", trace.N(r.omittedGroups, "more group"))
+	return fmt.Sprintf("Not shown: %s. Pick one with --group.", wording.Count(r.omittedGroups, "more group"))
 }
 
 func omittedNote(events int) string {
-	return fmt.Sprintf("Not shown: %s. kafkasim run tells the whole story.", trace.N(events, "more event"))
+	return fmt.Sprintf("Not shown: %s. kafkasim run tells the whole story.", wording.Count(events, "more event"))
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // maxStoryEvents is how many events of each rank a story keeps. A long run has
@@ -88,7 +88,7 @@ func (l line) sentence() string {
 	case len(l.also) > mostNamed:
 		return fmt.Sprintf("%s (also %d other consumers)", l.Text, len(l.also))
 	case len(l.also) > 0:
-		return fmt.Sprintf("%s (also %s)", l.Text, spelling.List(l.also, "and"))
+		return fmt.Sprintf("%s (also %s)", l.Text, wording.List(l.also, "and"))
 	}
 	return l.Text.String()
 }

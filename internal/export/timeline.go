@@ -7,6 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // The colours of bars are light enough to carry dark text.
@@ -74,7 +75,7 @@ func drawTimeline(c *canvas, axis timeAxis, g group, maxRows int) {
 	axis.draw(c, top)
 	drawLegend(c, drawn)
 	if hidden := len(g.history.Consumers) - len(consumers); hidden > 0 {
-		c.paragraph(plotLeft, faint, fmt.Sprintf("These are the %d most eventful consumers; %s more are left out.", len(consumers), view.Number(int64(hidden))))
+		c.paragraph(plotLeft, faint, fmt.Sprintf("These are the %d most eventful consumers; %s more are left out.", len(consumers), wording.Number(int64(hidden))))
 	}
 }
 

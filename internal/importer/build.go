@@ -12,7 +12,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // What is guessed where the files do not say.
@@ -178,7 +178,7 @@ func (b *builder) addConsumers(g *spec.Group, rows []row, clients []client) {
 			ids = append(ids, c.id)
 		}
 	default:
-		b.guess("%s has %v", g.Name, trace.N(guessedConsumers, "consumer"))
+		b.guess("%s has %v", g.Name, wording.Count(guessedConsumers, "consumer"))
 		ids = make([]string, guessedConsumers)
 	}
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // A run has to produce every record below a log's end, so large offsets are
@@ -77,7 +77,7 @@ func (b *builder) readLogs() logs {
 		l.scale *= 10
 	}
 	if l.scale > 1 {
-		b.leaveOut("most of a very large backlog: each record here stands for %s", view.Number(l.scale))
+		b.leaveOut("most of a very large backlog: each record here stands for %s", wording.Number(l.scale))
 	}
 	for i, tp := range partitions {
 		if i+1 == len(partitions) || partitions[i+1].Topic != tp.Topic {

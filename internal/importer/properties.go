@@ -11,7 +11,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // client is one consumer's honoured properties.
@@ -139,7 +139,7 @@ func (in *input) addClient(file string, given map[string]string, fromLog bool) {
 		}
 	}
 	if others > 0 {
-		in.leaveOut("%v of %s with no property's name", trace.N(others, "line"), file)
+		in.leaveOut("%v of %s with no property's name", wording.Count(others, "line"), file)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // row is one line of kafka-consumer-groups --describe.
@@ -111,7 +111,7 @@ func parseRow(cells, headings []string) (r row, problem string) {
 	if config.CheckName(r.Topic) != nil {
 		problem = "this row's TOPIC is not a name that Kafka allows"
 	} else if partition >= spec.MaxPartitions {
-		problem = "this row's PARTITION is past the limit of " + view.Number(spec.MaxPartitions) + " partitions"
+		problem = "this row's PARTITION is past the limit of " + wording.Number(spec.MaxPartitions) + " partitions"
 	}
 	return r, problem
 }

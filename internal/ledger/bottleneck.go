@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // bottleneck names what held a group back, if it was held back and the reason
@@ -43,7 +43,7 @@ func (g *group) bottleneck(t *view.Totals) string {
 	case e.load == FewPartitions:
 		return "too few partitions: records waited behind others in their partition while workers were free"
 	case e.idle > 0:
-		return fmt.Sprintf("idle members: no partition is left for %d of %v", e.idle, trace.N(e.running, "consumer"))
+		return fmt.Sprintf("idle members: no partition is left for %d of %v", e.idle, wording.Count(e.running, "consumer"))
 	case e.least < e.most/2:
 		return fmt.Sprintf("uneven load: %s worked for %v and %s for %v", e.busiest, sim.Span(e.most), e.lightest, sim.Span(e.least))
 	case e.load == WorkersFull:

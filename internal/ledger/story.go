@@ -8,6 +8,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // story collects what happens to the watched record in one group.
@@ -54,7 +55,7 @@ func (s *story) told() []view.Reason {
 	if s.leftOut == 0 {
 		return slices.Concat(s.first, s.last)
 	}
-	gap := view.Reason{At: s.last[0].At, Text: fmt.Sprintf("(%v left out)", trace.N(s.leftOut, "line"))}
+	gap := view.Reason{At: s.last[0].At, Text: fmt.Sprintf("(%v left out)", wording.Count(s.leftOut, "line"))}
 	return slices.Concat(s.first, []view.Reason{gap}, s.last)
 }
 
@@ -95,7 +96,7 @@ func (s *story) polled(c *Claim, from int64, n int, cause sim.EventID) {
 		return
 	}
 	if s.deliveries++; s.deliveries == 1 {
-		s.say(cause, "%s polls it, in a batch with %v of %v", name, trace.N(n, "record"), p.tp)
+		s.say(cause, "%s polls it, in a batch with %v of %v", name, wording.Count(n, "record"), p.tp)
 	} else {
 		s.blame("%s had not committed it when the partition changed hands", s.lastHolder)
 		s.cameBack = s.why

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // cast introduces a scenario: its topics, its groups, and what is set in them.
@@ -19,7 +19,7 @@ func (p Page) cast(s *spec.Scenario) {
 	}
 	var topics []string
 	for _, t := range s.Topics {
-		facts := append([]string{trace.N(t.Partitions, "partition").String()}, pairs("", t.Config)...)
+		facts := append([]string{wording.Count(t.Partitions, "partition").String()}, pairs("", t.Config)...)
 		topics = append(topics, fmt.Sprintf("%s (%s)", t.Name, strings.Join(facts, ", ")))
 	}
 	if len(topics) == 1 {
@@ -29,7 +29,7 @@ func (p Page) cast(s *spec.Scenario) {
 	}
 	for i, g := range s.Groups {
 		if i == mostListed {
-			p.prose(indent, fmt.Sprintf("and %s", trace.N(len(s.Groups)-i, "more group")))
+			p.prose(indent, fmt.Sprintf("and %s", wording.Count(len(s.Groups)-i, "more group")))
 			break
 		}
 		p.prose("Group  ", fmt.Sprintf("%s, with %s%s", g.Name, roster(g), reading(g.Subscription)))
@@ -46,7 +46,7 @@ func (p Page) cast(s *spec.Scenario) {
 
 func roster(g spec.Group) string {
 	if n := len(g.Consumers); n == 0 || n > mostListed {
-		return trace.N(n, "consumer").String()
+		return wording.Count(n, "consumer").String()
 	}
 	var names []string
 	for _, c := range g.Consumers {
@@ -55,7 +55,7 @@ func roster(g spec.Group) string {
 	if len(names) == 1 {
 		return "the consumer " + names[0]
 	}
-	return "the consumers " + spelling.List(names, "and")
+	return "the consumers " + wording.List(names, "and")
 }
 
 func reading(s spec.Subscription) string {

@@ -6,11 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Page is where text for a person goes.
@@ -23,51 +22,16 @@ type Page struct {
 // proseWidth is the longest line of narration.
 const proseWidth = 80
 
-// hang writes text after a prefix, and wraps it to line up under itself.
-func (p Page) hang(prefix, text string, width int) {
-	indent := ansi.StringWidth(prefix)
-	if width > 0 {
-		text = Wrap(text, max(width-indent, 20))
-	}
-	for line := range strings.SplitSeq(text, "\n") {
-		fmt.Fprintln(p, strings.TrimRight(prefix+line, " "))
-		prefix = strings.Repeat(" ", indent)
-	}
+func (p Page) line(prefix, text string) {
+	fmt.Fprint(p, wording.Hang(prefix, safetext.Clean(text), p.Width))
 }
-
-// Wrap breaks lines only at spaces, so that orders-3 stays in one piece.
-func Wrap(text string, width int) string {
-	var b strings.Builder
-	for i, line := range strings.Split(text, "\n") {
-		if i > 0 {
-			b.WriteByte('\n')
-		}
-		used := 0
-		for j, word := range strings.Split(line, " ") {
-			switch w := ansi.StringWidth(word); {
-			case j == 0:
-				used = w
-			case used+1+w > width:
-				b.WriteByte('\n')
-				used = w
-			default:
-				b.WriteByte(' ')
-				used += 1 + w
-			}
-			b.WriteString(word)
-		}
-	}
-	return b.String()
-}
-
-func (p Page) line(prefix, text string) { p.hang(prefix, safetext.Clean(text), p.Width) }
 
 func (p Page) prose(prefix, text string) {
 	width := proseWidth
 	if p.Width > 0 {
 		width = min(width, p.Width)
 	}
-	p.hang(prefix, safetext.Lines(strings.TrimSpace(text)), width)
+	fmt.Fprint(p, wording.Hang(prefix, safetext.Lines(strings.TrimSpace(text)), width))
 }
 
 func (p Page) blank() { fmt.Fprintln(p) }

@@ -10,7 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // A large group does the same thing many times over. Within burstLength the
@@ -115,7 +115,7 @@ func (s *story) Event(r *engine.Run, e *trace.Event) {
 
 func (s *story) endEchoes() {
 	if s.echoes > 0 {
-		s.aside(fmt.Sprintf("the same again %s, last at %s", trace.N(s.echoes, "time"), s.times.text(s.echoedAt)))
+		s.aside(fmt.Sprintf("the same again %s, last at %s", wording.Count(s.echoes, "time"), s.times.text(s.echoedAt)))
 	}
 	s.told, s.echoes = nil, 0
 }
@@ -137,7 +137,7 @@ func (s *story) endBurst() {
 	var more []string
 	for _, a := range s.burst {
 		if a.count > s.shown {
-			more = append(more, view.Number(a.count-s.shown)+" "+a.sort)
+			more = append(more, wording.Number(a.count-s.shown)+" "+a.sort)
 		}
 	}
 	if s.burst = s.burst[:0]; len(more) > 0 {

@@ -13,17 +13,13 @@ import (
 	"github.com/kafkasim/kafkasim/internal/texttable"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // mostListed is the length at which a list in the text is cut short.
 const mostListed = 10
 
-func list(items []string) string {
-	if rest := len(items) - mostListed; rest > 1 {
-		items = append(items[:mostListed:mostListed], fmt.Sprintf("%d more", rest))
-	}
-	return spelling.List(items, "and")
-}
+func list(items []string) string { return wording.Few(items, mostListed) }
 
 // Summary writes where each group stands, and what it cost to get there.
 func (p Page) Summary(r *engine.Run) {
@@ -63,7 +59,7 @@ func Facts(g *view.Group) []Fact {
 
 	written := slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.End > 0 })
 	if written {
-		add("Records", "%s processed, %s, %s lost, %s waiting%s", view.Number(t.Processed), repeats(t), view.Number(t.Lost.Sum()), view.Number(t.Waiting),
+		add("Records", "%s processed, %s, %s lost, %s waiting%s", wording.Number(t.Processed), repeats(t), wording.Number(t.Lost.Sum()), wording.Number(t.Waiting),
 			counts(", ", amount{t.OutOfOrder, "out of order"}, amount{t.DeadLettered, "dead-lettered"}, amount{t.Debounced, "debounced"}))
 	} else {
 		add("Records", "none to read")
@@ -75,25 +71,25 @@ func Facts(g *view.Group) []Fact {
 	switch {
 	case !written:
 	case slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.Committed != protocol.NoOffset }):
-		add("Lag", "%s now and %s at its peak, counted from the last commit", view.Number(t.Lag), view.Number(t.PeakLag))
+		add("Lag", "%s now and %s at its peak, counted from the last commit", wording.Number(t.Lag), wording.Number(t.PeakLag))
 	default:
 		add("Lag", "unknown to Kafka, since nothing is committed")
 	}
 	if t.Processed > 0 {
 		add("Latency", "median %s, p95 %s, p99 %s, worst %s", sim.Span(t.LatencyP50), sim.Span(t.LatencyP95), sim.Span(t.LatencyP99), sim.Span(t.LatencyMax))
 		if t.Throughput > 0 {
-			add("Throughput", "%s, with at most %s in flight", view.PerSecond.Format(t.Throughput), trace.N(t.PeakInFlight, "record"))
+			add("Throughput", "%s, with at most %s in flight", view.PerSecond.Format(t.Throughput), wording.Count(t.PeakInFlight, "record"))
 		}
 		if t.Drain != sim.Never {
 			add("Drained", "the last record was done %s after the first was produced", sim.Span(t.Drain))
 		}
 	}
 	if t.Errors > 0 {
-		add("Errors", "%s reached the application", trace.N(t.Errors, "exception"))
+		add("Errors", "%s reached the application", wording.Count(t.Errors, "exception"))
 	}
 	if t.Rebalances > 0 {
-		add("Rebalances", "%s; %s moved; nobody read for %s partition-seconds", view.Number(t.Rebalances),
-			trace.N(t.PartitionsMoved, "partition"), spelling.FormatNumber(math.Round(t.Unread.Seconds()*10)/10))
+		add("Rebalances", "%s; %s moved; nobody read for %s partition-seconds", wording.Number(t.Rebalances),
+			wording.Count(t.PartitionsMoved, "partition"), spelling.FormatNumber(math.Round(t.Unread.Seconds()*10)/10))
 	}
 	if t.Bottleneck != "" {
 		add("Bottleneck", "%s", t.Bottleneck)
@@ -136,7 +132,7 @@ func culprits(fates []view.FateRange) (facts []Fact) {
 		if len(named) == 0 {
 			continue
 		}
-		text := spelling.List(named, "and")
+		text := wording.List(named, "and")
 		if harm.label == "" || harm.fate == view.FateDeadLettered {
 			text += " (" + strings.TrimPrefix(string(harm.fate), "lost: ") + ")"
 		}
@@ -146,9 +142,9 @@ func culprits(fates []view.FateRange) (facts []Fact) {
 }
 
 func repeats(t *view.Totals) string {
-	text := view.Number(t.Duplicates) + " repeated"
+	text := wording.Number(t.Duplicates) + " repeated"
 	if t.DuplicateEffects != t.Duplicates {
-		text += fmt.Sprintf(" (%s with a second effect)", view.Number(t.DuplicateEffects))
+		text += fmt.Sprintf(" (%s with a second effect)", wording.Number(t.DuplicateEffects))
 	}
 	return text
 }
@@ -163,7 +159,7 @@ func counts(lead string, amounts ...amount) string {
 	var text string
 	for _, a := range amounts {
 		if a.n != 0 {
-			text, lead = text+lead+view.Number(a.n)+" "+a.what, ", "
+			text, lead = text+lead+wording.Number(a.n)+" "+a.what, ", "
 		}
 	}
 	return text
@@ -175,7 +171,7 @@ func holdings(held []protocol.TopicPartition) string {
 	if text := trace.Partitions(held).String(); len(text) <= room || len(held) == 1 {
 		return text
 	}
-	return trace.N(len(held), "partition").String()
+	return wording.Count(len(held), "partition").String()
 }
 
 func condition(c *view.Consumer) string {
@@ -203,11 +199,11 @@ func (p Page) consumers(g *view.Group) {
 	rows := [][]string{{"", "consumer", "", "processed", "busy", "holds"}}
 	for _, c := range shown {
 		t := g.MemberTotals(c.Name)
-		rows = append(rows, []string{"", c.Name, condition(&c), view.Number(t.Processed), view.Share.Format(t.Busy), holdings(c.Client.Held())})
+		rows = append(rows, []string{"", c.Name, condition(&c), wording.Number(t.Processed), view.Share.Format(t.Busy), holdings(c.Client.Held())})
 	}
 	p.blank()
 	fmt.Fprint(p, texttable.Format(rows, 3, 4))
 	if rest := len(g.Consumers) - len(shown); rest > 0 {
-		fmt.Fprintf(p, "  (and %s more)\n", view.Number(int64(rest)))
+		fmt.Fprintf(p, "  (and %s more)\n", wording.Number(int64(rest)))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated tables in the docs")
@@ -66,7 +67,7 @@ func describeField(f field) (key, meaning string) {
 		key = "**" + key + "**"
 	}
 	if f.key == "pane" {
-		meaning += ": " + spelling.List(f.words, "or")
+		meaning += ": " + wording.List(f.words, "or")
 	}
 	if f.byDefault != "" {
 		meaning += " (default " + code(f.byDefault) + ")"
@@ -139,16 +140,16 @@ func docTables() map[string]string {
 		"limits": markdownTable([][]string{
 			{"What", "At most"},
 			{"File size", fmt.Sprint(spec.MaxFileSize>>20, " MB")},
-			{"Keys and values, with aliases written out", view.Number(spec.MaxValues)},
+			{"Keys and values, with aliases written out", wording.Number(spec.MaxValues)},
 			{"Nesting of lists and maps", fmt.Sprint(spec.MaxNesting)},
 			{"Duration, and any other time", fmt.Sprintf("%d days", spec.MaxDuration/spelling.Day)},
-			{"Consumers", view.Number(spec.MaxConsumers)},
-			{"Groups", view.Number(spec.MaxGroups)},
-			{"Partitions, over all topics", view.Number(spec.MaxPartitions)},
-			{"Brokers", view.Number(spec.MaxBrokers)},
-			{"Variants", view.Number(spec.MaxVariants)},
-			{"Rate of one step", view.Number(spec.MaxRate) + " a second"},
-			{"Records that the steps produce", view.Number(spec.MaxRecords)},
+			{"Consumers", wording.Number(spec.MaxConsumers)},
+			{"Groups", wording.Number(spec.MaxGroups)},
+			{"Partitions, over all topics", wording.Number(spec.MaxPartitions)},
+			{"Brokers", wording.Number(spec.MaxBrokers)},
+			{"Variants", wording.Number(spec.MaxVariants)},
+			{"Rate of one step", wording.Number(spec.MaxRate) + " a second"},
+			{"Records that the steps produce", wording.Number(spec.MaxRecords)},
 			{"Size of a record", fmt.Sprint(spec.MaxRecordSize>>20, " MB")},
 		}...),
 	}

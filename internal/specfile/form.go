@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // form ties a piece of YAML to a variable.
@@ -171,7 +172,7 @@ func (d *decoder) unknownKey(key, value *node, owner string, keys []string) {
 	if d.full() {
 		return
 	}
-	hint := spelling.Hint(key.text, keys, "the keys are "+spelling.List(keys, "and"))
+	hint := spelling.Hint(key.text, keys, "the keys are "+wording.List(keys, "and"))
 	_, near := spelling.Closest(key.text, keys)
 	switch home := homeOf(key.text); {
 	case strings.HasPrefix(key.text, "//"):
@@ -357,7 +358,7 @@ func pointer[T any](p **T, part func(*T) form) form {
 func (d *decoder) atMostOne(n *node, keys ...string) int {
 	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !n.has(key) })
 	if len(given) > 1 {
-		d.fail(n.get(given[1]), "%s cannot go together; keep one of them", spelling.List(given, "and"))
+		d.fail(n.get(given[1]), "%s cannot go together; keep one of them", wording.List(given, "and"))
 	}
 	return len(given)
 }
@@ -365,7 +366,7 @@ func (d *decoder) atMostOne(n *node, keys ...string) int {
 // needs reports a key that means nothing without another.
 func (d *decoder) needs(n *node, key string, others ...string) {
 	if n.has(key) && !slices.ContainsFunc(others, n.has) {
-		d.fail(n.get(key), "%s needs %s as well", key, spelling.List(others, "or"))
+		d.fail(n.get(key), "%s needs %s as well", key, wording.List(others, "or"))
 	}
 }
 

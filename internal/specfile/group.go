@@ -12,7 +12,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // member is a consumer as a file has it: how it differs from its group.
@@ -54,7 +54,7 @@ func groupForm(join layout, g *spec.Group, leading ...field) form {
 		d.atMostOne(n, subscriptionKeys...)
 		g.Settings = g.With(own)
 		if d.consumers += count + len(members); d.consumers > spec.MaxConsumers {
-			d.fail(n.getOr("consumers"), tooManyConsumers, view.Number(spec.MaxConsumers))
+			d.fail(n.getOr("consumers"), tooManyConsumers, wording.Number(spec.MaxConsumers))
 			d.consumers, count = math.MinInt32, min(count, 1)
 		} else if d.consumers < 0 {
 			count = min(count, 1) // The limit has been reported.

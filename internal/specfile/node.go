@@ -10,7 +10,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 type nodeKind uint8
@@ -71,7 +71,7 @@ func (n *node) find(token string) *node {
 func (d *decoder) load(text string) *node {
 	// Each of these marks comes with a value. Counting them is far cheaper than parsing.
 	if strings.Count(text, ",")+strings.Count(text, ": ")+strings.Count(text, "- ")+strings.Count(text, "-\n") > spec.MaxValues {
-		d.fail(&node{line: 1, column: 1}, "the file is past the limit of %s values", view.Number(spec.MaxValues))
+		d.fail(&node{line: 1, column: 1}, "the file is past the limit of %s values", wording.Number(spec.MaxValues))
 		return nil
 	}
 	loader, err := yaml.NewLoader(strings.NewReader(forLoader(text)))
@@ -130,7 +130,7 @@ func (b *builder) count(n *node, values, depth int) {
 	b.values += values
 	b.deepest = max(b.deepest, depth)
 	if b.values > spec.MaxValues {
-		b.refuse(n, "with its aliases written out, the file is past the limit of %s values", view.Number(spec.MaxValues))
+		b.refuse(n, "with its aliases written out, the file is past the limit of %s values", wording.Number(spec.MaxValues))
 	} else if depth > spec.MaxNesting {
 		b.refuse(n, tooDeep, spec.MaxNesting)
 	}

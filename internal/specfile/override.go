@@ -12,6 +12,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // counts are the keys of an override that are not settings.
@@ -205,7 +206,7 @@ func describeOverrides(set []spec.Override) string {
 	for i, o := range set {
 		texts[i] = spelling.Show(scopedKey(o) + "=" + o.Value)
 	}
-	return spelling.List(texts, "and")
+	return wording.List(texts, "and")
 }
 
 // validateChange checks a changed scenario, and keeps only the notices that are new.

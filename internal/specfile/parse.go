@@ -11,6 +11,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 	"github.com/kafkasim/kafkasim/internal/textfile"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Options says what is known beyond the file.
@@ -100,7 +101,7 @@ func (d *decoder) finish(source string) ([]Notice, error) {
 			names = append(names, spelling.Show(n.text))
 		}
 		slices.Sort(names)
-		d.notice(d.position(d.unmodelled[0]), "not simulated, so of no effect here: "+spelling.List(slices.Compact(names), "and"))
+		d.notice(d.position(d.unmodelled[0]), "not simulated, so of no effect here: "+wording.List(slices.Compact(names), "and"))
 	}
 	return d.result(source)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/safetext"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // scalar is one value. Format returns YAML.
@@ -169,7 +169,7 @@ func parseInteger(text string, least, most int64) (int64, error) {
 	n, err := spelling.Integer(text)
 	switch {
 	case errors.Is(err, spelling.ErrTooLarge), err == nil && n > most:
-		err = fmt.Errorf("%s is past the limit of %s", spelling.Show(text), view.Number(most))
+		err = fmt.Errorf("%s is past the limit of %s", spelling.Show(text), wording.Number(most))
 	case err == nil && n < least:
 		err = fmt.Errorf("%s is too low; the least is %d", spelling.Show(text), least)
 	}
@@ -211,7 +211,7 @@ func positive(p *float64, least float64, most int64, suffix string) form {
 	return scalar(p, func(text string) (float64, error) {
 		n, err := spelling.Number(strings.TrimSuffix(text, suffix))
 		if err == nil && n > float64(most) {
-			err = fmt.Errorf("%s is past the limit of %s%s", spelling.Show(text), view.Number(most), suffix)
+			err = fmt.Errorf("%s is past the limit of %s%s", spelling.Show(text), wording.Number(most), suffix)
 		} else if err == nil && n < least {
 			err = fmt.Errorf("%s is too low; the least is %s", spelling.Show(text), spelling.FormatNumber(least))
 		}

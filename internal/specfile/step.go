@@ -8,6 +8,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Verb describes one kind of step.
@@ -134,7 +135,7 @@ func (d *decoder) unknownStepKey(key, value *node, action spec.Action) {
 			d.unknownKey(key, value, "a step", append(verbNames(), "at"))
 			return
 		}
-		d.fail(key, "%s", unknownVerb(key.text, "the steps are "+spelling.List(verbNames(), "and")))
+		d.fail(key, "%s", unknownVerb(key.text, "the steps are "+wording.List(verbNames(), "and")))
 		return
 	}
 	if f, _ := actionForm(action); slices.Contains(keysOf(f.fields()), key.text) {

@@ -11,7 +11,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // validateFile checks the scenario as written, then each variation of it.
@@ -202,7 +202,7 @@ func (v *validator) collectTopics() {
 		total += max(to-v.partitions[topic], 0)
 		v.partitions[topic] = max(v.partitions[topic], to)
 		if v.add(topicName, topic); before <= spec.MaxPartitions && total > spec.MaxPartitions {
-			v.failAt([]string{"partitions", "to"}, "the scenario is past the limit of %s partitions", view.Number(spec.MaxPartitions))
+			v.failAt([]string{"partitions", "to"}, "the scenario is past the limit of %s partitions", wording.Number(spec.MaxPartitions))
 		}
 	}
 	for _, t := range v.s.Topics {

@@ -9,7 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // claim takes a name for a group or a consumer, since a step can name either.
@@ -31,7 +31,7 @@ func (v *validator) declareGroup(g *spec.Group) {
 	v.add(groupName, g.Name)
 	v.add(groupID, g.Name)
 	if len(v.groups) == spec.MaxGroups+1 {
-		v.failOn(g.Name, "the scenario is past the limit of %s groups", view.Number(spec.MaxGroups))
+		v.failOn(g.Name, "the scenario is past the limit of %s groups", wording.Number(spec.MaxGroups))
 	}
 	if len(g.BrokerConfig) > 0 && len(config.BrokerConflicts(v.s.Broker, nil)) == 0 {
 		for _, c := range config.BrokerConflicts(v.s.Broker, g.BrokerConfig) {
@@ -91,7 +91,7 @@ func (v *validator) addConsumer(name, group string, s *spec.Settings) {
 	v.add(consumerName, name)
 	// The decoder has reported a file whose groups alone have too many.
 	if len(v.consumers) == spec.MaxConsumers+1 && v.decoder.consumers >= 0 {
-		v.failOn(name, tooManyConsumers, view.Number(spec.MaxConsumers))
+		v.failOn(name, tooManyConsumers, wording.Number(spec.MaxConsumers))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 func (v *validator) step(step spec.Step) {
@@ -96,7 +96,7 @@ func (v *validator) countRecords() {
 		if total += p.Records(); total > spec.MaxRecords {
 			v.at = []spec.Position{p.Pos}
 			v.failAt([]string{"rate", "count"}, "with this step the scenario produces %s records, past the limit of %s; lower the rate, or end it sooner with count or for",
-				view.Number(int64(math.Min(total, 1e18))), view.Number(spec.MaxRecords))
+				wording.Number(int64(math.Min(total, 1e18))), wording.Number(spec.MaxRecords))
 			return
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Verbs lists every kind of step.
@@ -133,7 +134,7 @@ func subscribeForm(a *spec.Subscribe) form {
 	fields[1].empty = func() bool { return len(a.Subscription.Topics) == 0 && subscribes(a.Subscription) }
 	return record(inline, fields...).then(func(d *decoder, n *node) {
 		if d.atMostOne(n, subscriptionKeys...) == 0 {
-			d.invalid(n, "say what to read, with %s", spelling.List(subscriptionKeys, "or"))
+			d.invalid(n, "say what to read, with %s", wording.List(subscriptionKeys, "or"))
 		}
 	})
 }
@@ -226,7 +227,7 @@ func target(t *spec.Target, kinds ...spec.TargetKind) form {
 	named := func(name string) spec.TargetKind { return spec.TargetKind(slices.Index(names[:], name)) }
 	long := record(inline, fields...).then(func(d *decoder, n *node) {
 		if len(n.items) != 2 || !n.has(n.items[0].text) {
-			d.invalid(n, "give one of %s", spelling.List(keysOf(fields), "or"))
+			d.invalid(n, "give one of %s", wording.List(keysOf(fields), "or"))
 			return
 		}
 		t.Kind = named(n.items[0].text)

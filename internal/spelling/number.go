@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 var (
@@ -86,5 +88,5 @@ func Choice[T ~string](text string, choices []T) (T, error) {
 			return choice, nil
 		}
 	}
-	return "", fmt.Errorf("%s is not one of its values%s", Quote(text), Hint(text, choices, "use "+List(choices, "or")))
+	return "", fmt.Errorf("%s is not one of its values%s", Quote(text), Hint(text, choices, "use "+wording.List(choices, "or")))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Closest returns the choice that word is most likely a slip for.
@@ -75,28 +76,12 @@ func Hint[T ~string](word string, choices []T, fallback string) string {
 		return "; did you mean " + string(near) + "?"
 	}
 	if 0 < len(choices) && len(choices) <= 14 {
-		return "; use " + List(choices, "or")
+		return "; use " + wording.List(choices, "or")
 	}
 	if fallback == "" {
 		return ""
 	}
 	return "; " + fallback
-}
-
-// List joins words for a sentence: "a, b and c".
-func List[T ~string](words []T, conjunction string) string {
-	var b strings.Builder
-	for i, word := range words {
-		switch {
-		case i == 0:
-		case i == len(words)-1:
-			b.WriteString(" " + conjunction + " ")
-		default:
-			b.WriteString(", ")
-		}
-		b.WriteString(string(word))
-	}
-	return b.String()
 }
 
 // Quote shows a user's text in a message, shortened if it is long.

@@ -58,22 +58,3 @@ func (ps Partitions) String() string {
 	}
 	return text
 }
-
-// Count writes a number with its noun: 1 record, 2 records.
-type Count struct {
-	N    int64
-	Noun string
-}
-
-// N makes a Count.
-func N[T ~int | ~int32 | ~int64](n T, noun string) Count { return Count{int64(n), noun} }
-
-func (c Count) String() string {
-	switch {
-	case c.N == 1:
-		return "1 " + c.Noun
-	case strings.HasSuffix(c.Noun, "ch"):
-		return fmt.Sprintf("%d %ses", c.N, c.Noun)
-	}
-	return fmt.Sprintf("%d %ss", c.N, c.Noun)
-}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // A Recording is what happened when a scenario was played on Kafka several times.
@@ -104,7 +105,7 @@ func (e entry) String() string {
 	case e.Event == trace.Error:
 		text = e.Error
 	case e.Count != nil:
-		text += " " + trace.N(*e.Count, "partition").String()
+		text += " " + wording.Count(*e.Count, "partition").String()
 	case len(e.Partitions) > 0:
 		text += " " + strings.Join(e.Partitions, " ")
 	case e.Event != trace.Refused:

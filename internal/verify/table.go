@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/report"
 	"github.com/kafkasim/kafkasim/internal/texttable"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // String is a table of Kafka's times and totals beside ours.
@@ -15,7 +15,7 @@ func (r Result) String() string {
 	for _, s := range r {
 		rows = append(rows, []string{s.Title})
 		for _, row := range s.Rows {
-			lines := strings.Split(report.Wrap(row.What, eventWidth), "\n")
+			lines := strings.Split(wording.Wrap(row.What, eventWidth), "\n")
 			rows = append(rows, append([]string{"  " + lines[0]}, row.cells()...))
 			for _, line := range lines[1:] {
 				rows = append(rows, []string{"    " + line})

@@ -2,21 +2,11 @@ package view
 
 import (
 	"iter"
-	"strconv"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
-
-// Number writes an integer with commas between its thousands.
-func Number(n int64) string {
-	text := strconv.FormatInt(n, 10)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
 
 // Measure is a number that an expectation can bound and a comparison can show.
 // Its functions report false where there is no value, as for the latency of a

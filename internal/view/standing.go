@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Standing says in a few words where the group stands with its coordinator.
@@ -20,7 +20,7 @@ func (g *Group) Standing() string {
 	if c.Protocol == protocol.ConsumerProtocol {
 		counter = "epoch"
 	}
-	text := fmt.Sprintf("%s, %s %d, %s", c.State, counter, c.Generation, trace.N(len(c.Members), "member"))
+	text := fmt.Sprintf("%s, %s %d, %s", c.State, counter, c.Generation, wording.Count(len(c.Members), "member"))
 	if c.Assignor != "" && len(c.Members) > 0 {
 		text += ", " + c.Assignor + " assignor"
 	}

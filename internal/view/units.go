@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // Unit is what a measure is counted in.
@@ -26,13 +27,13 @@ func (u Unit) Format(v float64) string {
 		return sim.Span(math.Round(v * float64(time.Millisecond))).String()
 	case PerSecond:
 		if v >= 100 {
-			return Number(int64(math.Round(v))) + "/s"
+			return wording.Number(int64(math.Round(v))) + "/s"
 		}
 		return strconv.FormatFloat(math.Round(v*100)/100, 'f', -1, 64) + "/s"
 	case Share:
 		return strconv.Itoa(int(math.Round(v*100))) + "%"
 	}
-	return Number(int64(v))
+	return wording.Number(int64(v))
 }
 
 // Milliseconds is a time as JSON output and bounds have it, to the microsecond.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // A History is a group and what then happens to it.
@@ -44,7 +44,9 @@ type Grow struct {
 func (c Join) String() string   { return c.Member.ID + " joins" }
 func (c Leave) String() string  { return c.ID + " leaves" }
 func (c Return) String() string { return c.ID + " returns with its old claims" }
-func (c Grow) String() string   { return c.Topic + " grows to " + trace.N(c.To, "partition").String() }
+func (c Grow) String() string {
+	return c.Topic + " grows to " + wording.Count(c.To, "partition").String()
+}
 
 // group is the state between rounds.
 type group struct {
@@ -92,7 +94,7 @@ func Partitions(g assignors.Group) []assignors.TopicPartition {
 func (h History) String() string {
 	var sentences []string
 	for _, topic := range slices.Sorted(maps.Keys(h.Start.Topics)) {
-		sentences = append(sentences, topic+" has "+trace.N(h.Start.Topics[topic], "partition").String())
+		sentences = append(sentences, topic+" has "+wording.Count(h.Start.Topics[topic], "partition").String())
 	}
 	for _, m := range h.Start.Members {
 		sentences = append(sentences, describe(m, "subscribes"))

@@ -3,7 +3,7 @@ package history
 import (
 	"fmt"
 
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
 // List writes "nothing", "a", "a and b" or "a, b and c".
@@ -15,5 +15,5 @@ func List[T any](items []T) string {
 	for i, item := range items {
 		words[i] = fmt.Sprint(item)
 	}
-	return spelling.List(words, "and")
+	return wording.List(words, "and")
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
@@ -35,7 +35,7 @@ func (f *Frame) memberDetails(c *view.Consumer) Details {
 		d.add("application", string(c.App.Activity))
 		d.add("client", fmt.Sprintf("%s, on the %s protocol", c.Client.State, c.Client.Protocol))
 		d.add("holds", ranges(held))
-		d.add("buffer", trace.N(buffered, "record").String()+" fetched but not yet polled")
+		d.add("buffer", wording.Count(buffered, "record").String()+" fetched but not yet polled")
 		if c.Client.PollDeadline != sim.Never {
 			d.add("must poll", fmt.Sprintf("%s (max.poll.interval.ms=%d)", when(c.Client.PollDeadline), c.Client.MaxPollInterval.Milliseconds()))
 		}

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
@@ -62,7 +62,7 @@ func (f *Frame) measures(width int) []paint.Line {
 		groups = append(groups, group("latency", "p50 %s, p95 %s, p99 %s", latency(t, t.LatencyP50), latency(t, t.LatencyP95), latency(t, t.LatencyP99)))
 	}
 	groups = append(groups, group("rebalances", "%d, with %s moved and %s partition-seconds unread",
-		t.Rebalances, trace.N(t.PartitionsMoved, "partition"), rate(t.Unread.Seconds())))
+		t.Rebalances, wording.Count(t.PartitionsMoved, "partition"), rate(t.Unread.Seconds())))
 	var lines []paint.Line
 	for i, g := range groups {
 		if last := len(lines) - 1; i > 0 && lines[last].Width()+3+g.Width() <= width {

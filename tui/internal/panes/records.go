@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
@@ -59,7 +59,7 @@ func records(f *Frame, r room) content {
 		style, glyph := fateLook(fr.Fate)
 		l := shortenTopic(span(fr.OffsetRange), fr.Topic, min(labels, r.width/2))
 		if r.width >= 70 {
-			l = l.Join(paint.Text(paint.Dim, trace.N(fr.To-fr.From, "record").String()).Right(16)).Add(paint.Plain, " ")
+			l = l.Join(paint.Text(paint.Dim, wording.Count(fr.To-fr.From, "record").String()).Right(16)).Add(paint.Plain, " ")
 		}
 		return paint.Hang(l.Add(style, " "+glyph+" "), paint.Text(style, string(fr.Fate)), r.width)
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
 	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
@@ -71,7 +71,7 @@ func workers(f *Frame, r room) content {
 
 func (f *Frame) appRows(c *view.Consumer, width int) []paint.Line {
 	app := &c.App
-	head := f.name(c.Name).Clip(width/4).Addf(paint.Plain, "  %d of %s busy", len(app.Lanes), trace.N(max(app.Workers, 1), "worker")).
+	head := f.name(c.Name).Clip(width/4).Addf(paint.Plain, "  %d of %s busy", len(app.Lanes), wording.Count(max(app.Workers, 1), "worker")).
 		Addf(paint.Dim, "  %d in flight", app.InFlight)
 	var paused []protocol.TopicPartition
 	for _, p := range c.Client.Partitions {
@@ -91,7 +91,7 @@ func (f *Frame) appRows(c *view.Consumer, width int) []paint.Line {
 		n, parts = n+r.To-r.From, append(parts, span(r))
 	}
 	poll := paint.Textf(paint.Dim, "  last poll, %s ago: ", paint.Brief(f.now-app.LastPollAt)).
-		Add(paint.Plain, trace.N(n, "record").String()).Add(paint.Dim, "  "+strings.Join(parts, " "))
+		Add(paint.Plain, wording.Count(n, "record").String()).Add(paint.Dim, "  "+strings.Join(parts, " "))
 	return []paint.Line{head, poll}
 }
 
