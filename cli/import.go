@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -67,6 +68,9 @@ func (e *env) importFiles(paths []string) error {
 func (e *env) readImport(path string) (importer.File, error) {
 	name, from := "<stdin>", e.stdin
 	if path != "-" {
+		if isFolder(path) {
+			return importer.File{}, fmt.Errorf("%s is a folder: name the files in it to import", path)
+		}
 		f, err := os.Open(path)
 		if err != nil {
 			return importer.File{}, err
