@@ -29,7 +29,7 @@ func (c count) String() string {
 	case c.n == 1:
 		return "1 " + c.noun
 	case strings.HasSuffix(c.noun, "ch"):
-		return fmt.Sprintf("%d %ses", c.n, c.noun)
+		return Number(c.n) + " " + c.noun + "es"
 	}
-	return fmt.Sprintf("%d %ss", c.n, c.noun)
+	return Number(c.n) + " " + c.noun + "s"
 }

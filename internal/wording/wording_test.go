@@ -13,6 +13,7 @@ func TestWording(t *testing.T) {
 		{Number(1234567), "1,234,567"},
 		{Count(1, "record").String(), "1 record"},
 		{Count(0, "record").String(), "0 records"},
+		{Count(26000, "record").String(), "26,000 records"},
 		{Count(2, "batch").String(), "2 batches"},
 		{List(letters[:1], "or"), "a"},
 		{List(letters[:3], "or"), "a, b or c"},
