@@ -50,7 +50,7 @@ func TestImport(t *testing.T) {
 		"log, KIP-848":   {[]string{strings.Replace(log, "= classic", "= CONSUMER", 1)}, []string{"group.protocol: consumer, max.poll.interval.ms: 60000}\n"}},
 		"Spring Boot":    {[]string{"spring.kafka.consumer.group-id=g\nspring.kafka.consumer.fetch-max-wait=2s"}, []string{"  g:\n", "{fetch.max.wait.ms: 2000}"}},
 		"large offsets": {[]string{heading + "g t 0 9000000000 9000000250 250 - - -\nh t 0 9000000200 9000000250 50 - - -"},
-			[]string{"{t-0: 0}", "{t-0: 200}", "count: 250,", "lags are the same"}},
+			[]string{"{t-0: 0}", "{t-0: 200}", "count: 250,", "does not change a lag"}},
 		"large backlog":     {[]string{heading + "g t 0 0 9000000000 9000000000 - - -"}, []string{"count: 9000000,", "stands for 1,000"}},
 		"no GROUP column":   {[]string{"group.id=g", strings.TrimPrefix(heading, "GROUP ") + "t 1 5 7 2 m-1 /h m\n- - - - - n-1 /h n"}, []string{"  g:\n", "t: {partitions: 2}", "consumers: [m, 'n']"}},
 		"--verbose":         {[]string{strings.Replace(heading, "CURRENT", "LEADER-EPOCH CURRENT", 1) + "g t 0 3 5 7 2 - - -"}, []string{"{t-0: 5}", "count: 7,"}},

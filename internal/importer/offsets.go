@@ -71,13 +71,13 @@ func (b *builder) readLogs() logs {
 	if total() > maxWholeLogs {
 		l.base = maps.Clone(ends)
 		maps.Copy(l.base, lowest)
-		b.leaveOut("the records that every group has passed or has no commit for: offsets start again from 0, and lags are the same")
+		b.leaveOut("the records that every group has passed or has no commit for: offsets start again from 0, which does not change a lag")
 	}
 	for total() > maxBacklog {
 		l.scale *= 10
 	}
 	if l.scale > 1 {
-		b.leaveOut("most of a very large backlog: each record here stands for %s", wording.Number(l.scale))
+		b.leaveOut("most of a very large backlog: each record here stands for %s, so a smaller lag can round to 0", wording.Number(l.scale))
 	}
 	for i, tp := range partitions {
 		if i+1 == len(partitions) || partitions[i+1].Topic != tp.Topic {

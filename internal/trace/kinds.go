@@ -118,7 +118,7 @@ var Kinds = []KindInfo{
 	{CoordinatorLoaded, Story, "the group has a coordinator again"},
 	{Compacted, Detail, "a partition of __consumer_offsets was compacted"},
 	{TransactionAborted, Warning, "a transaction was aborted"},
-	{ProducerFenced, Warning, "a transactional.id passed to a new producer"},
+	{ProducerFenced, Story, "a transactional.id passed to a new producer"},
 	{GroupCreated, Detail, "a group came into being"},
 	{GroupDeleted, Story, "a group was deleted"},
 	{GroupConverted, Story, "a group changed protocol"},
