@@ -2,7 +2,6 @@ package consumer
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/javahash"
@@ -190,17 +189,6 @@ func (c *Consumer) Cause(name protocol.TopicPartition) sim.EventID {
 		return p.cause
 	}
 	return c.env.Client.Started
-}
-
-// without returns the partitions of a that are not in b. Both are sorted.
-func without(a, b []protocol.TopicPartition) []protocol.TopicPartition {
-	var rest []protocol.TopicPartition
-	for _, p := range a {
-		if _, found := slices.BinarySearchFunc(b, p, protocol.TopicPartition.Compare); !found {
-			rest = append(rest, p)
-		}
-	}
-	return rest
 }
 
 func namesOf(parts []*partition) []protocol.TopicPartition {

@@ -46,7 +46,7 @@ func (m *async) reconcile(inPoll bool) {
 		return
 	}
 	target, cause, round := m.target, m.heard, m.round
-	taken := without(m.held.names, target)
+	taken := protocol.Without(m.held.names, target)
 	if !inPoll && (m.cfg.AutoCommit || len(taken) > 0) {
 		return
 	}

@@ -255,7 +255,7 @@ func (m *classic) complete(sync *protocol.SyncGroup) progress {
 	m.learnTopics(parts)
 	var taken []protocol.TopicPartition
 	if m.cooperative {
-		taken = without(m.held.names, parts)
+		taken = protocol.Without(m.held.names, parts)
 	}
 	m.releaseAny(trace.Revoked, taken, cause, func(revoked sim.EventID) {
 		if len(taken) > 0 {

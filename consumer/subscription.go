@@ -170,7 +170,7 @@ func (c *Consumer) callListener(e trace.Event, done func(callback sim.EventID)) 
 // release calls the listener about partitions that are going, then drops them.
 func (c *Consumer) release(kind trace.Kind, parts []protocol.TopicPartition, cause sim.EventID, done func(callback sim.EventID)) {
 	c.callListener(trace.Event{Kind: kind, Partitions: parts, Cause: cause}, func(id sim.EventID) {
-		c.hold(without(c.held.names, parts), id)
+		c.hold(protocol.Without(c.held.names, parts), id)
 		done(id)
 	})
 }
@@ -186,7 +186,7 @@ func (c *Consumer) releaseAny(kind trace.Kind, parts []protocol.TopicPartition, 
 
 // acquire takes on a whole new assignment and tells the listener what was added.
 func (c *Consumer) acquire(parts []protocol.TopicPartition, generation int32, cause sim.EventID, done func(callback sim.EventID)) {
-	added := without(parts, c.held.names)
+	added := protocol.Without(parts, c.held.names)
 	c.hold(parts, cause)
 	c.callListener(trace.Event{Kind: trace.Assigned, Partitions: added, Generation: generation, Cause: cause}, done)
 }

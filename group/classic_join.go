@@ -175,8 +175,8 @@ func (m *member) whyRejoined(req *protocol.JoinGroup) trace.Text {
 	switch s := &req.Subscription; {
 	case !slices.Equal(m.Topics, s.Topics):
 		return trace.Say("%s rejoined with other topics", m.name())
-	case s.Generation != protocol.NoGeneration && len(without(m.Owned, m.assigned)) > 0:
-		return trace.Say("%s rejoined after giving up %s", m.name(), trace.Partitions(without(m.Owned, m.assigned)))
+	case s.Generation != protocol.NoGeneration && len(protocol.Without(m.Owned, m.assigned)) > 0:
+		return trace.Say("%s rejoined after giving up %s", m.name(), trace.Partitions(protocol.Without(m.Owned, m.assigned)))
 	}
 	return trace.Say("%s rejoined", m.name())
 }

@@ -37,7 +37,7 @@ func (r report) includesAny(set []protocol.TopicPartition) bool {
 }
 
 func (r report) within(set []protocol.TopicPartition) bool {
-	return !r.omitted && len(without(r.partitions, set)) == 0
+	return !r.omitted && len(protocol.Without(r.partitions, set)) == 0
 }
 
 func (a *assignment) holds(p protocol.TopicPartition) bool {
@@ -89,12 +89,12 @@ func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned re
 // gain only what nobody else holds.
 func (g *consumerGroup) towardTarget(m *member, owned report) assignment {
 	target := g.subscribedOnly(m, m.target)
-	revoking := without(m.assigned, target)
-	kept := without(m.assigned, revoking)
+	revoking := protocol.Without(m.assigned, target)
+	kept := protocol.Without(m.assigned, revoking)
 	if owned.includesAny(revoking) {
 		return m.revoke(kept, revoking)
 	}
-	missing := without(target, kept)
+	missing := protocol.Without(target, kept)
 	free := filter(missing, func(p protocol.TopicPartition) bool {
 		h := g.holders[p].member
 		return h == nil || h == m
@@ -122,7 +122,7 @@ func (g *consumerGroup) withoutUnsubscribed(m *member, owned report) assignment 
 	if len(kept) == len(m.assigned) {
 		return m.assignment
 	}
-	if revoking := union(m.revoking, without(m.assigned, kept)); owned.includesAny(revoking) {
+	if revoking := union(m.revoking, protocol.Without(m.assigned, kept)); owned.includesAny(revoking) {
 		return m.revoke(kept, revoking)
 	}
 	next := m.assignment
@@ -155,7 +155,7 @@ func (g *consumerGroup) announceMove(m *member, next *assignment, request sim.Ev
 	if m.epoch == protocol.JoinEpoch {
 		e.Cause = max(e.Cause, m.moved)
 	}
-	for _, p := range without(next.assigned, m.assigned) {
+	for _, p := range protocol.Without(next.assigned, m.assigned) {
 		e.Cause = max(e.Cause, g.holders[p].freed)
 	}
 	has := trace.Partitions(next.assigned)
@@ -164,7 +164,7 @@ func (g *consumerGroup) announceMove(m *member, next *assignment, request sim.Ev
 		e.Text = trace.Say("%s is told to give up %s, and stays at epoch %d until it has", m.name(), trace.Partitions(next.revoking), next.epoch)
 	case view.UnreleasedPartitions:
 		e.Text = trace.Say("%s is at epoch %d with %s, and waits for others to release %s",
-			m.name(), next.epoch, has, trace.Partitions(without(m.target, next.assigned)))
+			m.name(), next.epoch, has, trace.Partitions(protocol.Without(m.target, next.assigned)))
 	default:
 		e.Text = trace.Say("%s is at epoch %d with %s", m.name(), next.epoch, has)
 	}

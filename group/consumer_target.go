@@ -129,7 +129,7 @@ func (g *consumerGroup) updateTarget() {
 		target := slices.DeleteFunc(slices.Clone(answer[string(m.id)]), func(p protocol.TopicPartition) bool { return !image.has(p) })
 		target = sortedSet(target)
 		if m.target == nil || !slices.Equal(target, m.target) {
-			moved = append(moved, without(target, m.target)...)
+			moved = append(moved, protocol.Without(target, m.target)...)
 			m.target = append([]protocol.TopicPartition{}, target...)
 			g.write(memberTarget, string(m.id), targetValue(m.target))
 		}

@@ -28,10 +28,6 @@ func filter(set []protocol.TopicPartition, keep func(protocol.TopicPartition) bo
 	return kept
 }
 
-func without(set, others []protocol.TopicPartition) []protocol.TopicPartition {
-	return filter(set, func(p protocol.TopicPartition) bool { return !has(others, p) })
-}
-
 func union(a, b []protocol.TopicPartition) []protocol.TopicPartition {
 	return sortedSet(slices.Concat(a, b))
 }
