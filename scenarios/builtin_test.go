@@ -45,7 +45,12 @@ func load(t *testing.T, entry catalog.Entry, variant string) *spec.Scenario {
 		t.Fatal(err)
 	}
 	s, notices, err := loader.Request{Variant: variant}.Load(loader.Source{Name: entry.Path, Data: data})
-	if err != nil || len(notices) > 0 {
+	// These two set workers for the sake of --set process.model, and are told that it is idle.
+	expected := 0
+	if strings.HasPrefix(entry.FullName(), "workloads/ten-thousand-") {
+		expected = 1
+	}
+	if err != nil || len(notices) != expected {
 		t.Fatalf("error %v, notices %v", err, notices)
 	}
 	if entry.Kind == catalog.Workload {

@@ -15,7 +15,7 @@ import (
 // consumerRules apply to each consumer that Kafka lets in.
 var consumerRules = []func(*checker, *process) *Finding{
 	rareHeartbeats, longBatch, longRecord, longRetries, rarePolls, longTransaction,
-	commitsAheadOfWork, commitsOffByOne, commitsAfterRevoke, unorderedKeys, endlessRestart, unusedWorkers,
+	commitsAheadOfWork, commitsOffByOne, commitsAfterRevoke, unorderedKeys, endlessRestart,
 }
 
 func (p *process) joins() bool { return len(p.subscription.Assign) == 0 }
@@ -192,14 +192,6 @@ func endlessRestart(_ *checker, p *process) *Finding {
 	}
 	return finding("Set the record aside with on-error: dead-letter.",
 		"a record that can never succeed ends the process, which restarts after %s and meets it again", sim.Span(p.does.RestartAfter))
-}
-
-func unusedWorkers(_ *checker, p *process) *Finding {
-	if _, set := p.Process["workers"]; !set || p.does.Model != spec.Sequential || p.does.Workers == 1 {
-		return nil
-	}
-	return finding("Set a model that uses workers, such as partitions or keys.",
-		"the sequential model does 1 record at a time, so workers: %d has no effect", p.does.Workers)
 }
 
 func staticRoll(c *checker, p *process, roll spec.Roll) *Finding {

@@ -294,6 +294,7 @@ func TestValidWithNotice(t *testing.T) {
 		edited(t, "[orders]", "[payments]"):    "topic payments is not declared",
 		small + "  - {at: 2m, stop: a}":        "so it never runs",
 		edited(t, "time: 20ms", "backoff: 1s"): "backoff has no effect",
+		edited(t, "time: 20ms", "workers: 8"):  "workers has no effect",
 		edited(t, "time: 20ms", "model: keys", "allow.auto.create.topics: false", "enable.auto.commit: true"): "turns enable.auto.commit off",
 		"title: caf\xe9\nduration: 1s": "read as Windows-1252",
 	} {

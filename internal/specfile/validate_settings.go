@@ -210,6 +210,7 @@ var processRules = []processRule{
 	{"debounce", true, "debounce holds records across polls, so it needs " + keepsPolling, func(p spec.Process) bool { return p.Debounce > 0 && !p.Model.KeepsPolling() }},
 
 	{"outlier-time", false, "outlier-time has no effect without outliers", func(p spec.Process) bool { return p.Outliers == 0 }},
+	{"workers", false, "workers has no effect with the model sequential", func(p spec.Process) bool { return p.Model == spec.Sequential && p.Workers > 1 }},
 	{"max-in-flight", false, "max-in-flight has no effect without " + keepsPolling, func(p spec.Process) bool { return !p.Model.KeepsPolling() }},
 	{"on-revoke", false, "on-revoke has no effect without " + keepsPolling, func(p spec.Process) bool { return !p.Model.KeepsPolling() }},
 	{"poll-timeout", false, "poll-timeout has no effect with poll-every, which calls poll(0)", func(p spec.Process) bool { return p.PollEvery > 0 }},
