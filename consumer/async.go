@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"slices"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -34,11 +33,8 @@ type async struct {
 	state asyncState
 	id    protocol.MemberID
 	epoch int32
-	// removed is the event that last cost it its place.
-	removed sim.EventID
 
 	timer      *sim.Timer
-	interval   time.Duration
 	last, next sim.Time
 	inFlight   bool
 	failures   int
@@ -181,8 +177,8 @@ func (m *async) heartbeatAnswered(req *protocol.ConsumerGroupHeartbeat) {
 	cause := cmp.Or(req.ReplyCause, req.Cause)
 	switch {
 	case req.Err == protocol.None:
-		m.epoch, m.interval, m.failures = req.Reply.Epoch, req.Reply.Interval, 0
-		m.next = sim.Add(m.last, m.interval+heartbeatSlack)
+		m.epoch, m.failures = req.Reply.Epoch, 0
+		m.next = sim.Add(m.last, req.Reply.Interval+heartbeatSlack)
 		m.subscribed.identity = m.identity(m.id, m.epoch)
 		if m.state == joining || !slices.Equal(req.Reply.Assignment, m.target) {
 			m.state = inGroup
@@ -207,7 +203,7 @@ func (m *async) heartbeatAnswered(req *protocol.ConsumerGroupHeartbeat) {
 // fence gives up everything. The next poll() runs onPartitionsLost, and the
 // member joins again under the same id.
 func (m *async) fence(cause sim.EventID) {
-	m.state, m.epoch, m.removed, m.failures = fenced, protocol.JoinEpoch, cause, 0
+	m.state, m.epoch, m.failures = fenced, protocol.JoinEpoch, 0
 	m.reconciler = reconciler{round: m.round + 1}
 	m.stopFetching(m.held.names)
 	if len(m.held.names) == 0 && m.now() <= m.pollDeadline() {

@@ -12,9 +12,8 @@ import (
 // coordinator is the client's knowledge of its group's coordinator, to which
 // it keeps a connection apart from those that fetch.
 type coordinator struct {
-	broker protocol.BrokerID
-	conns  map[protocol.BrokerID]*network.Conn
-	conn   *network.Conn // nil while the coordinator is unknown
+	conns map[protocol.BrokerID]*network.Conn
+	conn  *network.Conn // nil while the coordinator is unknown
 
 	looking bool
 	// attempts counts lookups since the coordinator last answered.
@@ -77,7 +76,7 @@ func (c *Consumer) coordinatorFound(req *protocol.FindCoordinator) {
 	if co.conns[req.Reply] == nil {
 		co.conns[req.Reply] = c.dial(req.Reply)
 	}
-	co.broker, co.conn, co.looking = req.Reply, co.conns[req.Reply], false
+	co.conn, co.looking = co.conns[req.Reply], false
 	c.member.coordinatorChanged()
 	waiters := co.waiters
 	co.waiters = nil

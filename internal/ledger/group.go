@@ -13,7 +13,6 @@ import (
 // group is the account of one group of the scenario.
 type group struct {
 	ledger  *Ledger
-	name    string
 	id      *groupID
 	topics  []*topic // sorted by name
 	last    *topic
@@ -50,7 +49,7 @@ type topic struct {
 func (l *Ledger) group(name string) *group {
 	g := l.groups[name]
 	if g == nil {
-		g = &group{ledger: l, name: name, byName: map[string]*member{}, firstProduced: sim.Never, firstStart: sim.Never}
+		g = &group{ledger: l, byName: map[string]*member{}, firstProduced: sim.Never, firstStart: sim.Never}
 		l.groups[name] = g
 		g.bind(l.id(name))
 	}
