@@ -1,6 +1,7 @@
 package specfile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -12,16 +13,13 @@ import (
 
 // override returns a changed copy. The values have been checked. At is where
 // the file gives them, if it does.
-func (d *decoder) override(s *spec.Scenario, set []spec.Override, at *node) *spec.Scenario {
+func (d *decoder) override(s *spec.Scenario, set []spec.Override, at node) *spec.Scenario {
 	c := *s
 	c.Topics, c.Groups, c.Steps = slices.Clone(s.Topics), slices.Clone(s.Groups), slices.Clone(s.Steps)
 	for _, o := range set {
-		e := edit{s: &c, Override: o}
+		e := edit{decoder: d, s: &c, Override: o}
 		kind := e.apply()
-		where := at
-		if at != nil && at.find(scopedKey(o)) != nil {
-			where = at.find(scopedKey(o))
-		}
+		where := cmp.Or(at.find(scopedKey(o)), at)
 		switch {
 		case kind == "" && o.Scope != "":
 			d.fail(where, "%s applies to the whole scenario; remove %s", o.Key, spelling.Quote(o.Scope+":"))
@@ -36,7 +34,8 @@ func (d *decoder) override(s *spec.Scenario, set []spec.Override, at *node) *spe
 
 // edit applies one override to a scenario whose slices are its own.
 type edit struct {
-	s *spec.Scenario
+	decoder *decoder
+	s       *spec.Scenario
 	spec.Override
 	// scopes gathers the names that the override could be limited to.
 	scopes []string
@@ -199,7 +198,7 @@ func (e *edit) resize(n int) {
 		_, starts := step.Action.(spec.Start)
 		_, rolls := step.Action.(spec.Roll)
 		nobody := false
-		step.Action = visitAction(step.Action, func(string) {}, func(who *spec.Who) {
+		step.Action = e.decoder.visitAction(step.Action, func(string) {}, func(who *spec.Who) {
 			var names spec.Who
 			for _, name := range *who {
 				if kept[name] != nil && (starts || rolls) {
@@ -240,7 +239,7 @@ func (e *edit) names() (taken, inSteps map[string]bool) {
 	note := func(name string) { inSteps[name] = true }
 	for _, step := range e.s.Steps {
 		if _, starts := step.Action.(spec.Start); !starts && step.Action != nil {
-			visitAction(step.Action, note, func(who *spec.Who) {
+			e.decoder.visitAction(step.Action, note, func(who *spec.Who) {
 				for _, name := range *who {
 					note(name)
 				}
@@ -251,8 +250,8 @@ func (e *edit) names() (taken, inSteps map[string]bool) {
 }
 
 // visitAction shows an action's consumers, and returns it as who has left it.
-func visitAction(a spec.Action, consumer func(string), who func(*spec.Who)) spec.Action {
-	f, result := actionForm(a)
+func (d *decoder) visitAction(a spec.Action, consumer func(string), who func(*spec.Who)) spec.Action {
+	f := d.action(a.Verb(), a)
 	if f.visit != nil {
 		f.visit(&visitor{who: who, partition: func(protocol.TopicPartition) {}, name: func(kind nameKind, name string) {
 			if kind == consumerName {
@@ -260,5 +259,5 @@ func visitAction(a spec.Action, consumer func(string), who func(*spec.Who)) spec
 			}
 		}})
 	}
-	return result()
+	return f.get()
 }

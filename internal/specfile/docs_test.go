@@ -90,7 +90,7 @@ func stepTable() string {
 	rows := [][]string{{"Step", "What it does, and its keys"}}
 	for _, v := range Verbs {
 		text := v.Help
-		f, _ := v.bind(nil)
+		f := v.bind(nil).form
 		switch v.Name {
 		case "expect":
 			text += " See [Expectations](#expectations)."

@@ -43,13 +43,17 @@ var (
 // that must never happen last.
 func expectForm(e *spec.Expect) form {
 	var happened, never []spec.EventCheck
-	for _, c := range e.Events {
-		if c.Times == notOnce {
-			never = append(never, c)
-		} else {
-			happened = append(happened, c)
+	splitEvents := func() {
+		happened, never = happened[:0], never[:0]
+		for _, c := range e.Events {
+			if c.Times == notOnce {
+				never = append(never, c)
+			} else {
+				happened = append(happened, c)
+			}
 		}
 	}
+	splitEvents()
 	fields := []field{
 		optional("group", "the group; it may be left out if there is only one", refer(groupName, &e.Group)),
 		optional("consumer", "narrow the measures to this consumer", refer(consumerName, &e.Consumer)),
@@ -69,9 +73,13 @@ func expectForm(e *spec.Expect) form {
 	fields = append(fields,
 		optional("happened", "events that have happened by now", orOne(&happened, func(c *spec.EventCheck) form { return eventForm(c, true) })),
 		optional("never", "events that have not happened by now", orOne(&never, func(c *spec.EventCheck) form { return eventForm(c, false) })))
-	return record(inline, fields...).then(func(d *decoder, n *node) {
-		for i, m := range view.Measures {
+	f := record(inline, fields...).first(func() {
+		splitEvents()
+		clear(bounds)
+	}).then(func(d *decoder, n node) {
+		for i := range bounds {
 			if bounds[i].Text != "" {
+				m := view.Measures[i]
 				e.Measures = append(e.Measures, spec.MeasureCheck{Measure: m.Name, Bound: bounds[i]})
 				d.checkNarrowing(n, m)
 			}
@@ -89,9 +97,15 @@ func expectForm(e *spec.Expect) form {
 			d.invalid(n, "this expects nothing; add a check such as state: Stable or lag: '< 100'")
 		}
 	})
+	visit := f.visit
+	f.visit = func(v *visitor) {
+		splitEvents()
+		visit(v)
+	}
+	return f
 }
 
-func (d *decoder) checkNarrowing(n *node, m view.Measure) {
+func (d *decoder) checkNarrowing(n node, m view.Measure) {
 	if n.has("consumer") && m.OfConsumer == nil {
 		d.fail(n.get(m.Name), "%s is not measured for one consumer; give it an expect without consumer", m.Name)
 	}
@@ -103,7 +117,7 @@ func (d *decoder) checkNarrowing(n *node, m view.Measure) {
 func ownerEntry(o *spec.Owner) (key, value form) {
 	name := refer(consumerName, &o.Consumer)
 	value = name
-	value.read = func(d *decoder, n *node) {
+	value.read = func(d *decoder, n node) {
 		if n.kind != nullNode {
 			name.read(d, n)
 		}
@@ -134,21 +148,24 @@ func eventForm(c *spec.EventCheck, counted bool) form {
 		if c.Times == atLeastOnce { // Without its quotes it matches the default, and is left out.
 			fields[len(fields)-1].write = func() string { return atLeastOnce.Text }
 		}
-	} else if c.Times.Text == "" {
-		c.Times = notOnce
 	}
-	usual := brief(fields...).then(func(d *decoder, n *node) {
+	usual := brief(fields...).then(func(d *decoder, n node) {
 		if c.State != "" && c.Kind != trace.GroupState {
 			d.fail(n.get("state"), "state goes only with event: %s", trace.GroupState)
 		}
 	})
 	f := usual
-	f.read = func(d *decoder, n *node) {
-		if strings.HasSuffix(n.text, "Exception") {
-			word := func(text string) *node { return &node{kind: scalarNode, text: text} }
-			n = &node{kind: mapNode, items: []*node{word("event"), word(string(trace.Error)), word("error"), n}}
+	f.read = func(d *decoder, n node) {
+		if !counted {
+			c.Times = notOnce
 		}
-		usual.read(d, n)
+		if !strings.HasSuffix(n.text, "Exception") {
+			usual.read(d, n)
+			return
+		}
+		d.readDefaults(fields)
+		c.Kind, d.key = trace.Error, "error"
+		exception.read(d, n)
 	}
 	f.schema = func() *jsonschema.Schema { return anyOf(usual.schema(), exception.schema()) }
 	return f

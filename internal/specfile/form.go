@@ -12,9 +12,11 @@ import (
 	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
-// form ties a piece of YAML to a variable.
+// form ties a piece of YAML to a variable. Making one is costly, so read and
+// visit can be used again and again: read once the variable has been cleared,
+// and visit whatever it has been set to.
 type form struct {
-	read func(*decoder, *node)
+	read func(*decoder, node)
 	// write returns YAML on one line, or a block that starts with a line feed.
 	write func() string
 	// empty reports whether the variable holds its zero value.
@@ -100,7 +102,7 @@ func entry(key, value string) string {
 // record is a map with fixed keys.
 func record(join layout, fields ...field) form {
 	return form{
-		read: func(d *decoder, n *node) { d.readFields(n, fields) },
+		read: func(d *decoder, n node) { d.readFields(n, fields, true) },
 		write: func() string {
 			var entries []string
 			for _, f := range fields {
@@ -113,9 +115,9 @@ func record(join layout, fields ...field) form {
 		empty:  func() bool { return !slices.ContainsFunc(fields, func(f field) bool { return !f.empty() }) },
 		schema: func() *jsonschema.Schema { return objectSchema(fields) },
 		visit: func(v *visitor) {
-			for _, f := range fields {
-				if f.visit != nil {
-					f.visit(v)
+			for i := range fields {
+				if visit := fields[i].visit; visit != nil {
+					visit(v)
 				}
 			}
 		},
@@ -123,38 +125,60 @@ func record(join layout, fields ...field) form {
 	}
 }
 
-func (d *decoder) readFields(n *node, fields []field) {
-	owner := spelling.Show(d.key)
+// readFields reports other keys too, if the fields are all that the map may have.
+func (d *decoder) readFields(n node, fields []field, closed bool) {
+	owner := d.key
 	if n.kind != mapNode && n.kind != nullNode {
 		d.invalid(n, "expected a map, but found %s; write {%s}", n.kind, outline(fields))
 		return
 	}
-	for _, f := range fields {
-		if f.byDefault != "" {
-			f.read(d, &node{kind: scalarNode, text: f.byDefault})
-		}
-	}
+	missing := d.readDefaults(fields)
 	var meant []string
 	for key, value := range n.pairs() {
-		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key.text })
+		f := fieldFor(fields, key.text)
+		if f != nil && f.required {
+			missing--
+		}
 		switch {
-		case i < 0:
+		case f == nil && (!closed || d.full()):
+		case f == nil:
 			near, _ := spelling.Closest(key.text, keysOf(fields))
 			meant = append(meant, near)
-			d.unknownKey(key, value, owner, keysOf(fields))
+			d.unknownKey(key, value, spelling.Show(owner), keysOf(fields))
 		case value.kind != nullNode:
 			d.key = key.text
-			fields[i].read(d, value)
-		case fields[i].required:
-			d.fail(key, "%s has no value; it is %s", key.text, fields[i].help)
+			f.read(d, value)
+		case f.required:
+			d.fail(key, "%s has no value; it is %s", key.text, f.help)
 		}
 	}
-	for _, f := range fields {
-		if f.required && n.get(f.key) == nil && !slices.Contains(meant, f.key) {
-			d.fail(n, "%s needs %s: %s", owner, f.key, f.help)
+	for i := 0; missing > 0 && i < len(fields); i++ {
+		if f := &fields[i]; f.required && !n.get(f.key).exists() && !slices.Contains(meant, f.key) {
+			d.fail(n, "%s needs %s: %s", spelling.Show(owner), f.key, f.help)
 		}
 	}
 	d.key = owner
+}
+
+// readDefaults returns how many fields are required.
+func (d *decoder) readDefaults(fields []field) (required int) {
+	for i := range fields {
+		if f := &fields[i]; f.byDefault != "" {
+			f.read(d, scalarOf(f.byDefault))
+		} else if f.required {
+			required++
+		}
+	}
+	return required
+}
+
+func fieldFor(fields []field, key string) *field {
+	for i := range fields {
+		if fields[i].key == key {
+			return &fields[i]
+		}
+	}
+	return nil
 }
 
 // outline shows the keys that a map starts with.
@@ -168,7 +192,7 @@ func outline(fields []field) string {
 	return strings.Join(keys, ", ")
 }
 
-func (d *decoder) unknownKey(key, value *node, owner string, keys []string) {
+func (d *decoder) unknownKey(key, value node, owner string, keys []string) {
 	if d.full() {
 		return
 	}
@@ -191,13 +215,9 @@ func (d *decoder) unknownKey(key, value *node, owner string, keys []string) {
 func brief(fields ...field) form {
 	f, first := record(inline, fields...), fields[0]
 	long := f
-	f.read = func(d *decoder, n *node) {
+	f.read = func(d *decoder, n node) {
 		if n.kind == scalarNode || n.kind == listNode {
-			for _, other := range fields[1:] {
-				if other.byDefault != "" {
-					other.read(d, &node{kind: scalarNode, text: other.byDefault})
-				}
-			}
+			d.readDefaults(fields[1:])
 			first.read(d, n)
 			return
 		}
@@ -215,9 +235,9 @@ func brief(fields ...field) form {
 }
 
 // then adds work that follows a clean read, such as a rule that ties keys together.
-func (f form) then(after func(*decoder, *node)) form {
+func (f form) then(after func(*decoder, node)) form {
 	read := f.read
-	f.read = func(d *decoder, n *node) {
+	f.read = func(d *decoder, n node) {
 		before := d.failures
 		if read(d, n); d.failures == before {
 			after(d, n)
@@ -226,19 +246,73 @@ func (f form) then(after func(*decoder, *node)) form {
 	return f
 }
 
+// first adds work that comes before each read, such as clearing what the last one left.
+func (f form) first(before func()) form {
+	read := f.read
+	f.read = func(d *decoder, n node) {
+		before()
+		read(d, n)
+	}
+	return f
+}
+
+// limited is a collection for which more than most entries is an error,
+// reported elsewhere. It reads only enough of them to show that error.
+func (f form) limited(most int) form {
+	read := f.read
+	f.read = func(d *decoder, n node) { read(d, d.upTo(most+1, n)) }
+	return f
+}
+
+func (d *decoder) upTo(entries int, n node) node {
+	if max(n.length(), n.keyCount()) <= entries {
+		return n
+	}
+	d.cutShort = true
+	return n.tree.node(n.tree.cut(n.cell, entries))
+}
+
+// slot is a variable with its forms, through which a collection's entries pass in turn.
+type slot[T any] struct {
+	entry      T
+	key, value form
+}
+
+// slotFor makes a slot when it is first needed.
+func slotFor[T any](item func(*T) (key, value form)) func() *slot[T] {
+	var s *slot[T]
+	return func() *slot[T] {
+		if s == nil {
+			s = new(slot[T])
+			s.key, s.value = item(&s.entry)
+		}
+		return s
+	}
+}
+
+func (s *slot[T]) visit(v *visitor, entry T) {
+	if s.entry = entry; s.key.visit != nil {
+		s.key.visit(v)
+	}
+	if s.value.visit != nil {
+		s.value.visit(v)
+	}
+}
+
 // list is a list of items, or one item alone.
 func list[S ~[]T, T any](join layout, p *S, item func(*T) form) form {
+	slot := slotFor(func(t *T) (_, value form) { return form{}, item(t) })
 	return form{
-		read: func(d *decoder, n *node) {
-			key := d.key
-			for _, n := range asList(n) {
+		read: func(d *decoder, n node) {
+			key, s := d.key, slot()
+			*p = slices.Grow(*p, n.length())
+			for n := range n.items() {
 				if d.full() {
 					return
 				}
-				var value T
-				d.key = key
-				item(&value).read(d, n)
-				*p = append(*p, value)
+				s.entry, d.key = *new(T), key
+				s.value.read(d, n)
+				*p = append(*p, s.entry)
 			}
 		},
 		write: func() string {
@@ -253,10 +327,8 @@ func list[S ~[]T, T any](join layout, p *S, item func(*T) form) form {
 			return anyOf(&jsonschema.Schema{Type: "array", Items: item(new(T)).schema()}, item(new(T)).schema())
 		},
 		visit: func(v *visitor) {
-			for i := range *p {
-				if f := item(&(*p)[i]); f.visit != nil {
-					f.visit(v)
-				}
+			for _, entry := range *p {
+				slot().visit(v, entry)
 			}
 		},
 	}
@@ -285,26 +357,27 @@ func orOne[S ~[]T, T any](p *S, item func(*T) form) form {
 // named is a map whose keys the user chooses. Item returns the forms of one
 // entry's key and value. A value is read after its key.
 func named[T any](join layout, p *[]T, item func(*T) (key, value form)) form {
+	slot := slotFor(item)
 	return form{
-		read: func(d *decoder, n *node) {
-			owner := d.key
+		read: func(d *decoder, n node) {
+			owner, s := d.key, slot()
 			if n.kind != mapNode {
 				d.invalid(n, "expected a map of NAME: VALUE, but found %s", n.kind)
 			}
+			*p = slices.Grow(*p, n.keyCount())
 			for k, v := range n.pairs() {
 				if d.full() {
 					return
 				}
-				var t T
-				key, value := item(&t)
-				d.key = owner
-				key.read(d, &node{kind: scalarNode, text: k.text, line: k.line, column: k.column, items: []*node{v}})
+				s.entry, d.key, d.value = *new(T), owner, v
+				k.kind = scalarNode // A key such as null is a name.
+				s.key.read(d, k)
 				if v.kind == nullNode {
-					v = &node{line: k.line, column: k.column}
+					v = nullAt(k.line, k.column)
 				}
-				d.key = k.text
-				value.read(d, v)
-				*p = append(*p, t)
+				d.key, d.value = k.text, node{}
+				s.value.read(d, v)
+				*p = append(*p, s.entry)
 			}
 		},
 		write: func() string {
@@ -321,20 +394,19 @@ func named[T any](join layout, p *[]T, item func(*T) (key, value form)) form {
 			return &jsonschema.Schema{Type: "object", AdditionalProperties: value.schema()}
 		},
 		visit: func(v *visitor) {
-			for i := range *p {
-				key, value := item(&(*p)[i])
-				record(inline, field{form: key}, field{form: value}).visit(v)
+			for _, entry := range *p {
+				slot().visit(v, entry)
 			}
 		},
 	}
 }
 
 // at notes where a value is declared. For the key of a named map, the
-// validator can then point into the entry's value, which the key's node holds.
+// validator can then point into the entry's value.
 func (f form) at(pos *spec.Position) form {
 	read := f.read
-	f.read = func(d *decoder, n *node) {
-		*pos = d.declare(n, n)
+	f.read = func(d *decoder, n node) {
+		*pos = d.declare(n, d.value)
 		read(d, n)
 	}
 	return f
@@ -346,31 +418,39 @@ func pointer[T any](p **T, part func(*T) form) form {
 	if *p != nil {
 		f = part(*p)
 	}
-	f.read = func(d *decoder, n *node) {
-		*p = new(T)
-		part(*p).read(d, n)
+	slot := slotFor(func(t *T) (_, value form) { return form{}, part(t) })
+	f.read = func(d *decoder, n node) {
+		s := slot()
+		s.entry = *new(T)
+		s.value.read(d, n)
+		*p = new(s.entry)
+	}
+	f.visit = func(v *visitor) {
+		if *p != nil {
+			slot().visit(v, **p)
+		}
 	}
 	f.empty = func() bool { return *p == nil }
 	return f
 }
 
 // atMostOne reports keys that cannot go together, and returns how many were given.
-func (d *decoder) atMostOne(n *node, keys ...string) int {
-	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !n.has(key) })
+func (d *decoder) atMostOne(n node, keys ...string) int {
+	given := make([]string, 0, 4)
+	for _, key := range keys {
+		if n.has(key) {
+			given = append(given, key)
+		}
+	}
 	if len(given) > 1 {
-		d.fail(n.get(given[1]), "%s cannot go together; keep one of them", wording.List(given, "and"))
+		d.fail(n.get(given[1]), "%s cannot go together; keep one of them", wording.List(slices.Clone(given), "and"))
 	}
 	return len(given)
 }
 
 // needs reports a key that means nothing without another.
-func (d *decoder) needs(n *node, key string, others ...string) {
+func (d *decoder) needs(n node, key string, others ...string) {
 	if n.has(key) && !slices.ContainsFunc(others, n.has) {
 		d.fail(n.get(key), "%s needs %s as well", key, wording.List(others, "or"))
 	}
-}
-
-func (n *node) has(key string) bool {
-	value := n.get(key)
-	return value != nil && value.kind != nullNode
 }

@@ -49,7 +49,8 @@ func groupForm(join layout, g *spec.Group, leading ...field) form {
 		optional("offsets", "offsets that are committed before the run starts, by partition", named(inline, &g.Offsets, offsetEntry)),
 	})...)
 	read := f.read
-	f.read = func(d *decoder, n *node) {
+	f.read = func(d *decoder, n node) {
+		own, members, count = spec.Change{}, members[:0], 0
 		read(d, n)
 		d.atMostOne(n, subscriptionKeys...)
 		g.Settings = g.With(own)
@@ -76,13 +77,6 @@ func groupForm(join layout, g *spec.Group, leading ...field) form {
 
 const tooManyConsumers = "the scenario is past the limit of %s consumers"
 
-func (n *node) getOr(key string) *node {
-	if value := n.get(key); value != nil {
-		return value
-	}
-	return n
-}
-
 func numbered(group string, n int) string { return group + "-" + strconv.Itoa(n) }
 
 func offsetEntry(o *protocol.Offset) (key, value form) {
@@ -97,16 +91,21 @@ func consumersForm(join layout, g *spec.Group, members *[]member, count *int) fo
 	byList := list(inline, members, func(m *member) form { return label(&m.name).at(&m.pos) })
 	byMap := named(join, members, func(m *member) (key, value form) {
 		return label(&m.name).at(&m.pos), record(inline, append(subscriptionFields(&m.subscription), changeFields(&m.change)...)...).
-			then(func(d *decoder, n *node) { d.atMostOne(n, subscriptionKeys...) })
+			then(func(d *decoder, n node) { d.atMostOne(n, subscriptionKeys...) })
 	})
 	return form{
-		read: func(d *decoder, n *node) {
-			if _, err := spelling.Number(n.text); err == nil {
+		read: func(d *decoder, n node) {
+			// Past the limit, the rest would only cost time.
+			most := spec.MaxConsumers + 1
+			if d.consumers < 0 {
+				most = 1
+			}
+			if spelling.IsNumber(n.text) {
 				byCount.read(d, n)
 			} else if n.kind == mapNode {
-				byMap.read(d, n)
+				byMap.read(d, d.upTo(most, n))
 			} else {
-				byList.read(d, n)
+				byList.read(d, d.upTo(most, n))
 			}
 		},
 		write: func() string {

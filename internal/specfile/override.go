@@ -92,7 +92,7 @@ func overrideKey(p *string) form {
 // overrides is a map of what --set takes.
 func overrides(p *[]spec.Override) form {
 	return form{
-		read: func(d *decoder, n *node) {
+		read: func(d *decoder, n node) {
 			if n.kind != mapNode && n.kind != nullNode {
 				d.invalid(n, "expected a map such as {max.poll.records: 20, process.time: 5ms}, but found %s", n.kind)
 			}
@@ -132,7 +132,7 @@ const null = "null"
 
 // overrideValue returns the value as an Override holds it. It reports false for
 // one that is wrong, or that is of no use here.
-func (d *decoder) overrideValue(at *node, key string, n *node) (string, bool) {
+func (d *decoder) overrideValue(at node, key string, n node) (string, bool) {
 	table, name, err := tableOf(key)
 	if err != nil {
 		d.fail(at, "%v", err)
@@ -161,20 +161,20 @@ func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenar
 	d := newDecoder("", options)
 	var checked []spec.Override
 	for _, o := range set {
-		n := &node{kind: scalarNode, text: o.Value}
+		n := scalarOf(o.Value)
 		if o.Value == null {
 			n.kind = nullNode
 		} else if o.Key == "process.records" {
-			if n = d.load(o.Value); n == nil {
+			if n = d.load(o.Value); !n.exists() {
 				continue
 			}
 		}
 		var ok bool
-		if o.Value, ok = d.overrideValue(&node{text: o.Key}, o.Key, n); ok {
+		if o.Value, ok = d.overrideValue(scalarOf(o.Key), o.Key, n); ok {
 			checked = append(checked, o)
 		}
 	}
-	changed := d.override(s, checked, nil)
+	changed := d.override(s, checked, node{})
 	if d.failures == 0 && len(checked) > 0 {
 		d.validateChange(s, changed)
 		// The file is sound, so its positions would mislead without the cause.
@@ -195,7 +195,7 @@ func StillTrue(notices []Notice, changed *spec.Scenario, options Options) []Noti
 		return notices
 	}
 	d := newDecoder("", options)
-	d.validate(onlySteps(changed, spec.BaseVariant), nil, false)
+	d.validate(onlySteps(changed, spec.BaseVariant), node{}, false)
 	return slices.DeleteFunc(notices, func(n Notice) bool {
 		return n.curable && !slices.ContainsFunc(d.notices, func(now Notice) bool { return now.Text == n.Text })
 	})
@@ -211,10 +211,10 @@ func describeOverrides(set []spec.Override) string {
 
 // validateChange checks a changed scenario, and keeps only the notices that are new.
 func (d *decoder) validateChange(before, after *spec.Scenario) {
-	d.validate(onlySteps(after, spec.BaseVariant), nil, false)
+	d.validate(onlySteps(after, spec.BaseVariant), node{}, false)
 	if d.OnNotice != nil && len(d.notices) > 0 {
 		old := newDecoder("", d.Options)
-		old.validate(onlySteps(before, spec.BaseVariant), nil, false)
+		old.validate(onlySteps(before, spec.BaseVariant), node{}, false)
 		d.notices = slices.DeleteFunc(d.notices, func(n Notice) bool {
 			return slices.ContainsFunc(old.notices, func(o Notice) bool { return o.Text == n.Text })
 		})
@@ -250,13 +250,13 @@ func onlySteps(s *spec.Scenario, variant string) *spec.Scenario {
 }
 
 // vary checks a scenario with the overrides that its file gives at n.
-func (d *decoder) vary(s *spec.Scenario, set []spec.Override, n *node) {
-	if n == nil {
+func (d *decoder) vary(s *spec.Scenario, set []spec.Override, n node) {
+	if !n.exists() {
 		return
 	}
 	resized := slices.ContainsFunc(set, func(o spec.Override) bool { return o.Key == "partitions" })
 	if d.failures > 0 {
-		n = &node{line: n.line, column: n.column} // Keeps what was reported from turning up in a second place.
+		n = nullAt(n.line, n.column) // Keeps what was reported from turning up in a second place.
 	}
 	d.validate(d.override(s, set, n), n, !resized)
 }

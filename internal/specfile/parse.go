@@ -38,7 +38,7 @@ func Parse(name string, data []byte, options Options) (*spec.Scenario, []Notice,
 		d.notice(start, "the file is not UTF-8, so it was read as Windows-1252")
 	}
 	s := &spec.Scenario{}
-	if d.root = d.load(text); d.root != nil && d.readScenario(s) {
+	if d.root = d.load(text); d.root.exists() && d.readScenario(s) {
 		d.validateFile(s)
 	}
 	notices, err := d.finish(text)
@@ -57,40 +57,39 @@ type decoder struct {
 	Options
 	// file is empty for what was typed, which has no positions.
 	file string
-	root *node
+	root node
 	// key is that of the value being read, to start its messages.
 	key string
-	// declared finds a step, topic, group or consumer from its position.
-	declared  map[spec.Position]*node
+	// value is that of the key being read, in a map whose keys the user chooses.
+	value     node
+	declared  declarations
 	consumers int
+	// cutShort is set once entries past a limit have been left unread, so that
+	// a name that seems undeclared may not be.
+	cutShort bool
+	// actions holds a form for each kind of step met so far.
+	actions map[spec.Verb]*boundAction
 	// unmodelled holds the real properties that were passed over.
-	unmodelled []*node
+	unmodelled []node
 }
 
 func newDecoder(file string, options Options) *decoder {
-	return &decoder{Options: options, file: file, declared: map[spec.Position]*node{}}
+	return &decoder{Options: options, file: file, actions: map[spec.Verb]*boundAction{}}
 }
 
-func (d *decoder) position(n *node) spec.Position {
-	if d.file == "" || n == nil {
+func (d *decoder) position(n node) spec.Position {
+	if d.file == "" || !n.exists() {
 		return spec.Position{}
 	}
 	return spec.Position{File: d.file, Line: int(n.line), Column: int(n.column)}
 }
 
-// declare returns the position of at, and remembers the body that goes with it.
-func (d *decoder) declare(at, body *node) spec.Position {
-	pos := d.position(at)
-	d.declared[pos] = body
-	return pos
-}
-
-func (d *decoder) fail(n *node, format string, args ...any) {
+func (d *decoder) fail(n node, format string, args ...any) {
 	d.problem(d.position(n), fmt.Sprintf(format, args...))
 }
 
 // invalid reports a bad value under its key.
-func (d *decoder) invalid(n *node, format string, args ...any) {
+func (d *decoder) invalid(n node, format string, args ...any) {
 	d.fail(n, "%s: %s", spelling.Show(d.key), fmt.Sprintf(format, args...))
 }
 

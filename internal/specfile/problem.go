@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -28,24 +29,24 @@ func (n Notice) String() string { return safetext.Clean(n.Pos.Prefix() + "notice
 type Problem struct {
 	Pos  spec.Position
 	Text string
-	// Line is the line of the file, if there is one.
-	Line string
+	// before and after hold the line of the file, if there is one, cut at the column.
+	before, after string
 }
 
 // String writes the problem, and under it the line with its column marked.
 func (p Problem) String() string {
 	text := safetext.Clean(p.Pos.Prefix() + p.Text)
-	if strings.TrimSpace(p.Line) == "" {
+	if strings.TrimSpace(p.before) == "" && strings.TrimSpace(p.after) == "" {
 		return text
 	}
-	const reach = 90
-	line := []rune(safetext.Clean(p.Line))
-	column := min(max(p.Pos.Column-1, 0), len(line))
-	before, after := string(line[max(column-reach, 0):column]), string(line[column:min(column+reach, len(line))])
-	if column > reach {
+	// A line can be the whole of a large file.
+	const reach, enough = 90, 100 * utf8.UTFMax
+	left, right := []rune(p.before[max(len(p.before)-enough, 0):]), []rune(p.after[:min(len(p.after), enough)])
+	before, after := safetext.Clean(string(left[max(len(left)-reach, 0):])), safetext.Clean(string(right[:min(len(right), reach)]))
+	if len(left) > reach {
 		before = "..." + before
 	}
-	if column+reach < len(line) {
+	if len(right) > reach {
 		after += "..."
 	}
 	return fmt.Sprintf("%s\n  %s%s\n  %s^", text, before, after, strings.Repeat(" ", ansi.StringWidth(before)))
@@ -98,10 +99,25 @@ func (r *report) result(source string) ([]Notice, error) {
 		return r.notices, nil
 	}
 	slices.SortStableFunc(r.problems, func(a, b Problem) int { return comparePositions(a.Pos, b.Pos) })
-	for i := range r.problems {
-		r.problems[i].Line = lineOf(source, r.problems[i].Pos.Line)
-	}
+	r.problems.quote(source)
 	return nil, r.problems
+}
+
+// quote gives sorted problems their lines, in one pass over the source.
+func (ps Problems) quote(source string) {
+	line, number, offset, column := "", 0, 0, 1
+	for i := range ps {
+		p := &ps[i]
+		for ; number < p.Pos.Line; number++ {
+			line, source, _ = strings.Cut(source, "\n")
+			offset, column = 0, 1
+		}
+		for ; column < p.Pos.Column && offset < len(line); column++ {
+			_, size := utf8.DecodeRuneInString(line[offset:])
+			offset += size
+		}
+		p.before, p.after = line[:offset], line[offset:]
+	}
 }
 
 func comparePositions(a, b spec.Position) int {

@@ -25,7 +25,7 @@ func ParseStep(line string, s *spec.Scenario, at sim.Time, options Options) (spe
 	}
 	d := newDecoder("", options)
 	step := spec.Step{At: at}
-	if value := d.typedValue(v, rest); value != nil {
+	if value := d.typedValue(v, rest); value.exists() {
 		step.Action = d.readAction(v, value, value)
 	}
 	if d.failures == 0 {
@@ -49,15 +49,15 @@ func cutVerb(line string) (verb, rest string) {
 	return line[:end], strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line[end:]), ":"))
 }
 
-func (d *decoder) typedValue(v Verb, text string) *node {
-	f, _ := v.bind(nil)
+func (d *decoder) typedValue(v Verb, text string) node {
+	f := v.bind(nil)
 	first, _, hasKey := strings.Cut(text, ":")
 	switch {
 	case text == "" || strings.ContainsAny(text[:1], `{['"`):
 	case hasKey && slices.Contains(keysOf(f.fields()), first):
 		text = "{" + text + "}"
 	case v.Name == spec.Say{}.Verb():
-		return &node{kind: scalarNode, text: text}
+		return scalarOf(text)
 	case hasKey && strings.Contains(text, ": "):
 		text = "{" + text + "}"
 	case f.names == whoName && strings.Contains(text, ","):
@@ -76,7 +76,7 @@ func Complete(line string, s *spec.Scenario) []string {
 	} else if !ok {
 		return nil
 	}
-	top, _ := v.bind(nil)
+	top := v.bind(nil).form
 	rest := strings.TrimPrefix(strings.TrimLeft(line, ": ")[len(word):], ":")
 	if rest == "" {
 		line += " "
@@ -166,7 +166,7 @@ func namesIn(s *spec.Scenario, kind nameKind) []string {
 	if kind == "" {
 		return nil
 	}
-	v := newDecoder("", Options{}).validate(onlySteps(s, spec.BaseVariant), nil, false)
+	v := newDecoder("", Options{}).validate(onlySteps(s, spec.BaseVariant), node{}, false)
 	names := v.known(kind)
 	if kind == partitionName {
 		for _, topic := range v.known(topicName) {

@@ -22,7 +22,7 @@ import (
 // scalar is one value. Format returns YAML.
 func scalar[T comparable](p *T, parse func(string) (T, error), format func(T) string, schema func() *jsonschema.Schema) form {
 	return form{
-		read: func(d *decoder, n *node) {
+		read: func(d *decoder, n node) {
 			text, ok := d.text(n)
 			if !ok {
 				return
@@ -39,9 +39,9 @@ func scalar[T comparable](p *T, parse func(string) (T, error), format func(T) st
 	}
 }
 
-func (d *decoder) text(n *node) (string, bool) {
+func (d *decoder) text(n node) (string, bool) {
 	// YAML reads {name} without quotes as a map.
-	if n.kind == mapNode && len(n.items) == 2 && n.get("name") != nil && !n.has("name") {
+	if n.keyCount() == 1 && n.get("name").kind == nullNode {
 		return config.NamePlaceholder, true
 	}
 	if n.kind != scalarNode {
@@ -82,7 +82,7 @@ func prose(p *string) form {
 
 // sentence is prose that cannot be blank.
 func sentence(p *string) form {
-	return prose(p).then(func(d *decoder, n *node) {
+	return prose(p).then(func(d *decoder, n node) {
 		if *p == "" {
 			d.invalid(n, "the text is blank")
 		}
@@ -142,7 +142,7 @@ func subscribed(p *string) form {
 }
 
 func who(p *spec.Who) form {
-	f := orOne(p, label).then(func(d *decoder, n *node) {
+	f := orOne(p, label).then(func(d *decoder, n node) {
 		if len(*p) == 0 {
 			d.invalid(n, "the list is empty; name a consumer or a group")
 		}
@@ -186,10 +186,10 @@ func integer[T whole](p *T, least, most int64) form {
 // orWord lets a word stand for one value of a number.
 func orWord[T whole](number form, p *T, word string, value T) form {
 	f := number
-	f.read = func(d *decoder, n *node) {
+	f.read = func(d *decoder, n node) {
 		if spelling.Same(n.text, word) {
 			*p = value
-		} else if _, err := spelling.Number(n.text); err != nil && len(number.words) == 0 && n.kind == scalarNode {
+		} else if len(number.words) == 0 && n.kind == scalarNode && !spelling.IsNumber(n.text) {
 			d.invalid(n, "%s is neither a number nor %s", spelling.Quote(n.text), word)
 		} else {
 			number.read(d, n)
@@ -242,7 +242,7 @@ func duration(p *time.Duration) form {
 
 // period is a time that cannot be zero.
 func period(p *time.Duration) form {
-	return duration(p).then(func(d *decoder, n *node) {
+	return duration(p).then(func(d *decoder, n node) {
 		if *p < time.Millisecond {
 			d.invalid(n, "%s is too short; the least is 1ms", spelling.Show(n.text))
 		}

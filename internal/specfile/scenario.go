@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/spec"
@@ -23,10 +24,10 @@ func scenarioForm(s *spec.Scenario) form {
 		optional("seed", "chooses the run's random numbers", integer(&s.Seed, math.MinInt64, math.MaxInt64)).or("1"),
 		optional("brokers", "how many brokers there are, numbered from 1", integer(&s.Brokers, 1, spec.MaxBrokers)).or("1"),
 		optional("broker", "Kafka's broker properties", settings(config.BrokerTable, &s.Broker, nil)),
-		optional("topics", "the topics, by name", named(block, &s.Topics, topicEntry)),
+		optional("topics", "the topics, by name", named(block, &s.Topics, topicEntry).limited(spec.MaxPartitions)),
 		optional("services", "things that applications call, such as a database, by name", named(block, &s.Services, serviceEntry)),
-		optional("groups", "the consumer groups, by name", named(block, &s.Groups, groupEntry)),
-		optional("variants", "the same scenario with some settings changed, by name", named(block, &s.Variants, variantEntry)),
+		optional("groups", "the consumer groups, by name", named(block, &s.Groups, groupEntry).limited(spec.MaxGroups)),
+		optional("variants", "the same scenario with some settings changed, by name", named(block, &s.Variants, variantEntry).limited(spec.MaxVariants)),
 		optional("lesson", "places the scenario in a course", pointer(&s.Lesson, lessonForm)),
 		optional("exercise", "makes the scenario a task: change settings until its expectations hold", pointer(&s.Exercise, exerciseForm)),
 		optional("steps", "what happens, and when", list(block, &s.Steps, stepForm)),
@@ -45,24 +46,42 @@ func (d *decoder) readScenario(s *spec.Scenario) bool {
 		d.fail(d.root, "%s; a scenario is a YAML map with duration, topics, groups and steps", found)
 		return false
 	}
-	if version := d.root.get("version"); version != nil {
+	if version := d.root.get("version"); version.exists() {
 		if n, err := spelling.Integer(version.text); err == nil && n > formatVersion {
 			d.fail(version, "this file is in version %d of the format, and this kafkasim reads only version %d; use a newer kafkasim", n, formatVersion)
 			return false
 		}
 	}
 	// Editors name the schema with $schema, and keys that start x- hold anchors.
-	top := *d.root
-	top.items = nil
-	for key, value := range d.root.pairs() {
-		if key.text != "$schema" && !strings.HasPrefix(key.text, "x-") {
-			top.items = append(top.items, key, value)
+	tree := d.root.tree
+	for key := range tree.pairs(d.root.cell) {
+		if text := tree.textOf(key); text == "$schema" || strings.HasPrefix(text, "x-") {
+			tree.drop(d.root.cell, key)
 		}
 	}
-	d.root, d.key = &top, "a scenario"
+	d.key = "a scenario"
 	scenarioForm(s).read(d, d.root)
-	slices.SortStableFunc(s.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
+	sortSteps(s.Steps)
 	return !d.full()
+}
+
+// sortSteps is stable. It sorts indices, since a stable sort would move each step many times.
+func sortSteps(steps []spec.Step) {
+	if slices.IsSortedFunc(steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) }) {
+		return
+	}
+	type place struct {
+		at    time.Duration
+		index int
+	}
+	order, unsorted := make([]place, len(steps)), slices.Clone(steps)
+	for i, step := range steps {
+		order[i] = place{step.At, i}
+	}
+	slices.SortFunc(order, func(a, b place) int { return cmp.Or(cmp.Compare(a.at, b.at), a.index-b.index) })
+	for i, p := range order {
+		steps[i] = unsorted[p.index]
+	}
 }
 
 func topicFields(t *spec.Topic) []field {
@@ -75,7 +94,7 @@ func topicFields(t *spec.Topic) []field {
 func topicEntry(t *spec.Topic) (key, value form) {
 	value = brief(topicFields(t)...)
 	read := value.read
-	value.read = func(d *decoder, n *node) {
+	value.read = func(d *decoder, n node) {
 		if n.kind == scalarNode {
 			d.key = "partitions"
 		}
@@ -91,7 +110,7 @@ func serviceEntry(s *spec.Service) (key, value form) {
 }
 
 func variantEntry(v *spec.Variant) (key, value form) {
-	return label(&v.Name).then(func(d *decoder, n *node) {
+	return label(&v.Name).then(func(d *decoder, n node) {
 		if v.Name == spec.BaseVariant {
 			d.fail(n, "%s names the scenario as written; call this variant something else", v.Name)
 		}

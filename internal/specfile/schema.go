@@ -22,7 +22,7 @@ func Schema() *jsonschema.Schema {
 
 	step := objectSchema(stepFields(&spec.Step{}))
 	for _, v := range Verbs {
-		f, _ := v.bind(nil)
+		f := v.bind(nil).form
 		step.Properties[string(v.Name)] = f.schema()
 		step.Properties[string(v.Name)].Description = v.Help
 		step.OneOf = append(step.OneOf, &jsonschema.Schema{Required: []string{string(v.Name)}})

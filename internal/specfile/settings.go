@@ -54,11 +54,12 @@ func unknownSetting(table *config.Table, name string) string {
 
 // settings is a map of one table's settings. A null goes to remove, if that is not nil.
 func settings[M ~map[string]string](table *config.Table, set *M, remove *[]string) form {
-	if remove == nil {
+	discards := remove == nil
+	if discards {
 		remove = new([]string)
 	}
 	return form{
-		read: func(d *decoder, n *node) {
+		read: func(d *decoder, n node) {
 			if n.kind != mapNode {
 				d.invalid(n, "expected a map of KEY: VALUE, but found %s", n.kind)
 			}
@@ -82,7 +83,9 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 					}
 				}
 			}
-			slices.Sort(*remove)
+			if slices.Sort(*remove); discards {
+				*remove = nil
+			}
 		},
 		write: func() string {
 			var entries []string
@@ -111,7 +114,7 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 	}
 }
 
-func (d *decoder) settingValue(table *config.Table, s config.Setting, n *node) (string, bool) {
+func (d *decoder) settingValue(table *config.Table, s config.Setting, n node) (string, bool) {
 	d.key = s.Name
 	before := d.failures
 	if n.kind == nullNode {
@@ -123,18 +126,21 @@ func (d *decoder) settingValue(table *config.Table, s config.Setting, n *node) (
 		f.read(d, n)
 		return f.write(), d.failures == before
 	}
-	items := []*node{n}
+	var text string
 	if s.IsList() {
-		items = asList(n)
-	}
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i], _ = d.text(item)
+		var texts []string
+		for item := range n.items() {
+			if text, ok := d.text(item); ok {
+				texts = append(texts, text)
+			}
+		}
+		text = strings.Join(texts, ",")
+	} else {
+		text, _ = d.text(n)
 	}
 	if d.failures > before {
 		return "", false
 	}
-	text := strings.Join(texts, ",")
 	value, rejected, err := s.Normalize(text, d.Assignors)
 	if err != nil {
 		d.invalid(n, "%v", err)
@@ -174,7 +180,7 @@ func ruleForm(r *spec.RecordRule) form {
 		optional("time", "how long the record takes, instead of the usual time", duration(&r.Time)),
 		optional("fails", "how many attempts fail, counted across the group, or always", orWord(integer(&r.Fails, 1, math.MaxInt32), &r.Fails, "always", -1)),
 		optional("poison", "the record cannot be deserialized, so poll() throws", toggle(&r.Poison)),
-	).then(func(d *decoder, n *node) {
+	).then(func(d *decoder, n node) {
 		if d.atMostOne(n, "record", "key", "every") == 0 {
 			d.fail(n, "a rule needs record, key or every, to choose its records")
 		}
@@ -201,13 +207,20 @@ func subscriptionFields(s *spec.Subscription) []field {
 
 // distinct is a list in which nothing may repeat.
 func distinct[T comparable](p *[]T, item func(*T) form) form {
-	return listOf(p, item).then(func(d *decoder, n *node) {
-		seen := make(map[T]bool, len(*p))
-		for i, value := range *p {
-			if seen[value] {
-				d.invalid(asList(n)[i], "%s is listed twice; remove one", item(&value).write())
+	return listOf(p, item).then(func(d *decoder, n node) {
+		if len(*p) < 2 {
+			return
+		}
+		seen, i := map[T]bool{}, 0
+		for n := range n.items() {
+			if d.full() {
+				return
 			}
-			seen[value] = true
+			if seen[(*p)[i]] {
+				d.invalid(n, "%s is listed twice; remove one", item(&(*p)[i]).write())
+			}
+			seen[(*p)[i]] = true
+			i++
 		}
 	})
 }

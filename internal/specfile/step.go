@@ -16,25 +16,33 @@ type Verb struct {
 	Name spec.Verb
 	// Help is a sentence, and Example a line for the prompt.
 	Help, Example string
-	// bind returns the form of a copy of an action, or of a new one for nil,
-	// and a function that returns that copy.
-	bind func(spec.Action) (form, func() spec.Action)
+	// bind returns the form of a copy of an action, or of a new one for nil.
+	bind func(spec.Action) *boundAction
+}
+
+// boundAction is the form of a variable that holds one kind of action.
+type boundAction struct {
+	form
+	// set clears the variable if it is given nil.
+	set func(spec.Action)
+	get func() spec.Action
 }
 
 func verb[T spec.Action](help, example string, formOf func(*T) form) Verb {
 	var zero T
-	return Verb{zero.Verb(), help, string(zero.Verb()) + ": " + example, func(a spec.Action) (form, func() spec.Action) {
+	return Verb{zero.Verb(), help, string(zero.Verb()) + ": " + example, func(a spec.Action) *boundAction {
 		action, _ := a.(T)
-		return formOf(&action), func() spec.Action { return action }
+		return &boundAction{formOf(&action), func(a spec.Action) { action, _ = a.(T) }, func() spec.Action { return action }}
 	}}
 }
 
 func findVerb(name spec.Verb) (Verb, bool) {
-	i := slices.IndexFunc(Verbs, func(v Verb) bool { return v.Name == name })
-	if i < 0 {
-		return Verb{}, false
+	for i := range Verbs {
+		if Verbs[i].Name == name {
+			return Verbs[i], true
+		}
 	}
-	return Verbs[i], true
+	return Verb{}, false
 }
 
 func verbNames() []string {
@@ -56,16 +64,23 @@ func unknownVerb(word, fallback string) string {
 	return "there is no step " + spelling.Quote(word) + spelling.Hint(cmp.Or(otherWords[word], word), verbNames(), fallback)
 }
 
-// actionForm returns the form of a copy of an action, and a function that returns the copy.
-func actionForm(a spec.Action) (form, func() spec.Action) {
-	v, _ := findVerb(a.Verb())
-	return v.bind(a)
+// action returns the decoder's one form for a kind of step, set to a copy of a.
+// It is for reading and visiting.
+func (d *decoder) action(name spec.Verb, a spec.Action) *boundAction {
+	f := d.actions[name]
+	if f == nil {
+		v, _ := findVerb(name)
+		f = v.bind(nil)
+		d.actions[name] = f
+	}
+	f.set(a)
+	return f
 }
 
 // FormatStep writes an action as the prompt takes it: crash: b.
 func FormatStep(a spec.Action) string {
-	f, _ := actionForm(a)
-	return entry(string(a.Verb()), f.write())
+	v, _ := findVerb(a.Verb())
+	return entry(string(v.Name), v.bind(a).write())
 }
 
 func stepFields(s *spec.Step) []field {
@@ -76,10 +91,11 @@ func stepFields(s *spec.Step) []field {
 }
 
 func stepForm(s *spec.Step) form {
+	fields := stepFields(s)
 	return form{
-		read: func(d *decoder, n *node) { d.readStep(n, s) },
+		read: func(d *decoder, n node) { d.readStep(n, s, fields) },
 		write: func() string {
-			head := record(inline, stepFields(s)...).write()
+			head := record(inline, fields...).write()
 			return head[:len(head)-1] + ", " + FormatStep(s.Action) + "}"
 		},
 		schema: func() *jsonschema.Schema { return &jsonschema.Schema{Ref: "#/$defs/step"} },
@@ -87,26 +103,26 @@ func stepForm(s *spec.Step) form {
 }
 
 // readStep leaves Action nil if there is no telling what was meant.
-func (d *decoder) readStep(n *node, s *spec.Step) {
+func (d *decoder) readStep(n node, s *spec.Step, fields []field) {
 	if n.kind != mapNode {
 		d.fail(n, "a step is a map, such as {at: 10s, crash: b}, but this is %s", n.kind)
 		return
 	}
-	s.Pos = d.declare(n, n)
-	fields := stepFields(s)
-	head := &node{kind: mapNode, line: n.line, column: n.column}
-	var unknown [][2]*node
+	s.Pos = d.declare(n, node{})
+	var unknown [][2]node
 	for key, value := range n.pairs() {
+		if fieldFor(fields, key.text) != nil {
+			continue
+		}
 		v, isVerb := findVerb(spec.Verb(key.text))
 		switch {
 		case isVerb && s.Action != nil:
 			d.fail(key, "a step does one thing, and this one already has %s; give %s a step of its own", s.Action.Verb(), v.Name)
 		case isVerb:
 			s.Action = d.readAction(v, key, value)
-		case slices.Contains(keysOf(fields), key.text):
-			head.items = append(head.items, key, value)
+		case len(unknown) == maxProblems:
 		default:
-			unknown = append(unknown, [2]*node{key, value})
+			unknown = append(unknown, [2]node{key, value})
 		}
 	}
 	for _, pair := range unknown {
@@ -116,20 +132,20 @@ func (d *decoder) readStep(n *node, s *spec.Step) {
 		d.fail(n, "this step does nothing; add one such as start: a")
 	}
 	d.key = "a step"
-	d.readFields(head, fields)
+	d.readFields(n, fields, false)
 }
 
-func (d *decoder) readAction(v Verb, key, value *node) spec.Action {
-	f, result := v.bind(nil)
+func (d *decoder) readAction(v Verb, key, value node) spec.Action {
+	f := d.action(v.Name, nil)
 	if d.key = string(v.Name); value.kind == nullNode {
 		d.fail(key, "%s has no value; write one as in %s", v.Name, v.Example)
 	} else {
 		f.read(d, value)
 	}
-	return result()
+	return f.get()
 }
 
-func (d *decoder) unknownStepKey(key, value *node, action spec.Action) {
+func (d *decoder) unknownStepKey(key, value node, action spec.Action) {
 	if action == nil {
 		if value.kind == nullNode {
 			d.unknownKey(key, value, "a step", append(verbNames(), "at"))
@@ -138,7 +154,7 @@ func (d *decoder) unknownStepKey(key, value *node, action spec.Action) {
 		d.fail(key, "%s", unknownVerb(key.text, "the steps are "+wording.List(verbNames(), "and")))
 		return
 	}
-	if f, _ := actionForm(action); slices.Contains(keysOf(f.fields()), key.text) {
+	if f := d.action(action.Verb(), nil); slices.Contains(keysOf(f.fields()), key.text) {
 		v, _ := findVerb(action.Verb())
 		d.fail(key, "%s belongs inside %s, as in %s", key.text, v.Name, v.Example)
 		return

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -18,25 +20,38 @@ var (
 	unspacedColon = regexp.MustCompile(`^\s*[\w.-]+[:=][^\s]`)
 )
 
-// jsonEscape matches an escaped backslash too, so that what follows it is left alone.
-var jsonEscape = regexp.MustCompile(`\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..`)
-
 // forLoader respells the two things that the YAML library wrongly refuses: the
 // directive of YAML 1.2, and the surrogate pairs with which JSON writes emoji.
 func forLoader(text string) string {
 	if rest, ok := strings.CutPrefix(text, "%YAML 1.2"); ok {
 		return "%YAML 1.1" + rest
 	}
-	if !strings.Contains(text, `\u`) || !json.Valid([]byte(text)) {
+	if !strings.Contains(text, `\ud`) && !strings.Contains(text, `\uD`) || !json.Valid([]byte(text)) {
 		return text
 	}
-	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
-		var char string
-		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &char) != nil {
-			return escape
+	var respelt strings.Builder
+	respelt.Grow(len(text))
+	for i := strings.IndexByte(text, '\\'); i >= 0; i = strings.IndexByte(text, '\\') {
+		if char := utf16.DecodeRune(escapedUnit(text[i:]), escapedUnit(text[min(i+6, len(text)):])); char != utf8.RuneError {
+			respelt.WriteString(text[:i])
+			respelt.WriteRune(char)
+			text = text[i+12:]
+		} else {
+			respelt.WriteString(text[:i+2])
+			text = text[i+2:]
 		}
-		return char
-	})
+	}
+	respelt.WriteString(text)
+	return respelt.String()
+}
+
+// escapedUnit returns the number in a leading \uXXXX, or zero.
+func escapedUnit(text string) rune {
+	if len(text) < 6 || !strings.HasPrefix(text, `\u`) {
+		return 0
+	}
+	unit, _ := strconv.ParseUint(text[2:6], 16, 16)
+	return rune(unit)
 }
 
 // syntaxError reports text that is not YAML, with the likely cause.
@@ -96,5 +111,5 @@ func (d *decoder) syntaxError(text string, err error) {
 	default:
 		message = "this is not valid YAML: " + message
 	}
-	d.fail(&node{line: int32(mark.Line), column: int32(max(mark.Column, 1))}, "%s", message)
+	d.fail(nullAt(int32(mark.Line), int32(max(mark.Column, 1))), "%s", message)
 }

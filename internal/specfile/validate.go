@@ -21,8 +21,8 @@ func (d *decoder) validateFile(s *spec.Scenario) {
 		variants = append(variants, v.Name)
 	}
 	for _, step := range s.Steps {
-		if step.Variant != "" && !slices.Contains(variants, step.Variant) {
-			d.fail(d.declared[step.Pos].get("variant"), "there is no variant %s%s", spelling.Quote(step.Variant), spelling.Hint(step.Variant, variants, ""))
+		if step.Variant != "" && !d.cutShort && !d.full() && !slices.Contains(variants, step.Variant) {
+			d.fail(d.declared.at(step.Pos).head.get("variant"), "there is no variant %s%s", spelling.Quote(step.Variant), spelling.Hint(step.Variant, variants, ""))
 		}
 	}
 	if len(s.Variants) > spec.MaxVariants {
@@ -30,7 +30,7 @@ func (d *decoder) validateFile(s *spec.Scenario) {
 		return
 	}
 	base := onlySteps(s, spec.BaseVariant)
-	d.validate(base, nil, true)
+	d.validate(base, node{}, true)
 	for _, v := range s.Variants {
 		d.vary(onlySteps(s, v.Name), v.Set, d.root.get("variants").get(v.Name))
 	}
@@ -55,11 +55,12 @@ type validator struct {
 	// at holds where the thing being checked is declared, and then what it inherits from.
 	at []spec.Position
 	// changes holds the overrides in the file that made this scenario, if any.
-	changes *node
+	changes node
 	// asWritten is set where no override has changed the number of partitions.
 	asWritten bool
 	// lenient is set while checking names that an override may have left behind.
 	lenient bool
+	visitor *visitor
 
 	// partitions holds the most that each topic ever has.
 	partitions map[string]int
@@ -80,13 +81,14 @@ type consumerState struct {
 	settings *spec.Settings
 }
 
-func (d *decoder) validate(s *spec.Scenario, changes *node, asWritten bool) *validator {
+func (d *decoder) validate(s *spec.Scenario, changes node, asWritten bool) *validator {
 	v := &validator{decoder: d, s: s, changes: changes, asWritten: asWritten, partitions: map[string]int{},
 		names: map[nameKind]map[string]bool{}, groups: map[string]*groupState{}, consumers: map[string]*consumerState{}}
-	if d.root != nil {
-		v.at = []spec.Position{d.declare(d.root.getOr("broker"), d.root.getOr("broker"))}
-	}
+	v.visitor = &visitor{name: v.checkName, partition: v.checkPartition, who: v.checkWho}
 	conflicts := config.BrokerConflicts(s.Broker, nil)
+	if len(conflicts) > 0 && d.root.exists() {
+		v.lookAt(d.declare(d.root.getOr("broker"), node{}))
+	}
 	for _, c := range conflicts {
 		v.failAt(c.Names, "%s", c.Text)
 	}
@@ -101,7 +103,7 @@ func (d *decoder) validate(s *spec.Scenario, changes *node, asWritten bool) *val
 		v.declareGroup(&s.Groups[i])
 	}
 	for _, step := range s.Steps {
-		if v.at = []spec.Position{step.Pos}; step.Action != nil && !d.full() {
+		if v.lookAt(step.Pos); step.Action != nil && !d.full() && !v.crowded() {
 			v.step(step)
 		}
 	}
@@ -109,18 +111,22 @@ func (d *decoder) validate(s *spec.Scenario, changes *node, asWritten bool) *val
 	return v
 }
 
+func (v *validator) lookAt(at ...spec.Position) { v.at = append(v.at[:0], at...) }
+
+// crowded reports whether the steps have gone so far past a limit that the rest are not worth following.
+func (v *validator) crowded() bool {
+	return len(v.consumers) > 2*spec.MaxConsumers || len(v.groups) > 2*spec.MaxGroups
+}
+
 // where returns the position of the first of some words in what is being checked.
 func (v *validator) where(words []string) spec.Position {
-	var places []*node
+	places := []declaration{{head: v.changes}}
 	for _, pos := range v.at {
-		places = append(places, v.declared[pos])
+		places = append(places, v.declared.at(pos))
 	}
-	for _, place := range slices.Insert(places, 0, v.changes) {
+	for _, place := range places {
 		for _, word := range words {
-			if place == nil {
-				break
-			}
-			if n := place.find(word); n != nil {
+			if n := place.find(word); n.exists() {
 				return v.position(n)
 			}
 		}
@@ -158,7 +164,7 @@ func (v *validator) known(kind nameKind) []string { return slices.Sorted(maps.Ke
 
 // checkName passes over an empty name, which is absent or has been reported.
 func (v *validator) checkName(kind nameKind, name string) {
-	if name == "" || v.names[kind][name] || v.full() {
+	if name == "" || v.names[kind][name] || v.full() || v.cutShort {
 		return
 	}
 	hint := spelling.Hint(name, v.known(kind), "declare it first")
@@ -206,12 +212,12 @@ func (v *validator) collectTopics() {
 		}
 	}
 	for _, t := range v.s.Topics {
-		v.at = []spec.Position{t.Pos}
+		v.lookAt(t.Pos)
 		grow(t.Name, t.Partitions)
 	}
 	for _, step := range v.s.Steps {
 		if a, ok := step.Action.(spec.CreateTopic); ok {
-			v.at = []spec.Position{step.Pos}
+			v.lookAt(step.Pos)
 			grow(a.Topic.Name, a.Topic.Partitions)
 		}
 	}
@@ -219,7 +225,7 @@ func (v *validator) collectTopics() {
 	_, onPurpose := v.s.Broker["auto.create.topics.enable"]
 	v.eachSubscription(func(topics []string) {
 		for _, topic := range topics {
-			if topic == "" || v.names[topicName][topic] || v.full() {
+			if topic == "" || v.names[topicName][topic] || v.full() || v.cutShort {
 				continue
 			}
 			near, slip := spelling.Closest(topic, declared)
@@ -235,7 +241,7 @@ func (v *validator) collectTopics() {
 	})
 	for _, step := range v.s.Steps {
 		if a, ok := step.Action.(spec.AddPartitions); ok && v.names[topicName][a.Topic] {
-			v.at = []spec.Position{step.Pos}
+			v.lookAt(step.Pos)
 			grow(a.Topic, a.To)
 		}
 	}
@@ -243,11 +249,11 @@ func (v *validator) collectTopics() {
 
 func (v *validator) eachSubscription(visit func(topics []string)) {
 	group := func(g spec.Group) {
-		v.at = []spec.Position{g.Pos}
+		v.lookAt(g.Pos)
 		visit(g.Subscription.Topics)
 		for _, c := range g.Consumers {
 			if !slices.Equal(c.Subscription.Topics, g.Subscription.Topics) {
-				v.at = []spec.Position{c.Pos}
+				v.lookAt(c.Pos)
 				visit(c.Subscription.Topics)
 			}
 		}
@@ -256,7 +262,7 @@ func (v *validator) eachSubscription(visit func(topics []string)) {
 		group(g)
 	}
 	for _, step := range v.s.Steps {
-		v.at = []spec.Position{step.Pos}
+		v.lookAt(step.Pos)
 		switch a := step.Action.(type) {
 		case spec.AddGroup:
 			group(a.Group)

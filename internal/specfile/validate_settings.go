@@ -23,7 +23,7 @@ func (v *validator) claim(name string) bool {
 }
 
 func (v *validator) declareGroup(g *spec.Group) {
-	v.at = []spec.Position{g.Pos}
+	v.lookAt(g.Pos)
 	if !v.claim(g.Name) {
 		return
 	}
@@ -44,7 +44,7 @@ func (v *validator) declareGroup(g *spec.Group) {
 	checked := false
 	for i := range g.Consumers {
 		c := &g.Consumers[i]
-		v.at = []spec.Position{c.Pos, g.Pos}
+		v.lookAt(c.Pos, g.Pos)
 		settings := &c.Settings
 		if reflect.DeepEqual(c.Settings, g.Settings) {
 			settings = &g.Settings
@@ -73,11 +73,9 @@ func (v *validator) declareConsumer(name, group string, s *spec.Settings) {
 // so that what is wrong with it has been reported already.
 func (v *validator) misspeltSubscription() bool {
 	for _, pos := range v.at {
-		if n := v.declared[pos]; n != nil && len(n.items) == 1 {
-			for key, value := range n.items[0].pairs() {
-				if _, near := spelling.Closest(key.text, subscriptionKeys); near && (len(asList(value)) > 0 || !slices.Contains(subscriptionKeys, key.text)) {
-					return true
-				}
+		for key, value := range v.declared.at(pos).value.pairs() {
+			if _, near := spelling.Closest(key.text, subscriptionKeys); near && (value.length() > 0 || !slices.Contains(subscriptionKeys, key.text)) {
+				return true
 			}
 		}
 	}

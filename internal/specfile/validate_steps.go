@@ -23,12 +23,8 @@ func (v *validator) step(step spec.Step) {
 	}
 	// An expectation that an override has made impossible fails in the run.
 	v.lenient = isExpect && !v.asWritten
-	if f, _ := actionForm(step.Action); f.visit != nil {
-		f.visit(&visitor{name: v.checkName, partition: v.checkPartition, who: func(who *spec.Who) {
-			for _, name := range *who {
-				v.checkName(whoName, name)
-			}
-		}})
+	if f := v.action(step.Action.Verb(), step.Action); f.visit != nil {
+		f.visit(v.visitor)
 	}
 	v.lenient = false
 	switch a := step.Action.(type) {
@@ -72,6 +68,12 @@ func (v *validator) step(step spec.Step) {
 	}
 }
 
+func (v *validator) checkWho(who *spec.Who) {
+	for _, name := range *who {
+		v.checkName(whoName, name)
+	}
+}
+
 func (v *validator) expect(e spec.Expect) {
 	if e.Assignor != "" {
 		known := slices.Concat([]string{"range", "roundrobin", "sticky", "cooperative-sticky", "uniform"}, v.Assignors)
@@ -94,7 +96,7 @@ func (v *validator) countRecords() {
 	total := 0.0
 	for _, p := range v.s.Productions() {
 		if total += p.Records(); total > spec.MaxRecords {
-			v.at = []spec.Position{p.Pos}
+			v.lookAt(p.Pos)
 			v.failAt([]string{"rate", "count"}, "with this step the scenario produces %s records, past the limit of %s; lower the rate, or end it sooner with count or for",
 				wording.Number(int64(math.Min(total, 1e18))), wording.Number(spec.MaxRecords))
 			return

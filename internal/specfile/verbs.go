@@ -36,7 +36,7 @@ var Verbs = []Verb{
 		change := changeFields(&a.Change)
 		// A step whose properties were all passed over is written with an empty config.
 		change[0].empty = func() bool { return len(a.Change.Config)+len(a.Change.RemoveConfig) == 0 && !change[1].empty() }
-		return record(inline, append([]field{whom(&a.Who)}, change...)...).then(func(d *decoder, n *node) {
+		return record(inline, append([]field{whom(&a.Who)}, change...)...).then(func(d *decoder, n node) {
 			if !n.has("config") && !n.has("process") {
 				d.invalid(n, "say what to change, with config or process")
 			}
@@ -132,7 +132,7 @@ func subscribeForm(a *spec.Subscribe) form {
 	fields := append([]field{whom(&a.Who)}, subscriptionFields(&a.Subscription)...)
 	// An empty list of topics unsubscribes, and so has to be written.
 	fields[1].empty = func() bool { return len(a.Subscription.Topics) == 0 && subscribes(a.Subscription) }
-	return record(inline, fields...).then(func(d *decoder, n *node) {
+	return record(inline, fields...).then(func(d *decoder, n node) {
 		if d.atMostOne(n, subscriptionKeys...) == 0 {
 			d.invalid(n, "say what to read, with %s", wording.List(subscriptionKeys, "or"))
 		}
@@ -156,7 +156,7 @@ func produceForm(a *spec.Produce) form {
 		optional("hot", "the share of records that take the first key", share(&a.Hot)),
 		optional("partition", "a number or round-robin, which overrides the key", orWord(placed, &a.Partition, "partitioner", spec.ByPartitioner)).or("partitioner"),
 		optional("size", "the bytes in each value", integer(&a.Size, 0, spec.MaxRecordSize)).or("100"),
-	).then(func(d *decoder, n *node) {
+	).then(func(d *decoder, n node) {
 		if a.Count == 0 && a.Rate == 0 {
 			d.invalid(n, "give count for records all at once, or rate for so many a second")
 			return
@@ -175,7 +175,7 @@ func produceForm(a *spec.Produce) form {
 func keysForm(a *spec.Produce) form {
 	count, names := integer(&a.Keys, 0, math.MaxInt32), list(inline, &a.NamedKeys, label)
 	return form{
-		read: func(d *decoder, n *node) {
+		read: func(d *decoder, n node) {
 			if n.kind == listNode {
 				names.read(d, n)
 			} else {
@@ -201,7 +201,7 @@ func resetForm(a *spec.ResetOffsets) form {
 		optional("partitions", "the topic's partitions, by number; all by default", distinct(&a.Partitions, func(p *int32) form { return integer(p, 0, spec.MaxPartitions-1) })),
 		required("to", "earliest, latest, current, an offset, {shift-by: N}, {time: T} or {by-duration: T}",
 			target(&a.To, spec.Earliest, spec.Latest, spec.Current, spec.ToOffset, spec.ShiftBy, spec.ToTime, spec.ByDuration)),
-	).then(func(d *decoder, n *node) { d.needs(n, "partitions", "topic") })
+	).then(func(d *decoder, n node) { d.needs(n, "partitions", "topic") })
 }
 
 // target is a word, an offset, or a map with one key.
@@ -225,22 +225,23 @@ func target(t *spec.Target, kinds ...spec.TargetKind) form {
 		}
 	}
 	named := func(name string) spec.TargetKind { return spec.TargetKind(slices.Index(names[:], name)) }
-	long := record(inline, fields...).then(func(d *decoder, n *node) {
-		if len(n.items) != 2 || !n.has(n.items[0].text) {
+	long := record(inline, fields...).then(func(d *decoder, n node) {
+		i := slices.IndexFunc(fields, func(f field) bool { return n.has(f.key) })
+		if i < 0 || n.keyCount() != 1 {
 			d.invalid(n, "give one of %s", wording.List(keysOf(fields), "or"))
 			return
 		}
-		t.Kind = named(n.items[0].text)
+		t.Kind = named(fields[i].key)
 	})
 	return form{
-		read: func(d *decoder, n *node) {
-			word, notWord := spelling.Choice(n.text, words)
-			switch _, notNumber := spelling.Number(n.text); {
+		read: func(d *decoder, n node) {
+			word := slices.IndexFunc(words, func(word string) bool { return spelling.Same(n.text, word) })
+			switch {
 			case n.kind != scalarNode:
 				long.read(d, n)
-			case notWord == nil:
-				t.Kind = named(word)
-			case notNumber == nil:
+			case word >= 0:
+				t.Kind = named(words[word])
+			case spelling.IsNumber(n.text):
 				t.Kind = spec.ToOffset
 				offset.read(d, n)
 			default:
@@ -274,7 +275,7 @@ func askForm(a *spec.Ask) form {
 		required("choices", "two to nine possible answers", distinct(&a.Choices, sentence)),
 		required("answer", "the right choice, by its text or by its number from 1", sentence(&answer)),
 		optional("because", "shown once the learner has answered", prose(&a.Because)),
-	).then(func(d *decoder, n *node) {
+	).then(func(d *decoder, n node) {
 		if len(a.Choices) < 2 || len(a.Choices) > 9 {
 			d.fail(n.get("choices"), "choices: give two to nine")
 			return

@@ -45,11 +45,12 @@ func Duration(text string) (time.Duration, error) {
 	if strings.HasPrefix(rest, "-") {
 		return 0, fmt.Errorf("%s is negative; a time is 0s or more", Quote(text))
 	}
-	if n, err := strconv.ParseFloat(strings.ReplaceAll(rest, "_", ""), 64); err == nil && !unicode.IsLetter(rune(rest[len(rest)-1])) {
-		if n == 0 {
+	if rest != "" && !unicode.IsLetter(rune(rest[len(rest)-1])) {
+		if n, err := strconv.ParseFloat(strings.ReplaceAll(rest, "_", ""), 64); err == nil && n == 0 {
 			return 0, nil
+		} else if err == nil {
+			return 0, fmt.Errorf("%[1]s has no unit; write %[1]ss for seconds or %[1]sms for milliseconds", Show(rest))
 		}
-		return 0, fmt.Errorf("%[1]s has no unit; write %[1]ss for seconds or %[1]sms for milliseconds", Show(rest))
 	}
 	var total time.Duration
 	for first := true; first || rest != ""; first = false {
@@ -75,8 +76,14 @@ func multiply(digits string, unit time.Duration) (time.Duration, bool) {
 	if unit == 0 || len(digits) > 40 {
 		return 0, false
 	}
-	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && n <= math.MaxInt64/int64(unit) {
-		return time.Duration(n) * unit, true
+	// Most times are a whole number of their unit, or of its tenths, hundredths and so on.
+	whole, fraction, _ := strings.Cut(digits, ".")
+	part, places := unit, len(fraction)
+	for ; places > 0 && part%10 == 0; places-- {
+		part /= 10
+	}
+	if n, err := strconv.ParseInt(whole+fraction, 10, 64); err == nil && places == 0 && n <= math.MaxInt64/int64(part) {
+		return time.Duration(n) * part, true
 	}
 	n, ok := new(big.Rat).SetString(digits)
 	if !ok {

@@ -5,32 +5,46 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
-var (
-	decimalNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-	withCommas    = regexp.MustCompile(`^[-+]?\d+(,\d+)+$`)
-)
+var withCommas = regexp.MustCompile(`^[-+]?\d+(,\d+)+$`)
 
 // Number reads a decimal number such as 2.5, 10_000 or 1e6. One too large to
 // hold comes back as the largest there is, for the caller's range to refuse.
 func Number(text string) (float64, error) {
-	digits := strings.ReplaceAll(strings.TrimSpace(text), "_", "")
-	if withCommas.MatchString(digits) {
+	digits := bare(text)
+	n, ok := parseDecimal(digits)
+	switch {
+	case !ok && withCommas.MatchString(digits):
 		return 0, fmt.Errorf("%s has a comma, which could mean two things; write 10000, 10_000 or 2.5", Quote(text))
-	}
-	if !decimalNumber.MatchString(digits) {
+	case !ok:
 		return 0, fmt.Errorf("%s is not a number", Quote(text))
-	}
-	n, _ := strconv.ParseFloat(digits, 64) // Only a range error is left, and gives an infinity.
-	if n == 0 {
+	case n == 0:
 		return 0, nil // Not minus zero.
 	}
 	return max(-math.MaxFloat64, min(n, math.MaxFloat64)), nil
+}
+
+// IsNumber reports whether Number takes the text.
+func IsNumber(text string) bool {
+	_, ok := parseDecimal(bare(text))
+	return ok
+}
+
+func bare(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "_", "") }
+
+// parseDecimal is ParseFloat without its words and its hexadecimal. What is too large is an infinity.
+func parseDecimal(digits string) (float64, bool) {
+	if digits == "" || strings.ContainsFunc(digits, func(r rune) bool { return (r < '0' || r > '9') && !strings.ContainsRune(".eE+-", r) }) {
+		return 0, false
+	}
+	n, err := strconv.ParseFloat(digits, 64)
+	return n, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
 // ErrTooLarge says that a whole number does not fit in 64 bits.
@@ -38,7 +52,7 @@ var ErrTooLarge = errors.New("is too large")
 
 // Integer reads a whole number. Leading zeros do not make it octal.
 func Integer(text string) (int64, error) {
-	n, err := strconv.ParseInt(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), 10, 64)
+	n, err := strconv.ParseInt(bare(text), 10, 64)
 	if err == nil {
 		return n, nil
 	}
@@ -83,6 +97,9 @@ func Bool(text string) (bool, error) {
 
 // Choice returns the choice that text is, apart from case and separators.
 func Choice[T ~string](text string, choices []T) (T, error) {
+	if i := slices.Index(choices, T(text)); i >= 0 {
+		return choices[i], nil
+	}
 	for _, choice := range choices {
 		if Same(text, string(choice)) {
 			return choice, nil

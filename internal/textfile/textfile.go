@@ -12,8 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
-
 // Decode returns UTF-8 with line feeds and no byte-order mark. It takes UTF-8
 // and UTF-16. Other text is read as Windows-1252, and guessed says so.
 func Decode(data []byte) (text string, guessed bool, err error) {
@@ -33,5 +31,21 @@ func Decode(data []byte) (text string, guessed bool, err error) {
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return "", false, errors.New("this is not a text file; save it as UTF-8")
 	}
-	return lineEnds.Replace(strings.TrimLeft(string(data), "\ufeff")), guessed, nil
+	return withLineFeeds(bytes.TrimLeft(data, "\ufeff")), guessed, nil
+}
+
+// withLineFeeds replaces CR, CR LF, and the CR CR LF of a file converted twice.
+func withLineFeeds(data []byte) string {
+	var text strings.Builder
+	text.Grow(len(data))
+	for {
+		line, rest, found := bytes.Cut(data, []byte("\r"))
+		if text.Write(line); !found {
+			return text.String()
+		}
+		text.WriteByte('\n')
+		if data, found = bytes.CutPrefix(rest, []byte("\r\n")); !found {
+			data = bytes.TrimPrefix(rest, []byte("\n"))
+		}
+	}
 }
