@@ -13,6 +13,7 @@ func (r *reader) blockValue(parent int, afterKey bool) {
 	if r.skipSpaces(); mayNest && r.peek() == '\t' {
 		r.giveUp()
 	}
+	anchored := false
 	for {
 		if r.skipToLineEnd() {
 			r.endLine()
@@ -21,13 +22,14 @@ func (r *reader) blockValue(parent int, afterKey bool) {
 				return
 			}
 		}
-		if e.Anchor != "" {
+		if anchored {
 			break
 		}
 		if e = r.place(r.pos); r.peek() != '&' {
 			break
 		}
-		e.Anchor, mayNest = r.name(), false
+		r.anchor()
+		anchored, mayNest = true, false
 	}
 	indent := r.pos - r.lineStart
 	switch c := r.peek(); {
@@ -37,7 +39,7 @@ func (r *reader) blockValue(parent int, afterKey bool) {
 		e.Kind, e.Text = Scalar, r.blockScalar(parent)
 		r.emit(e)
 	case c == '[' || c == '{' || c == '*':
-		r.flowContent(e, parent)
+		r.flowContent(e, parent, anchored)
 		r.endLine()
 	default:
 		first, isKey := r.scalarOrKey(parent, false)

@@ -4,15 +4,16 @@ package quickyaml
 // block that holds them.
 func (r *reader) flowValue(parent int) {
 	e := r.place(r.pos)
-	if r.peek() == '&' {
-		e.Anchor = r.name()
+	anchored := r.peek() == '&'
+	if anchored {
+		r.anchor()
 		r.skipFlowSpace(parent)
 	}
-	r.flowContent(e, parent)
+	r.flowContent(e, parent, anchored)
 }
 
 // flowContent reads a value whose place and anchor are known.
-func (r *reader) flowContent(e Event, parent int) {
+func (r *reader) flowContent(e Event, parent int, anchored bool) {
 	switch c := r.peek(); {
 	case c == '[':
 		e.Kind = List
@@ -20,7 +21,7 @@ func (r *reader) flowContent(e Event, parent int) {
 	case c == '{':
 		e.Kind = Map
 		r.flowCollection(e, '}', parent)
-	case c == '*' && e.Anchor == "":
+	case c == '*' && !anchored:
 		e.Kind, e.Text = Alias, r.name()
 		r.emit(e)
 	default:
@@ -51,7 +52,7 @@ func (r *reader) flowCollection(e Event, shut byte, parent int) {
 
 func (r *reader) flowPair(parent int) {
 	key, hasColon := r.scalarOrKey(parent, true)
-	if key.Column <= parent {
+	if int(key.Column) <= parent {
 		r.giveUp()
 	}
 	r.emit(key)
@@ -66,6 +67,9 @@ func (r *reader) flowPair(parent int) {
 }
 
 func (r *reader) skipFlowSpace(parent int) {
+	if r.skipSpaces(); r.peek() > '#' {
+		return // The usual case, which is worth a short cut.
+	}
 	for r.skipToLineEnd() && r.peek() != eof {
 		if r.skipBreaks(parent); r.atMarker() {
 			r.giveUp()

@@ -21,17 +21,18 @@ const (
 	List
 	Map
 	Alias
+	// Anchor names the value that comes next.
+	Anchor
 	End
 )
 
 // Event is a value, or the start or end of one.
 type Event struct {
 	Kind Kind
-	// Text is a scalar's text, a null's spelling, or the name that an alias refers to.
-	Text   string
-	Anchor string
-	// Line and Column count from 1, in characters. An End has neither.
-	Line, Column int
+	// Line and Column count from 1, in characters. An Anchor and an End have neither.
+	Line, Column int32
+	// Text is a scalar's text, a null's spelling, or the name of an alias or an anchor.
+	Text string
 }
 
 // Read passes a document's events to handle, until that returns false. It
@@ -81,7 +82,8 @@ type reader struct {
 	// root at the end of the document.
 	lineStart, indent int
 	// line and column are those of the offset placed.
-	placed, line, column int
+	placed       int
+	line, column int32
 }
 
 // giveUp moves to the end of the text, where every loop stops.

@@ -43,8 +43,10 @@ var unusual = []string{
 func read(text string) (events []Event, ok bool) {
 	depth, anchors := 0, map[string]bool{}
 	ok = Read(text, func(e Event) bool {
-		events, anchors[e.Anchor] = append(events, e), true
+		events = append(events, e)
 		switch e.Kind {
+		case Anchor:
+			anchors[e.Text] = true
 		case List, Map:
 			depth++
 		case End:
@@ -56,7 +58,10 @@ func read(text string) (events []Event, ok bool) {
 }
 
 func libraryEvents(events []Event, y *yaml.Node) []Event {
-	e := Event{Text: y.Value, Anchor: y.Anchor, Line: y.Line, Column: y.Column}
+	if y.Anchor != "" {
+		events = append(events, Event{Kind: Anchor, Text: y.Anchor})
+	}
+	e := Event{Text: y.Value, Line: int32(y.Line), Column: int32(y.Column)}
 	e.Kind = map[yaml.Kind]Kind{yaml.ScalarNode: Scalar, yaml.SequenceNode: List, yaml.MappingNode: Map, yaml.AliasNode: Alias}[y.Kind]
 	if e.Kind == Scalar && y.ShortTag() == "!!null" {
 		e.Kind = Null

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 )
 
+func (r *reader) anchor() { r.emit(Event{Kind: Anchor, Text: r.name()}) }
+
 // name reads the name after & or *.
 func (r *reader) name() string {
 	start := r.pos + 1
@@ -28,7 +30,7 @@ func (r *reader) scalarOrKey(parent int, inFlow bool) (e Event, isKey bool) {
 	start := r.pos
 	e = r.place(start)
 	e.Kind, e.Text = r.scalar(parent, inFlow)
-	if r.skipBlanks(); r.peek() != ':' || !inFlow && !r.atSign(':') || strings.Contains(r.text[start:r.pos], "\n") {
+	if r.skipBlanks(); r.peek() != ':' || !inFlow && !r.atSign(':') || strings.IndexByte(r.text[start:r.pos], '\n') >= 0 {
 		return e, false
 	}
 	r.pos++
@@ -56,6 +58,9 @@ func (r *reader) scalar(parent int, inFlow bool) (Kind, string) {
 // plain reads text without quotes, which may go on over several lines.
 func (r *reader) plain(parent int, inFlow bool) string {
 	first := r.plainLine(inFlow)
+	if !isSpace(r.peek()) {
+		return first
+	}
 	var text []byte
 	for {
 		end := r.pos
@@ -79,11 +84,17 @@ func (r *reader) plain(parent int, inFlow bool) string {
 	return first + string(text)
 }
 
+var mayEndPlain = [256]bool{' ': true, '\t': true, '\n': true, '#': true, ':': true, ',': true, '[': true, ']': true, '{': true, '}': true}
+
 // plainLine stops after the last character of the text on this line.
 func (r *reader) plainLine(inFlow bool) string {
 	start, end := r.pos, r.pos
 scan:
 	for i := start; i < len(r.text); i++ {
+		if !mayEndPlain[r.text[i]] {
+			end = i + 1
+			continue
+		}
 		switch r.text[i] {
 		case ' ', '\t':
 			continue

@@ -81,40 +81,80 @@ func choice[T ~string](key string, byDefault T, help string, choices ...T) confi
 	return s
 }
 
+// defaultProcess is worked out once, since a file can change settings a hundred thousand times.
+var defaultProcess = func() (p Process) {
+	for _, key := range ProcessTable.Names() {
+		p.set(config.Values{Table: ProcessTable}, key)
+	}
+	return p
+}()
+
+func (p *Process) set(v config.Values, key string) {
+	switch key {
+	case "time":
+		p.Time = v.Duration(key)
+	case "jitter":
+		p.Jitter = v.Duration(key)
+	case "outliers":
+		p.Outliers, _ = spelling.Share(v.Text(key))
+	case "outlier-time":
+		p.OutlierTime = v.Duration(key)
+	case "service":
+		p.Service = v.Text(key)
+	case "model":
+		p.Model = Model(v.Text(key))
+	case "workers":
+		p.Workers = v.Int(key)
+	case "cores":
+		p.Cores = v.Int(key)
+	case "max-in-flight":
+		p.MaxInFlight = v.Int(key)
+	case "on-revoke":
+		p.OnRevoke = RevokePolicy(v.Text(key))
+	case "poll-timeout":
+		p.PollTimeout = v.Duration(key)
+	case "poll-every":
+		p.PollEvery = v.Duration(key)
+	case "debounce":
+		p.Debounce = v.Duration(key)
+	case "commit-interval":
+		p.CommitInterval = v.Duration(key)
+	case "commit-on-revoke":
+		p.CommitOnRevoke = v.Bool(key)
+	case "commit-metadata":
+		p.CommitMetadata = v.Bool(key)
+	case "idempotent":
+		p.Idempotent = v.Bool(key)
+	case "output":
+		p.Output = v.Text(key)
+	case "transactional-id":
+		p.TransactionalID = v.Text(key)
+	case "transaction-timeout":
+		p.TransactionTimeout = v.Duration(key)
+	case "records":
+		p.Records = parseRecordRules(v.Text(key))
+	case "on-error":
+		p.OnError = ErrorPolicy(v.Text(key))
+	case "retries":
+		p.Retries = v.Int(key)
+	case "backoff":
+		p.Backoff = v.Duration(key)
+	case "dead-letter":
+		p.DeadLetter = v.Text(key)
+	case "max-messages":
+		p.MaxMessages = v.Int(key)
+	case "restart-after":
+		p.RestartAfter = v.Duration(key)
+	}
+}
+
 // NewProcess applies the defaults, for the consumer with this name.
 func NewProcess(s Settings, name string) Process {
-	v := config.Values{Table: ProcessTable, Given: s.Process}
-	outliers, _ := spelling.Share(v.Text("outliers"))
-	p := Process{
-		Time:               v.Duration("time"),
-		Jitter:             v.Duration("jitter"),
-		Outliers:           outliers,
-		OutlierTime:        v.Duration("outlier-time"),
-		Service:            v.Text("service"),
-		Model:              Model(v.Text("model")),
-		Workers:            v.Int("workers"),
-		Cores:              v.Int("cores"),
-		MaxInFlight:        v.Int("max-in-flight"),
-		OnRevoke:           RevokePolicy(v.Text("on-revoke")),
-		PollTimeout:        v.Duration("poll-timeout"),
-		PollEvery:          v.Duration("poll-every"),
-		Debounce:           v.Duration("debounce"),
-		Commit:             s.commitMode(),
-		CommitInterval:     v.Duration("commit-interval"),
-		CommitOnRevoke:     v.Bool("commit-on-revoke"),
-		CommitMetadata:     v.Bool("commit-metadata"),
-		Idempotent:         v.Bool("idempotent"),
-		Output:             v.Text("output"),
-		TransactionalID:    strings.ReplaceAll(v.Text("transactional-id"), config.NamePlaceholder, name),
-		TransactionTimeout: v.Duration("transaction-timeout"),
-		Records:            parseRecordRules(v.Text("records")),
-		OnError:            ErrorPolicy(v.Text("on-error")),
-		Retries:            v.Int("retries"),
-		Backoff:            v.Duration("backoff"),
-		DeadLetter:         v.Text("dead-letter"),
-		MaxMessages:        v.Int("max-messages"),
-		RestartAfter:       v.Duration("restart-after"),
+	p := defaultProcess
+	for key := range s.Process {
+		p.set(config.Values{Table: ProcessTable, Given: s.Process}, key)
 	}
+	p.Commit, p.TransactionalID = s.commitMode(), strings.ReplaceAll(p.TransactionalID, config.NamePlaceholder, name)
 	if p.MaxInFlight == 0 {
 		p.MaxInFlight = max(10_000, 2*p.Workers)
 	}

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -18,9 +19,32 @@ type Production struct {
 
 // Productions lists the Produce steps that start before the run ends, in order.
 func (s *Scenario) Productions() []Production {
-	var all []Production
+	count := 0
+	for i := range s.Steps {
+		if _, ok := s.Steps[i].Action.(Produce); ok {
+			count++
+		}
+	}
+	return slices.AppendSeq(make([]Production, 0, count), s.EachProduction())
+}
+
+// EachProduction yields what Productions lists.
+func (s *Scenario) EachProduction() iter.Seq[Production] {
+	return func(yield func(Production) bool) {
+		for i, end := range s.productionEnds() {
+			step := &s.Steps[i]
+			if a, ok := step.Action.(Produce); ok && step.At <= s.Duration && !yield(Production{a, step.Pos, step.At, end}) {
+				return
+			}
+		}
+	}
+}
+
+// productionEnds returns when each step stops, if it is a Produce.
+func (s *Scenario) productionEnds() []sim.Time {
+	ends := make([]sim.Time, len(s.Steps))
 	stopped, replaced := map[string]sim.Time{}, map[string]sim.Time{}
-	for _, step := range slices.Backward(s.Steps) {
+	for i, step := range slices.Backward(s.Steps) {
 		switch a := step.Action.(type) {
 		case StopProducing:
 			stopped[a.Name] = step.At
@@ -41,13 +65,10 @@ func (s *Scenario) Productions() []Production {
 				}
 				replaced[a.Name] = step.At
 			}
-			if step.At <= s.Duration {
-				all = append(all, Production{a, step.Pos, step.At, end})
-			}
+			ends[i] = end
 		}
 	}
-	slices.Reverse(all)
-	return all
+	return ends
 }
 
 // Records returns how many records the step writes, to within one.

@@ -11,11 +11,11 @@ import (
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
-// override returns a changed copy. The values have been checked. At is where
-// the file gives them, if it does.
+// override returns a changed copy, for which it takes over the slice of steps.
+// The values have been checked. At is where the file gives them, if it does.
 func (d *decoder) override(s *spec.Scenario, set []spec.Override, at node) *spec.Scenario {
 	c := *s
-	c.Topics, c.Groups, c.Steps = slices.Clone(s.Topics), slices.Clone(s.Groups), slices.Clone(s.Steps)
+	c.Topics, c.Groups = slices.Clone(s.Topics), slices.Clone(s.Groups)
 	for _, o := range set {
 		e := edit{decoder: d, s: &c, Override: o}
 		kind := e.apply()
@@ -91,8 +91,10 @@ func (e *edit) apply() nameKind {
 
 // eachAction lets change edit the steps of one kind.
 func eachAction[T spec.Action](s *spec.Scenario, change func(*T)) {
-	for i, step := range s.Steps {
-		if a, ok := step.Action.(T); ok {
+	var a T
+	for i := range s.Steps {
+		if found, ok := s.Steps[i].Action.(T); ok {
+			a = found
 			change(&a)
 			s.Steps[i].Action = a
 		}
@@ -187,7 +189,7 @@ func (e *edit) resize(n int) {
 			kept[g.Name] = names
 		}
 	})
-	var steps []spec.Step
+	steps := e.s.Steps[:0]
 	for _, step := range e.s.Steps {
 		if step.Action == nil {
 			continue

@@ -18,6 +18,8 @@ type builder struct {
 	tree    *tree
 	open    []opened
 	anchors map[string]anchor
+	// naming is the anchor of the next value.
+	naming  string
 	values  int32
 	refused bool
 	keys    keySet
@@ -44,8 +46,6 @@ func newBuilder(d *decoder) *builder {
 
 func (b *builder) root() node { return b.tree.node(0) }
 
-func placeOf(e quickyaml.Event) node { return nullAt(int32(e.Line), int32(e.Column)) }
-
 const (
 	tooDeep   = "lists and maps are nested past the limit of %d levels"
 	ownAnchor = "the alias *%s is inside its own anchor; move it out"
@@ -59,6 +59,9 @@ func (b *builder) add(e quickyaml.Event) bool {
 	case quickyaml.End:
 		b.end()
 		return true
+	case quickyaml.Anchor:
+		b.naming = e.Text
+		return true
 	case quickyaml.Alias:
 		a, known := b.anchors[e.Text]
 		if !known {
@@ -69,23 +72,23 @@ func (b *builder) add(e quickyaml.Event) bool {
 		b.tree.link(a.cell)
 		return b.count(e, a.values, a.height)
 	}
-	c, a := cell{line: int32(e.Line), column: int32(e.Column), kind: kindOfEvent[e.Kind]}, anchor{cell: b.tree.size}
+	c, a := cell{line: e.Line, column: e.Column, kind: kindOfEvent[e.Kind]}, anchor{cell: b.tree.size}
 	ok := b.count(e, 1, 0)
 	if c.kind.isCollection() {
-		b.open = append(b.open, opened{cell: a.cell, anchor: e.Anchor, before: b.values - 1})
+		b.open = append(b.open, opened{cell: a.cell, anchor: b.naming, before: b.values - 1})
 	} else {
 		c.from = uint32(b.tree.text.Len())
 		b.tree.text.WriteString(e.Text)
 		c.to, a.values = uint32(b.tree.text.Len()), 1
 	}
-	if b.tree.add(c); e.Anchor != "" {
-		b.anchors[e.Anchor] = a
+	if b.tree.add(c); b.naming != "" {
+		b.anchors[b.naming], b.naming = a, ""
 	}
 	return ok
 }
 
 func (b *builder) refuse(e quickyaml.Event, format string, args ...any) bool {
-	b.fail(placeOf(e), format, args...)
+	b.failAtPlace(e.Line, e.Column, format, args...)
 	b.refused = true
 	return false
 }
@@ -139,7 +142,7 @@ func (b *builder) settle(id cellID) {
 		} else if first := b.keys.add(key); first == 0 {
 			continue
 		} else if !b.full() {
-			b.fail(t.node(key), "duplicate key %s, already on line %d; keep one of them", spelling.Quote(t.textOf(key)), t.node(first).line)
+			b.fail(t.node(key), "duplicate key %s, already on line %d; keep one of them", spelling.Quote(t.textOf(key)), t.node(first).line())
 		}
 		t.drop(id, key)
 	}

@@ -205,7 +205,7 @@ func (d *decoder) unknownKey(key, value node, owner string, keys []string) {
 		hint = "; write KEY: VALUE, with a space after the colon"
 	case home != "" && !slices.Contains(keys, strings.ReplaceAll(key.text, "_", "-")) && (!near || strings.Contains(key.text, ".")):
 		hint = "; " + home
-	case value.kind == nullNode && value.line == key.line && !near:
+	case value.kind == nullNode && value.line() == key.line() && !near:
 		hint = "; inside { }, put quotes round text that has a comma"
 	}
 	d.fail(key, "%s has no key %s%s", owner, spelling.Quote(key.text), hint)
@@ -373,7 +373,7 @@ func named[T any](join layout, p *[]T, item func(*T) (key, value form)) form {
 				k.kind = scalarNode // A key such as null is a name.
 				s.key.read(d, k)
 				if v.kind == nullNode {
-					v = nullAt(k.line, k.column)
+					v = k.asNull()
 				}
 				d.key, d.value = k.text, node{}
 				s.value.read(d, v)

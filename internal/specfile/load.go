@@ -17,7 +17,7 @@ import (
 func (d *decoder) load(text string) node {
 	// Each of these marks comes with a value. Counting them is far cheaper than parsing.
 	if strings.Count(text, ",")+strings.Count(text, ": ")+strings.Count(text, "- ")+strings.Count(text, "-\n") > spec.MaxValues {
-		d.fail(nullAt(1, 1), "the file is past the limit of %s values", wording.Number(spec.MaxValues))
+		d.failAtPlace(1, 1, "the file is past the limit of %s values", wording.Number(spec.MaxValues))
 		return node{}
 	}
 	before, b := d.report, newBuilder(d)
@@ -34,7 +34,7 @@ func (d *decoder) load(text string) node {
 // loadWithLibrary takes all of YAML, and says what is wrong with what is not YAML.
 func (d *decoder) loadWithLibrary(text string) node {
 	loader, err := yaml.NewLoader(strings.NewReader(forLoader(text)))
-	root := nullAt(1, 1)
+	root := emptyDocument()
 	for err == nil {
 		var document yaml.Node
 		if err = loader.Load(&document); err != nil || len(document.Content) == 0 {
@@ -58,9 +58,15 @@ func (d *decoder) loadWithLibrary(text string) node {
 	return root
 }
 
+func emptyDocument() node {
+	t := &tree{}
+	return t.node(t.add(cell{kind: nullNode, line: 1, column: 1}))
+}
+
 // addAll adds one of the library's nodes, and reports whether to go on.
 func (b *builder) addAll(y *yaml.Node) bool {
-	e := quickyaml.Event{Text: y.Value, Anchor: y.Anchor, Line: y.Line, Column: y.Column}
+	e := quickyaml.Event{Text: y.Value, Line: int32(y.Line), Column: int32(y.Column)}
+	b.naming = y.Anchor
 	switch {
 	case y.Kind == yaml.AliasNode:
 		if _, known := b.anchors[y.Value]; !known {
@@ -76,7 +82,7 @@ func (b *builder) addAll(y *yaml.Node) bool {
 	}
 	ok := b.add(e)
 	if y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.ShortTag(), "!!") {
-		b.fail(placeOf(e), "%s is read as a YAML tag; put quotes round text that starts with !", spelling.Show(y.Tag))
+		b.failAtPlace(e.Line, e.Column, "%s is read as a YAML tag; put quotes round text that starts with !", spelling.Show(y.Tag))
 	}
 	if e.Kind != quickyaml.List && e.Kind != quickyaml.Map {
 		return ok

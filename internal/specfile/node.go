@@ -24,18 +24,22 @@ func (k nodeKind) String() string {
 
 // node is a YAML value with aliases and merge keys resolved. A scalar stays
 // text until its place says what it is, so no and 007 can be names.
+//
+// With a fifth field, Go would no longer keep a node in registers.
 type node struct {
 	text string
 	// tree is nil for a node that was not read from YAML.
-	tree         *tree
-	cell         cellID
-	line, column int32
-	kind         nodeKind
+	tree *tree
+	cell cellID
+	kind nodeKind
 }
 
 func scalarOf(text string) node { return node{kind: scalarNode, text: text} }
 
-func nullAt(line, column int32) node { return node{kind: nullNode, line: line, column: column} }
+// asNull returns a null in the node's place.
+func (n node) asNull() node { return node{tree: n.tree, cell: n.cell, kind: nullNode} }
+
+func (n node) line() int32 { return n.tree.at(n.cell).line }
 
 func (n node) exists() bool { return n.kind != noNode }
 

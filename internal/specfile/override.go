@@ -174,7 +174,9 @@ func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenar
 			checked = append(checked, o)
 		}
 	}
-	changed := d.override(s, checked, node{})
+	own := *s
+	own.Steps = slices.Clone(s.Steps)
+	changed := d.override(&own, checked, node{})
 	if d.failures == 0 && len(checked) > 0 {
 		d.validateChange(s, changed)
 		// The file is sound, so its positions would mislead without the cause.
@@ -238,25 +240,26 @@ func Variant(s *spec.Scenario, name string, options Options) (*spec.Scenario, er
 }
 
 func onlySteps(s *spec.Scenario, variant string) *spec.Scenario {
+	return withSteps(s, variant, nil, func(*spec.Step) bool { return true })
+}
+
+// withSteps returns a scenario with no variants, and those of one variant's
+// steps that keep chooses. It puts them in buffer, if they fit.
+func withSteps(s *spec.Scenario, variant string, buffer []spec.Step, keep func(*spec.Step) bool) *spec.Scenario {
+	chosen := func(step *spec.Step) bool { return (step.Variant == "" || step.Variant == variant) && keep(step) }
+	count := 0
+	for i := range s.Steps {
+		if chosen(&s.Steps[i]) {
+			count++
+		}
+	}
 	c := *s
-	c.Variants, c.Steps = nil, nil
-	for _, step := range s.Steps {
-		if step.Variant == "" || step.Variant == variant {
-			step.Variant = ""
-			c.Steps = append(c.Steps, step)
+	c.Variants, c.Steps = nil, slices.Grow(buffer[:0], count)
+	for i := range s.Steps {
+		if chosen(&s.Steps[i]) {
+			c.Steps = append(c.Steps, s.Steps[i])
+			c.Steps[len(c.Steps)-1].Variant = ""
 		}
 	}
 	return &c
-}
-
-// vary checks a scenario with the overrides that its file gives at n.
-func (d *decoder) vary(s *spec.Scenario, set []spec.Override, n node) {
-	if !n.exists() {
-		return
-	}
-	resized := slices.ContainsFunc(set, func(o spec.Override) bool { return o.Key == "partitions" })
-	if d.failures > 0 {
-		n = nullAt(n.line, n.column) // Keeps what was reported from turning up in a second place.
-	}
-	d.validate(d.override(s, set, n), n, !resized)
 }

@@ -78,10 +78,22 @@ func newDecoder(file string, options Options) *decoder {
 }
 
 func (d *decoder) position(n node) spec.Position {
-	if d.file == "" || !n.exists() {
+	if n.tree == nil {
 		return spec.Position{}
 	}
-	return spec.Position{File: d.file, Line: int(n.line), Column: int(n.column)}
+	c := n.tree.at(n.cell)
+	return d.place(c.line, c.column)
+}
+
+func (d *decoder) place(line, column int32) spec.Position {
+	if d.file == "" {
+		return spec.Position{}
+	}
+	return spec.Position{File: d.file, Line: int(line), Column: int(column)}
+}
+
+func (d *decoder) failAtPlace(line, column int32, format string, args ...any) {
+	d.problem(d.place(line, column), fmt.Sprintf(format, args...))
 }
 
 func (d *decoder) fail(n node, format string, args ...any) {

@@ -111,5 +111,5 @@ func (d *decoder) syntaxError(text string, err error) {
 	default:
 		message = "this is not valid YAML: " + message
 	}
-	d.fail(nullAt(int32(mark.Line), int32(max(mark.Column, 1))), "%s", message)
+	d.failAtPlace(int32(mark.Line), int32(max(mark.Column, 1)), "%s", message)
 }

@@ -72,7 +72,7 @@ func (t *tree) textOf(id cellID) string {
 func (t *tree) node(id cellID) node {
 	id = t.follow(id)
 	c := t.at(id)
-	n := node{tree: t, cell: id, line: c.line, column: c.column, kind: c.kind}
+	n := node{tree: t, cell: id, kind: c.kind}
 	if !c.kind.isCollection() {
 		n.text = t.text.String()[c.from:c.to]
 	}

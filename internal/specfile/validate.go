@@ -14,38 +14,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/wording"
 )
 
-// validateFile checks the scenario as written, then each variation of it.
-func (d *decoder) validateFile(s *spec.Scenario) {
-	variants := []string{spec.BaseVariant}
-	for _, v := range s.Variants {
-		variants = append(variants, v.Name)
-	}
-	for _, step := range s.Steps {
-		if step.Variant != "" && !d.cutShort && !d.full() && !slices.Contains(variants, step.Variant) {
-			d.fail(d.declared.at(step.Pos).head.get("variant"), "there is no variant %s%s", spelling.Quote(step.Variant), spelling.Hint(step.Variant, variants, ""))
-		}
-	}
-	if len(s.Variants) > spec.MaxVariants {
-		d.fail(d.root.get("variants"), "the scenario is past the limit of %d variants", spec.MaxVariants)
-		return
-	}
-	base := onlySteps(s, spec.BaseVariant)
-	d.validate(base, node{}, true)
-	for _, v := range s.Variants {
-		d.vary(onlySteps(s, v.Name), v.Set, d.root.get("variants").get(v.Name))
-	}
-	if e := s.Exercise; e != nil {
-		n := d.root.get("exercise")
-		d.vary(base, e.Solution, n.get("solution"))
-		d.vary(base, e.Tempting, n.get("tempting"))
-		for _, o := range slices.Concat(e.Solution, e.Tempting) {
-			if !slices.Contains(e.MayChange, o.Key) && !slices.Contains(e.MayChange, scopedKey(o)) {
-				d.fail(n.find(scopedKey(o)), "%s is not in may-change; add it there", o.Key)
-			}
-		}
-	}
-}
-
 // validator checks what ties the parts of one scenario together. It works on
 // the scenario and not on its file, so that overrides and typed steps meet the
 // same rules.

@@ -94,7 +94,7 @@ func (v *validator) expect(e spec.Expect) {
 // countRecords adds up all that the steps can produce.
 func (v *validator) countRecords() {
 	total := 0.0
-	for _, p := range v.s.Productions() {
+	for p := range v.s.EachProduction() {
 		if total += p.Records(); total > spec.MaxRecords {
 			v.lookAt(p.Pos)
 			v.failAt([]string{"rate", "count"}, "with this step the scenario produces %s records, past the limit of %s; lower the rate, or end it sooner with count or for",

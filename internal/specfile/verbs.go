@@ -161,11 +161,13 @@ func produceForm(a *spec.Produce) form {
 			d.invalid(n, "give count for records all at once, or rate for so many a second")
 			return
 		}
-		d.atMostOne(n, "rate", "every")
-		d.needs(n, "ramp-to", "rate")
-		d.needs(n, "ramp-to", "ramp-over")
-		d.needs(n, "ramp-over", "ramp-to")
-		d.needs(n, "for", "rate", "every")
+		if a.Every > 0 || a.RampTo > 0 || a.RampOver > 0 || a.For > 0 {
+			d.atMostOne(n, "rate", "every")
+			d.needs(n, "ramp-to", "rate")
+			d.needs(n, "ramp-to", "ramp-over")
+			d.needs(n, "ramp-over", "ramp-to")
+			d.needs(n, "for", "rate", "every")
+		}
 		if a.Hot > 0 && a.Keys+len(a.NamedKeys) == 0 {
 			d.fail(n.get("hot"), "hot needs keys as well")
 		}

@@ -41,6 +41,9 @@ func unitNamed(name string) time.Duration {
 // Duration reads a time such as 250ms, 10.5 s, 1min, 1h30m or 7d. Only zero may
 // go without a unit. A time too long to hold comes back as the longest there is.
 func Duration(text string) (time.Duration, error) {
+	if d, ok := simpleDuration(text); ok {
+		return d, nil
+	}
 	rest := strings.ToLower(strings.TrimSpace(text))
 	if strings.HasPrefix(rest, "-") {
 		return 0, fmt.Errorf("%s is negative; a time is 0s or more", Quote(text))
@@ -64,6 +67,17 @@ func Duration(text string) (time.Duration, error) {
 		total = min(total, math.MaxInt64-part) + part
 	}
 	return total, nil
+}
+
+// simpleDuration is a short cut for a whole number of seconds, or of a smaller unit.
+func simpleDuration(text string) (time.Duration, bool) {
+	var n time.Duration
+	i := 0
+	for ; i < min(len(text), 9) && '0' <= text[i] && text[i] <= '9'; i++ {
+		n = 10*n + time.Duration(text[i]-'0')
+	}
+	unit := unitNamed(text[i:])
+	return n * unit, i > 0 && 0 < unit && unit <= time.Second
 }
 
 func cutWhile(text string, keep func(rune) bool) (head, rest string) {

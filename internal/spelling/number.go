@@ -36,7 +36,12 @@ func IsNumber(text string) bool {
 	return ok
 }
 
-func bare(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "_", "") }
+func bare(text string) string {
+	if text = strings.TrimSpace(text); strings.IndexByte(text, '_') >= 0 {
+		return strings.ReplaceAll(text, "_", "")
+	}
+	return text
+}
 
 // parseDecimal is ParseFloat without its words and its hexadecimal. What is too large is an infinity.
 func parseDecimal(digits string) (float64, bool) {
@@ -52,8 +57,7 @@ var ErrTooLarge = errors.New("is too large")
 
 // Integer reads a whole number. Leading zeros do not make it octal.
 func Integer(text string) (int64, error) {
-	n, err := strconv.ParseInt(bare(text), 10, 64)
-	if err == nil {
+	if n, err := strconv.ParseInt(bare(text), 10, 64); err == nil {
 		return n, nil
 	}
 	f, err := Number(text)
