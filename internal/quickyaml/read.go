@@ -39,10 +39,11 @@ type Event struct {
 // reports whether it read all of the text; if not, the events so far may be
 // wrong. Lines must end in line feeds, and handle must bound the nesting.
 func Read(text string, handle func(Event) bool) bool {
-	if !ordinary(text) {
+	ok, ascii := ordinary(text)
+	if !ok {
 		return false
 	}
-	r := &reader{text: text, handle: handle, line: 1, column: 1}
+	r := &reader{text: text, handle: handle, ascii: ascii, lineEnd: -1}
 	if strings.HasPrefix(text, "%YAML 1.1\n---\n") {
 		r.pos = len("%YAML 1.1\n")
 	}
@@ -57,17 +58,20 @@ func Read(text string, handle func(Event) bool) bool {
 }
 
 // ordinary reports whether text is free of the characters that YAML forbids,
-// or takes for line breaks.
-func ordinary(text string) bool {
-	for _, c := range text {
-		if c < ' ' && c != '\n' && c != '\t' {
-			return false
+// or takes for line breaks, and whether it is all ASCII.
+func ordinary(text string) (ok, ascii bool) {
+	ascii = true
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; ' ' <= c && c <= '~' || c == '\n' || c == '\t' {
+			continue
 		}
-		if c > '~' && (c < 0xa0 || c == '\u2028' || c == '\u2029' || c == '\ufeff' || c == 0xfffe || c == 0xffff) {
-			return false
+		c, size := utf8.DecodeRuneInString(text[i:])
+		if size == 1 || c < 0xa0 || c == '\u2028' || c == '\u2029' || c == '\ufeff' || c == 0xfffe || c == 0xffff {
+			return false, false
 		}
+		ascii, i = false, i+size-1
 	}
-	return utf8.ValidString(text)
+	return true, ascii
 }
 
 // root is the indentation of what holds the document.
@@ -78,12 +82,13 @@ type reader struct {
 	handle func(Event) bool
 	pos    int
 	failed bool
+	ascii  bool
 	// lineStart and indent describe the line that nextLine found. Indent is
 	// root at the end of the document.
 	lineStart, indent int
-	// line and column are those of the offset placed.
-	placed       int
-	line, column int32
+	// line and column are those of the offset placed, whose line ends at lineEnd.
+	placed, lineEnd int
+	line, column    int32
 }
 
 // giveUp moves to the end of the text, where every loop stops.
@@ -97,16 +102,18 @@ func (r *reader) emit(e Event) {
 
 // place returns a null at an offset. Offsets must not go back.
 func (r *reader) place(offset int) Event {
-	line, column := r.line, r.column
-	for i := r.placed; i < offset; i++ {
-		if c := r.text[i]; c == '\n' {
-			line, column = line+1, 1
-		} else if utf8.RuneStart(c) {
-			column++
-		}
+	for r.lineEnd < offset {
+		r.placed, r.line, r.column = r.lineEnd+1, r.line+1, 1
+		line, _, _ := strings.Cut(r.text[r.placed:], "\n")
+		r.lineEnd = r.placed + len(line)
 	}
-	r.placed, r.line, r.column = offset, line, column
-	return Event{Line: line, Column: column}
+	if r.ascii {
+		r.column += int32(offset - r.placed)
+	} else {
+		r.column += int32(utf8.RuneCountInString(r.text[r.placed:offset]))
+	}
+	r.placed = offset
+	return Event{Line: r.line, Column: r.column}
 }
 
 // eof is the byte past the end of the text.

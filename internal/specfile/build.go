@@ -200,7 +200,11 @@ func (s *keySet) reset(most int) {
 // add returns the key that has this one's text already, or else zero.
 func (s *keySet) add(key cellID) cellID {
 	text, mask := s.tree.textOf(key), uint64(len(s.slots)-1)
-	for i := maphash.String(s.seed, text); ; i++ {
+	var i uint64
+	if len(s.slots) > 16 { // A few keys are sooner compared than hashed.
+		i = maphash.String(s.seed, text)
+	}
+	for ; ; i++ {
 		if first := s.slots[i&mask]; first == 0 {
 			s.slots[i&mask] = key
 			return 0

@@ -29,6 +29,9 @@ type declarations struct {
 }
 
 func (ds *declarations) add(head, value node) {
+	if len(ds.cells) == cap(ds.cells) {
+		ds.cells = slices.Grow(ds.cells, len(ds.cells)) // Append alone grows by a quarter, and leaves more garbage.
+	}
 	ds.tree, ds.cells, ds.sorted = head.tree, append(ds.cells, [2]cellID{head.cell, value.cell}), false
 }
 

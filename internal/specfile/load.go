@@ -15,8 +15,7 @@ import (
 
 // load parses YAML. It returns the zero node after reporting what is wrong.
 func (d *decoder) load(text string) node {
-	// Each of these marks comes with a value. Counting them is far cheaper than parsing.
-	if strings.Count(text, ",")+strings.Count(text, ": ")+strings.Count(text, "- ")+strings.Count(text, "-\n") > spec.MaxValues {
+	if tooManyMarks(text) {
 		d.failAtPlace(1, 1, "the file is past the limit of %s values", wording.Number(spec.MaxValues))
 		return node{}
 	}
@@ -29,6 +28,19 @@ func (d *decoder) load(text string) node {
 	}
 	d.report = before
 	return d.loadWithLibrary(text)
+}
+
+// tooManyMarks counts marks that each come with a value, which is far cheaper than parsing.
+func tooManyMarks(text string) bool {
+	tooMany := func(marks ...string) bool {
+		count := 0
+		for _, mark := range marks {
+			count += strings.Count(text, mark)
+		}
+		return count > spec.MaxValues
+	}
+	// Single characters are quicker still to count.
+	return tooMany(",", ":", "-") && tooMany(",", ": ", "- ", "-\n")
 }
 
 // loadWithLibrary takes all of YAML, and says what is wrong with what is not YAML.

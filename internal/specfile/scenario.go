@@ -74,13 +74,24 @@ func sortSteps(steps []spec.Step) {
 		at    time.Duration
 		index int
 	}
-	order, unsorted := make([]place, len(steps)), slices.Clone(steps)
+	order := make([]place, len(steps))
 	for i, step := range steps {
 		order[i] = place{step.At, i}
 	}
-	slices.SortFunc(order, func(a, b place) int { return cmp.Or(cmp.Compare(a.at, b.at), a.index-b.index) })
-	for i, p := range order {
-		steps[i] = unsorted[p.index]
+	slices.SortFunc(order, func(a, b place) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return a.index - b.index
+	})
+	// Following each cycle of the order needs no second copy of the steps.
+	for start := range order {
+		i := start
+		for from := order[i].index; from != start; from = order[i].index {
+			steps[i], steps[from] = steps[from], steps[i]
+			order[i].index, i = i, from
+		}
+		order[i].index = i
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 // millions, so they are small and hold nothing for the collector to follow.
 type tree struct {
 	// blocks lets the tree grow without being copied.
-	blocks []*[blockSize]cell
+	blocks [][]cell
 	size   cellID
 	text   strings.Builder
 }
@@ -35,7 +35,7 @@ func (t *tree) at(id cellID) *cell { return &t.blocks[id/blockSize][id%blockSize
 
 func (t *tree) add(c cell) cellID {
 	if t.size%blockSize == 0 {
-		t.blocks = append(t.blocks, new([blockSize]cell))
+		t.blocks = append(t.blocks, make([]cell, blockSize))
 	}
 	*t.at(t.size) = c
 	t.size++

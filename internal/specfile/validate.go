@@ -122,10 +122,11 @@ func (v *validator) noticeOn(word, format string, args ...any) {
 }
 
 func (v *validator) add(kind nameKind, name string) {
-	if v.names[kind] == nil {
-		v.names[kind] = map[string]bool{}
+	if names := v.names[kind]; names == nil {
+		v.names[kind] = map[string]bool{name: true}
+	} else if !names[name] {
+		names[name] = true
 	}
-	v.names[kind][name] = true
 }
 
 func (v *validator) known(kind nameKind) []string { return slices.Sorted(maps.Keys(v.names[kind])) }

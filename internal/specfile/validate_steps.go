@@ -69,8 +69,11 @@ func (v *validator) step(step spec.Step) {
 }
 
 func (v *validator) checkWho(who *spec.Who) {
+	known := v.names[whoName]
 	for _, name := range *who {
-		v.checkName(whoName, name)
+		if !known[name] {
+			v.checkName(whoName, name)
+		}
 	}
 }
 

@@ -41,19 +41,18 @@ func unitNamed(name string) time.Duration {
 // Duration reads a time such as 250ms, 10.5 s, 1min, 1h30m or 7d. Only zero may
 // go without a unit. A time too long to hold comes back as the longest there is.
 func Duration(text string) (time.Duration, error) {
-	if d, ok := simpleDuration(text); ok {
+	if d, ok := plainDuration(text); ok {
 		return d, nil
 	}
 	rest := strings.ToLower(strings.TrimSpace(text))
 	if strings.HasPrefix(rest, "-") {
 		return 0, fmt.Errorf("%s is negative; a time is 0s or more", Quote(text))
 	}
-	if rest != "" && !unicode.IsLetter(rune(rest[len(rest)-1])) {
-		if n, err := strconv.ParseFloat(strings.ReplaceAll(rest, "_", ""), 64); err == nil && n == 0 {
+	if n, err := strconv.ParseFloat(strings.ReplaceAll(rest, "_", ""), 64); err == nil && !unicode.IsLetter(rune(rest[len(rest)-1])) {
+		if n == 0 {
 			return 0, nil
-		} else if err == nil {
-			return 0, fmt.Errorf("%[1]s has no unit; write %[1]ss for seconds or %[1]sms for milliseconds", Show(rest))
 		}
+		return 0, fmt.Errorf("%[1]s has no unit; write %[1]ss for seconds or %[1]sms for milliseconds", Show(rest))
 	}
 	var total time.Duration
 	for first := true; first || rest != ""; first = false {
@@ -69,15 +68,31 @@ func Duration(text string) (time.Duration, error) {
 	return total, nil
 }
 
-// simpleDuration is a short cut for a whole number of seconds, or of a smaller unit.
-func simpleDuration(text string) (time.Duration, bool) {
-	var n time.Duration
-	i := 0
-	for ; i < min(len(text), 9) && '0' <= text[i] && text[i] <= '9'; i++ {
-		n = 10*n + time.Duration(text[i]-'0')
+// plainDuration is a short cut for times as FormatDuration writes them, of which
+// a file can have half a million.
+func plainDuration(text string) (total time.Duration, ok bool) {
+	for i := 0; i < len(text); {
+		n, scale, start := time.Duration(0), time.Duration(0), i
+		for ; i < len(text) && i-start < 12; i++ {
+			if c := text[i]; '0' <= c && c <= '9' {
+				n, scale = 10*n+time.Duration(c-'0'), 10*scale
+			} else if c == '.' && scale == 0 && i > start {
+				scale = 1
+			} else {
+				break
+			}
+		}
+		name := i
+		for i < len(text) && 'a' <= text[i] && text[i] <= 'z' {
+			i++
+		}
+		unit, scale := unitNamed(text[name:i]), max(scale, 1)
+		if name == start || unit == 0 || unit%scale != 0 || n > (math.MaxInt64-total)/(unit/scale) {
+			return 0, false
+		}
+		total += n * (unit / scale)
 	}
-	unit := unitNamed(text[i:])
-	return n * unit, i > 0 && 0 < unit && unit <= time.Second
+	return total, text != ""
 }
 
 func cutWhile(text string, keep func(rune) bool) (head, rest string) {
@@ -89,15 +104,6 @@ func cutWhile(text string, keep func(rune) bool) (head, rest string) {
 func multiply(digits string, unit time.Duration) (time.Duration, bool) {
 	if unit == 0 || len(digits) > 40 {
 		return 0, false
-	}
-	// Most times are a whole number of their unit, or of its tenths, hundredths and so on.
-	whole, fraction, _ := strings.Cut(digits, ".")
-	part, places := unit, len(fraction)
-	for ; places > 0 && part%10 == 0; places-- {
-		part /= 10
-	}
-	if n, err := strconv.ParseInt(whole+fraction, 10, 64); err == nil && places == 0 && n <= math.MaxInt64/int64(part) {
-		return time.Duration(n) * part, true
 	}
 	n, ok := new(big.Rat).SetString(digits)
 	if !ok {
