@@ -119,7 +119,7 @@ func writeMembers(w io.Writer, s *spec.Scenario, members []*spec.Member) {
 	var kinds [][]*spec.Member
 	index := map[string]int{}
 	for _, m := range members {
-		key := fmt.Sprintf("%q %q %q", m.Group, m.Config, m.Process)
+		key := fmt.Sprintf("%q %q %q", m.Group, m.Settings().Config, m.Settings().Process)
 		if i, ok := index[key]; ok {
 			kinds[i] = append(kinds[i], m)
 		} else {
@@ -156,9 +156,9 @@ func writeSetting(w io.Writer, name, value, byDefault, note string) {
 }
 
 func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
-	values, defaults := config.Effective(m.Properties(), m.Name, m.Group), config.Effective(nil, m.Name, m.Group)
+	values, defaults := config.Effective(m.Settings().Properties(), m.Name, m.Group), config.Effective(nil, m.Name, m.Group)
 	notes := map[string]string{"group.remote.assignor": "KIP-848 only"}
-	if m.Settings.Consumer(m.Name, m.Group).Protocol == protocol.ConsumerProtocol {
+	if m.Settings().Consumer(m.Name, m.Group).Protocol == protocol.ConsumerProtocol {
 		var own config.Properties
 		if i := slices.IndexFunc(s.Groups, func(g spec.Group) bool { return g.Name == m.Group }); i >= 0 {
 			own = s.Groups[i].BrokerConfig
@@ -170,7 +170,7 @@ func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 			"partition.assignment.strategy": "unused: the broker assigns",
 		}
 	}
-	if !maps.Equal(m.Properties(), m.Config) {
+	if !maps.Equal(m.Settings().Properties(), m.Settings().Config) {
 		notes["enable.auto.commit"] = "set by process.commit"
 	}
 	for _, setting := range config.ConsumerTable.Settings {
@@ -180,7 +180,7 @@ func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 
 // writeProcessKeys prints the main keys, and any other that is set.
 func writeProcessKeys(w io.Writer, m *spec.Member) {
-	does, given := spec.NewProcess(m.Settings, m.Name), config.Values{Table: spec.ProcessTable, Given: m.Process}
+	does, given := spec.NewProcess(m.Settings(), m.Name), config.Values{Table: spec.ProcessTable, Given: m.Settings().Process}
 	for _, s := range spec.ProcessTable.Settings {
 		switch {
 		case s.Name == "commit":

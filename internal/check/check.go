@@ -146,6 +146,7 @@ func (c *checker) follow(step spec.Step) {
 	}
 	members := c.roster.Apply(step)
 	if _, later := step.Action.(spec.Configure); later {
+		c.effort += len(members) / 100
 		return
 	}
 	roll, rolling := step.Action.(spec.Roll)
@@ -254,7 +255,7 @@ func (c *checker) checkUnstarted() {
 		c.warnings = append(c.warnings, Warning{g.Pos, []string{g.Name},
 			Finding{"no step starts any of its consumers, so it reads nothing", "Add the step {at: 0s, start: " + g.Name + "}."}})
 		for _, m := range members {
-			c.update(m, &m.Settings)
+			c.update(m, new(m.Settings()))
 		}
 	}
 	c.checkGroups()

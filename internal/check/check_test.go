@@ -75,8 +75,6 @@ func TestWarnings(t *testing.T) {
 		{process: "time: 1s, model: keys", load: "rate: 10, keys: 3", want: "3 at once (one for each key)", symptom: "throughput: 2.9..3"},
 		{top: "services: {db: {concurrency: 5}}", process: "time: 1s, model: keys, service: db", want: "5 at once (the concurrency of db)", symptom: "throughput: 4.9..5"},
 		{process: "time: 1s, model: keys", load: "rate: 10, keys: 50, hot: 50%", want: "the hot key of t gets 50% x 10/s = 5/s", symptom: "waiting: '> 600'"},
-		{group: "topics: [t], consumers: [a, b], group-config: {consumer.session.timeout.ms: 60000}", steps: "{at: 0s, start: g}, {at: 130s, crash: a}",
-			want: "group-config is for KIP-848", symptom: "happened: member-expired"},
 
 		// These come to harm only with a fault.
 		{config: "heartbeat.interval.ms: 30000", want: "2 x heartbeat.interval.ms (30 s) = 60 s"},

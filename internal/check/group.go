@@ -14,7 +14,7 @@ import (
 // groupRules apply to the consumers that run at one time with one group.id.
 var groupRules = []func(*checker, *group) *Finding{
 	idleMembers, sharedInstanceID, noCommonAssignor, tooManyMembers, assignBesideSubscribe,
-	noOffsetToStartFrom, overload, hotLane, unusedGroupConfig,
+	noOffsetToStartFrom, overload, hotLane,
 }
 
 type group struct {
@@ -142,14 +142,6 @@ func noCommonAssignor(_ *checker, g *group) *Finding {
 		common = slices.DeleteFunc(common, func(name string) bool { return !slices.Contains(p.config.Strategies, name) })
 	}
 	return nil
-}
-
-func unusedGroupConfig(c *checker, g *group) *Finding {
-	if own, declared := c.groupConfig[g.id]; !declared || own == c.broker.Group || len(g.members) == 0 || !g.allClassic() {
-		return nil
-	}
-	return finding("Set session.timeout.ms and heartbeat.interval.ms under config instead.",
-		"group-config is for KIP-848, so it has no effect while every member uses the classic protocol")
 }
 
 func tooManyMembers(c *checker, g *group) *Finding {

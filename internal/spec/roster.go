@@ -12,12 +12,39 @@ type Roster struct {
 	named map[string][]*Member
 }
 
-// Member is a consumer on a roster. Its Settings are those of its next start.
+// Member is a consumer on a roster.
 type Member struct {
-	Consumer
-	Group string
+	Pos         Position
+	Name, Group string
 	// Running holds the settings of its process, and is nil if it has none.
 	Running *Settings
+
+	settings Settings
+	// pending holds the changes not yet made to settings. Members that had the
+	// same steps share it, so that a step on a large group copies nothing for each.
+	pending *Change
+}
+
+// Settings returns those of the member's next start.
+func (m *Member) Settings() Settings {
+	if m.pending != nil {
+		m.settings, m.pending = m.settings.With(*m.pending), nil
+	}
+	return m.settings
+}
+
+func configure(members []*Member, c Change) {
+	before, after := (*Change)(nil), &c
+	combined := map[*Change]*Change{before: after}
+	for _, m := range members {
+		if m.pending != before {
+			if before = m.pending; combined[before] == nil {
+				combined[before] = new(before.Then(c))
+			}
+			after = combined[before]
+		}
+		m.pending = after
+	}
 }
 
 // NewRoster returns the roster before the first step.
@@ -38,14 +65,17 @@ func (r *Roster) addGroup(g Group) []*Member {
 }
 
 func (r *Roster) add(group string, c Consumer) *Member {
-	m := &Member{Consumer: c, Group: group}
+	m := &Member{Pos: c.Pos, Name: c.Name, Group: group, settings: c.Settings}
 	r.Members = append(r.Members, m)
 	r.named[c.Name], r.named[group] = []*Member{m}, append(r.named[group], m)
 	return m
 }
 
-// Resolve returns the consumers that a step names.
+// Resolve returns the consumers that a step names. The slice is not to be changed.
 func (r *Roster) Resolve(who Who) []*Member {
+	if len(who) == 1 {
+		return slices.Clip(r.named[who[0]])
+	}
 	var members []*Member
 	for _, name := range who {
 		members = append(members, r.named[name]...)
@@ -68,7 +98,7 @@ func (r *Roster) Apply(step Step) []*Member {
 	case Start:
 		return each(a.Who, func(m *Member) {
 			if m.Running == nil {
-				m.Running = new(m.Settings)
+				m.Running = new(m.Settings())
 			}
 		})
 	case Stop:
@@ -76,11 +106,13 @@ func (r *Roster) Apply(step Step) []*Member {
 	case Crash:
 		return each(a.Who, end)
 	case Configure:
-		return each(a.Who, func(m *Member) { m.Settings = m.With(a.Change) })
+		members := r.Resolve(a.Who)
+		configure(members, a.Change)
+		return members
 	case Roll:
 		return each(a.Who, func(m *Member) {
-			m.Settings = m.With(a.Change)
-			m.Running = new(m.Settings)
+			m.settings = m.Settings().With(a.Change)
+			m.Running = new(m.Settings())
 		})
 	case Subscribe:
 		return each(a.Who, func(m *Member) {
@@ -92,7 +124,7 @@ func (r *Roster) Apply(step Step) []*Member {
 		return r.addGroup(a.Group)
 	case AddConsumer:
 		m := r.add(a.Group, Consumer{step.Pos, a.Name, r.groups[a.Group].With(a.Change)})
-		m.Running = new(m.Settings)
+		m.Running = new(m.Settings())
 		return []*Member{m}
 	}
 	return nil

@@ -43,6 +43,18 @@ func (s Settings) With(c Change) Settings {
 	return s
 }
 
+// Then returns one change that has the effect of c and then of next.
+func (c Change) Then(next Change) Change {
+	set := Settings{Config: c.Config, Process: c.Process}.With(next)
+	removed := func(set map[string]string, keys ...[]string) []string {
+		all := slices.DeleteFunc(slices.Concat(keys...), func(key string) bool { _, ok := set[key]; return ok })
+		return slices.Compact(slices.Sorted(slices.Values(all)))
+	}
+	return Change{Config: set.Config, Process: set.Process,
+		RemoveConfig:  removed(set.Config, c.RemoveConfig, next.RemoveConfig),
+		RemoveProcess: removed(set.Process, c.RemoveProcess, next.RemoveProcess)}
+}
+
 // ChangeFrom returns the change that turns base's properties and process keys into those of s.
 func (s Settings) ChangeFrom(base Settings) Change {
 	var c Change

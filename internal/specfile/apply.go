@@ -140,20 +140,9 @@ func (e *edit) consumers(c spec.Change) {
 	})
 	eachAction(e.s, func(a *spec.AddConsumer) {
 		if e.covers(a.Name) || e.Scope == a.Group {
-			a.Change = followedBy(a.Change, c)
+			a.Change = a.Change.Then(c)
 		}
 	})
-}
-
-func followedBy(first, then spec.Change) spec.Change {
-	set := spec.Settings{Config: first.Config, Process: first.Process}.With(then)
-	removed := func(set map[string]string, keys ...[]string) []string {
-		all := slices.DeleteFunc(slices.Concat(keys...), func(key string) bool { _, ok := set[key]; return ok })
-		return slices.Compact(slices.Sorted(slices.Values(all)))
-	}
-	return spec.Change{Config: set.Config, Process: set.Process,
-		RemoveConfig:  removed(set.Config, first.RemoveConfig, then.RemoveConfig),
-		RemoveProcess: removed(set.Process, first.RemoveProcess, then.RemoveProcess)}
 }
 
 // resize gives groups this many consumers. New ones start with the group's

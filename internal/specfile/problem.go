@@ -86,8 +86,12 @@ func (r *report) problem(pos spec.Position, text string) {
 	}
 }
 
+func (r *report) noticed(text string) bool {
+	return slices.ContainsFunc(r.notices, func(n Notice) bool { return n.Text == text })
+}
+
 func (r *report) notice(pos spec.Position, text string) {
-	if len(r.notices) < maxProblems && !slices.ContainsFunc(r.notices, func(n Notice) bool { return n.Text == text }) {
+	if len(r.notices) < maxProblems && !r.noticed(text) {
 		r.notices = append(r.notices, Notice{Pos: pos, Text: text})
 	}
 }

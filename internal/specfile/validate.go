@@ -36,22 +36,33 @@ type validator struct {
 	groups     map[string]*groupState
 	consumers  map[string]*consumerState
 	consoles   int
+	// configured holds the groups that have group-config, and modern the ids of those with a KIP-848 consumer.
+	configured []*spec.Group
+	modern     map[string]bool
 }
 
 type groupState struct {
 	settings *spec.Settings
 	members  []*consumerState
+	cohorts  []*cohort
 }
 
 type consumerState struct {
 	name, group string
-	// settings is shared by consumers that are alike, and nil for a console consumer.
+	// cohort is nil for a console consumer.
+	cohort *cohort
+}
+
+// cohort is those of a group's consumers that have the same settings, so that
+// a step on a large group is checked once.
+type cohort struct {
 	settings *spec.Settings
+	size     int
 }
 
 func (d *decoder) validate(s *spec.Scenario, changes node, asWritten bool) *validator {
 	v := &validator{decoder: d, s: s, changes: changes, asWritten: asWritten, partitions: map[string]int{},
-		names: map[nameKind]map[string]bool{}, groups: map[string]*groupState{}, consumers: map[string]*consumerState{}}
+		names: map[nameKind]map[string]bool{}, groups: map[string]*groupState{}, consumers: map[string]*consumerState{}, modern: map[string]bool{}}
 	v.visitor = &visitor{name: v.checkName, partition: v.checkPartition, who: v.checkWho}
 	conflicts := config.BrokerConflicts(s.Broker, nil)
 	if len(conflicts) > 0 && d.root.exists() {
@@ -75,6 +86,7 @@ func (d *decoder) validate(s *spec.Scenario, changes node, asWritten bool) *vali
 			v.step(step)
 		}
 	}
+	v.checkGroupConfig()
 	v.countRecords()
 	return v
 }
@@ -116,8 +128,11 @@ func (v *validator) failOn(word, format string, args ...any) {
 }
 
 func (v *validator) noticeOn(word, format string, args ...any) {
-	if len(v.notices) < maxProblems {
-		v.notice(v.where([]string{word}), fmt.Sprintf(format, args...))
+	if len(v.notices) == maxProblems {
+		return
+	}
+	if text := fmt.Sprintf(format, args...); !v.noticed(text) {
+		v.notice(v.where([]string{word}), text)
 	}
 }
 

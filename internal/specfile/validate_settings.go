@@ -38,6 +38,9 @@ func (v *validator) declareGroup(g *spec.Group) {
 			v.failAt(c.Names, "%s", c.Text)
 		}
 	}
+	if len(g.BrokerConfig) > 0 {
+		v.configured = append(v.configured, g)
+	}
 	for _, o := range g.Offsets {
 		v.checkPartition(o.TopicPartition)
 	}
@@ -66,7 +69,7 @@ func (v *validator) declareConsumer(name, group string, s *spec.Settings) {
 		v.failOn(group, "group %s has a consumer with nothing to read; give it topics, pattern or assign", group)
 	}
 	v.addConsumer(name, group, s)
-	v.checkIdentity(name, s)
+	v.checkIdentity(name, group, s)
 }
 
 // misspeltSubscription reports whether the file tries to give a subscription,
@@ -83,9 +86,14 @@ func (v *validator) misspeltSubscription() bool {
 }
 
 func (v *validator) addConsumer(name, group string, s *spec.Settings) {
-	c := &consumerState{name, group, s}
-	v.consumers[name] = c
-	v.groups[group].members = append(v.groups[group].members, c)
+	c, g := &consumerState{name: name, group: group}, v.groups[group]
+	v.consumers[name], g.members = c, append(g.members, c)
+	if last := len(g.cohorts) - 1; last >= 0 && g.cohorts[last].settings == s {
+		c.cohort = g.cohorts[last]
+		c.cohort.size++
+	} else if s != nil {
+		c.cohort = g.newCohort(s)
+	}
 	v.add(consumerName, name)
 	// The decoder has reported a file whose groups alone have too many.
 	if len(v.consumers) == spec.MaxConsumers+1 && v.decoder.consumers >= 0 {
@@ -93,9 +101,20 @@ func (v *validator) addConsumer(name, group string, s *spec.Settings) {
 	}
 }
 
-// checkIdentity looks at the values that may hold the consumer's name.
-func (v *validator) checkIdentity(name string, s *spec.Settings) {
-	v.add(groupID, strings.ReplaceAll(s.Config[config.GroupID], config.NamePlaceholder, name))
+func (g *groupState) newCohort(s *spec.Settings) *cohort {
+	g.cohorts = append(g.cohorts, &cohort{settings: s, size: 1})
+	return g.cohorts[len(g.cohorts)-1]
+}
+
+// checkIdentity looks at which group a consumer joins, how, and as whom.
+func (v *validator) checkIdentity(name, group string, s *spec.Settings) {
+	if id, ok := s.Config[config.GroupID]; ok {
+		group = strings.ReplaceAll(id, config.NamePlaceholder, name)
+		v.add(groupID, group)
+	}
+	if s.Config["group.protocol"] == string(protocol.ConsumerProtocol) {
+		v.modern[group] = true
+	}
 	if id, ok := s.Config["group.instance.id"]; ok {
 		if err := config.CheckName(strings.ReplaceAll(id, config.NamePlaceholder, name)); err != nil {
 			v.failOn("group.instance.id", "group.instance.id: %v", err)
@@ -103,8 +122,36 @@ func (v *validator) checkIdentity(name string, s *spec.Settings) {
 	}
 }
 
+// checkGroupConfig waits for the last step, since any may bring a KIP-848 consumer.
+func (v *validator) checkGroupConfig() {
+	defer v.markCurable(len(v.notices))
+	for _, g := range v.configured {
+		if v.lookAt(g.Pos); !v.modern[g.Name] {
+			v.noticeOn("group-config", "group-config has no effect on %s without a consumer that has group.protocol=consumer; "+
+				"for the classic protocol, set session.timeout.ms and heartbeat.interval.ms under config", g.Name)
+		}
+	}
+}
+
+func (v *validator) markCurable(from int) {
+	for i := from; i < len(v.notices); i++ {
+		v.notices[i].curable = true
+	}
+}
+
+func touches(c spec.Change, properties ...string) bool {
+	return slices.ContainsFunc(properties, func(name string) bool {
+		_, set := c.Config[name]
+		return set || slices.Contains(c.RemoveConfig, name)
+	})
+}
+
 // change follows a step that changes settings, and checks what comes of it.
 func (v *validator) change(who spec.Who, c spec.Change) {
+	identity := touches(c, config.GroupID, "group.instance.id", "group.protocol")
+	if !identity && !touches(c, "enable.auto.commit") && len(c.Process)+len(c.RemoveProcess) == 0 {
+		return // No check here looks at any other property.
+	}
 	after := map[*spec.Settings]*spec.Settings{}
 	changed := func(before *spec.Settings) *spec.Settings {
 		if after[before] == nil {
@@ -115,15 +162,21 @@ func (v *validator) change(who spec.Who, c spec.Change) {
 		return after[before]
 	}
 	for _, name := range who {
-		members := []*consumerState{v.consumers[name]}
-		if g := v.groups[name]; g != nil {
+		var members []*consumerState
+		if g, m := v.groups[name], v.consumers[name]; g != nil && g.settings != nil {
 			members = g.members
-		}
-		for _, m := range members {
-			if m != nil && m.settings != nil {
-				m.settings = changed(m.settings)
-				v.checkIdentity(m.name, m.settings)
+			for _, alike := range g.cohorts {
+				alike.settings = changed(alike.settings)
 			}
+		} else if m != nil && m.cohort != nil {
+			if members = []*consumerState{m}; m.cohort.size > 1 {
+				m.cohort.size--
+				m.cohort = v.groups[m.group].newCohort(m.cohort.settings)
+			}
+			m.cohort.settings = changed(m.cohort.settings)
+		}
+		for i := 0; identity && i < len(members); i++ {
+			v.checkIdentity(members[i].name, members[i].group, members[i].cohort.settings)
 		}
 	}
 }
@@ -131,7 +184,7 @@ func (v *validator) change(who spec.Who, c spec.Change) {
 // checkSettings refuses process keys that cannot be honoured together. What
 // Kafka itself rejects in combination is left for the run to show.
 func (v *validator) checkSettings(s *spec.Settings) {
-	earlier := len(v.notices)
+	defer v.markCurable(len(v.notices))
 	for _, tp := range s.Subscription.Assign {
 		v.checkPartition(tp)
 	}
@@ -160,9 +213,6 @@ func (v *validator) checkSettings(s *spec.Settings) {
 		v.noticeOn("enable.auto.commit", "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
 	case auto == "false" && p.Commit == spec.CommitAuto:
 		v.noticeOn("enable.auto.commit", "with commit: auto and enable.auto.commit=false, nothing is ever committed")
-	}
-	for i := earlier; i < len(v.notices); i++ {
-		v.notices[i].curable = true
 	}
 }
 

@@ -14,11 +14,10 @@ func (v *validator) step(step spec.Step) {
 	_, isExpect := step.Action.(spec.Expect)
 	if v.asWritten && v.s.Duration > 0 && step.At > v.s.Duration {
 		const late = "this step is at %s, after the run ends at %s, so it never runs; lengthen duration"
-		at, end := spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration)
 		if isExpect {
-			v.failOn("at", late, at, end)
-		} else {
-			v.noticeOn("at", late, at, end)
+			v.failOn("at", late, spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration))
+		} else if len(v.notices) < maxProblems {
+			v.noticeOn("at", late, spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration))
 		}
 	}
 	// An expectation that an override has made impossible fails in the run.
@@ -29,7 +28,7 @@ func (v *validator) step(step spec.Step) {
 	v.lenient = false
 	switch a := step.Action.(type) {
 	case spec.AddGroup:
-		v.declareGroup(&a.Group)
+		v.declareGroup(new(a.Group))
 	case spec.AddConsumer:
 		if g := v.groups[a.Group]; g != nil && g.settings == nil {
 			v.failOn(a.Group, "%s is a console consumer, not a group", a.Group)
@@ -41,7 +40,7 @@ func (v *validator) step(step spec.Step) {
 	case spec.ConsoleConsumer:
 		v.add(groupID, a.Group)
 		// A console consumer that has ended may be run again under its name.
-		if c := v.consumers[a.Name]; (c == nil || c.settings != nil) && v.claim(a.Name) {
+		if c := v.consumers[a.Name]; (c == nil || c.cohort != nil) && v.claim(a.Name) {
 			v.groups[a.Name] = &groupState{}
 			v.consoles++
 			v.add(groupName, a.Name)
