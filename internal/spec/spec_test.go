@@ -28,6 +28,25 @@ func TestCommitMode(t *testing.T) {
 	}
 }
 
+func TestRosterAppliesChangesInOrder(t *testing.T) {
+	own := Settings{Config: config.Properties{"x": "own", "y": "own"}}
+	r := NewRoster(&Scenario{Groups: []Group{{Name: "g", Consumers: []Consumer{{Name: "a"}, {Name: "b", Settings: own}, {Name: "c"}}}}})
+	for _, action := range []Action{
+		Configure{Who{"g"}, Change{Config: config.Properties{"x": "1", "z": "1"}}},
+		Configure{Who{"b"}, Change{RemoveConfig: []string{"y", "z"}}},
+		Start{Who{"c"}},
+		Configure{Who{"g"}, Change{Config: config.Properties{"x": "2"}}},
+	} {
+		r.Apply(Step{Action: action})
+	}
+	a, b, c := r.Members[0], r.Members[1], r.Members[2]
+	got := []config.Properties{a.Settings().Config, b.Settings().Config, c.Settings().Config, c.Running.Config}
+	want := []config.Properties{{"x": "2", "z": "1"}, {"x": "2"}, {"x": "2", "z": "1"}, {"x": "1", "z": "1"}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestEveryProcessKeyIsHonoured(t *testing.T) {
 	for _, s := range ProcessTable.Settings {
 		candidates := append([]string{"7s", "7", "7%", "true"}, s.Choices...)

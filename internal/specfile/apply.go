@@ -242,13 +242,9 @@ func (e *edit) names() (taken, inSteps map[string]bool) {
 
 // visitAction shows an action's consumers, and returns it as who has left it.
 func (d *decoder) visitAction(a spec.Action, consumer func(string), who func(*spec.Who)) spec.Action {
-	f := d.action(a.Verb(), a)
-	if f.visit != nil {
-		f.visit(&visitor{who: who, partition: func(protocol.TopicPartition) {}, name: func(kind nameKind, name string) {
-			if kind == consumerName {
-				consumer(name)
-			}
-		}})
-	}
-	return f.get()
+	return d.visit(a, &visitor{who: who, partition: func(protocol.TopicPartition) {}, name: func(kind nameKind, name string) {
+		if kind == consumerName {
+			consumer(name)
+		}
+	}}).get()
 }

@@ -29,8 +29,8 @@ type builder struct {
 type opened struct {
 	cell   cellID
 	anchor string
-	// before is the count of values when it started, and height how deep it goes so far.
-	before, height int32
+	// before is the count of values when it started. Entries and height are as far as it has been read.
+	before, entries, height int32
 }
 
 // anchor has no values until its own is complete.
@@ -101,7 +101,7 @@ func (b *builder) count(e quickyaml.Event, values, height int32) bool {
 		return b.refuse(e, tooDeep, spec.MaxNesting)
 	}
 	if len(b.open) > 0 {
-		b.tree.at(b.open[len(b.open)-1].cell).from++
+		b.open[len(b.open)-1].entries++
 		b.deepen(height)
 	}
 	return true
@@ -118,7 +118,7 @@ func (b *builder) end() {
 		b.deepen(o.height)
 	}
 	c := b.tree.at(o.cell)
-	if c.to = uint32(b.tree.size); c.kind == mapNode {
+	if c.from, c.to = uint32(o.entries), uint32(b.tree.size); c.kind == mapNode {
 		c.from /= 2
 		b.settle(o.cell)
 	}
@@ -135,14 +135,14 @@ func (b *builder) settle(id cellID) {
 	var merged []node
 	b.keys.reset(int(t.at(id).from))
 	for key, value := range t.pairs(id) {
-		if kind := t.at(t.follow(key)).kind; kind.isCollection() {
-			b.fail(t.node(key), "a key cannot be %s", kind)
-		} else if t.textOf(key) == "<<" {
+		if k := t.node(key); k.kind.isCollection() {
+			b.fail(k, "a key cannot be %s", k.kind)
+		} else if k.text == "<<" {
 			merged = append(merged, t.node(value))
-		} else if first := b.keys.add(key); first == 0 {
+		} else if first := b.keys.add(k); first == 0 {
 			continue
 		} else if !b.full() {
-			b.fail(t.node(key), "duplicate key %s, already on line %d; keep one of them", spelling.Quote(t.textOf(key)), t.node(first).line())
+			b.fail(k, "duplicate key %s, already on line %d; keep one of them", spelling.Quote(k.text), t.node(first).line())
 		}
 		t.drop(id, key)
 	}
@@ -162,7 +162,7 @@ func (b *builder) merge(id cellID, values []node) {
 	}
 	b.keys.reset(most)
 	for key := range t.pairs(id) {
-		b.keys.add(key)
+		b.keys.add(t.node(key))
 	}
 	for _, value := range values {
 		for source := range value.items() {
@@ -171,7 +171,7 @@ func (b *builder) merge(id cellID, values []node) {
 				continue
 			}
 			for k, v := range t.pairs(source.cell) {
-				if b.keys.add(k) == 0 {
+				if b.keys.add(t.node(k)) == 0 {
 					t.link(k)
 					t.link(v)
 					c.from++
@@ -198,15 +198,15 @@ func (s *keySet) reset(most int) {
 }
 
 // add returns the key that has this one's text already, or else zero.
-func (s *keySet) add(key cellID) cellID {
-	text, mask := s.tree.textOf(key), uint64(len(s.slots)-1)
+func (s *keySet) add(key node) cellID {
+	text, mask := key.text, uint64(len(s.slots)-1)
 	var i uint64
 	if len(s.slots) > 16 { // A few keys are sooner compared than hashed.
 		i = maphash.String(s.seed, text)
 	}
 	for ; ; i++ {
 		if first := s.slots[i&mask]; first == 0 {
-			s.slots[i&mask] = key
+			s.slots[i&mask] = key.cell
 			return 0
 		} else if s.tree.textOf(first) == text {
 			return first

@@ -64,7 +64,7 @@ type decoder struct {
 	value     node
 	declared  declarations
 	consumers int
-	// cutShort is set once entries past a limit have been left unread, so that
+	// cutShort is set once entries past a limit have been passed over, so that
 	// a name that seems undeclared may not be.
 	cutShort bool
 	// actions holds a form for each kind of step met so far.

@@ -132,6 +132,7 @@ func TestEverydaySpellings(t *testing.T) {
 		"comments":          {text: strings.ReplaceAll(small, "\n", " # a: b\n\n# c\n")},
 		"document markers":  {text: "%YAML 1.2\n---\n" + small + "...\n---\n"},
 		"JSON":              {text: strings.Replace(string(asJSON(t, small)), "😀", `\ud83d\ude00`, 1)},
+		"tags":              {text: edited(t, "crash: b", "crash: !!str b", "[a, b]", "&both !!seq [a, b]", "start: [a, b]", "start: *both")},
 		"version":           {text: "version: 1\n$schema: x.json\n" + small},
 		"merge keys":        {text: "x-a: &a {auto.offset.reset: earliest, session.timeout.ms: 1}\n" + edited(t, "auto.offset.reset: earliest", "<<: [*a]", "[a, b]", "&both [a, b]", "start: [a, b]", "start: *both")},
 		"quoted":            {text: edited(t, "10000\n", "'10000'\n", "false", `"False"`, "partitions: 10", `partitions: "10"`)},
@@ -249,6 +250,10 @@ func TestErrors(t *testing.T) {
 		{small + "variants: {v: {max.poll.record: 1}}", "19:16: there is no setting \"max.poll.record\"; did you mean max.poll.records?"},
 		{small + "variants: {v: {'c:process.time': 1s}}", `19:16: process.time: there is no consumer or group "c"`},
 		{small + "variants: {v: {process.debounce: 1s}}", "19:16: debounce holds records"},
+		{step("stop: c, variant: v") + "variants: {v: {seed: 2}}", `19:21: there is no consumer or group "c"`},
+		{step("produce: {topic: orders, count: 1, partition: 9}") + "variants: {v: {partitions: 2}}", "there is no partition orders-9"},
+		{step("configure: {consumer: a, process: {cores: 2}}") + "variants: {v: {process.service: db}}\nservices: {db: {concurrency: 1}}", "cores cannot go with service"},
+		{step("configure: {consumer: a, process: {model: keys}}") + "  - {at: 30s, configure: {consumer: billing, process: {debounce: 1s}}}", "20:56: debounce holds records"},
 		{small + "exercise: {goal: g, may-change: [seed], solution: {consumers: 1}}", "consumers is not in may-change"},
 
 		{strings.Repeat("#", spec.MaxFileSize+1), "1:1: the file is past the limit of 10 MB"},
@@ -296,11 +301,30 @@ func TestValidWithNotice(t *testing.T) {
 		edited(t, "time: 20ms", "backoff: 1s"): "backoff has no effect",
 		edited(t, "time: 20ms", "workers: 8"):  "workers has no effect",
 		edited(t, "time: 20ms", "model: keys", "allow.auto.create.topics: false", "enable.auto.commit: true"): "turns enable.auto.commit off",
+		edited(t, "    process", "    group-config: {consumer.session.timeout.ms: 60000}\n    process"):       "group-config has no effect on billing",
 		"title: caf\xe9\nduration: 1s": "read as Windows-1252",
 	} {
 		if _, notices, err := Parse("f.yaml", []byte(text), Options{}); err != nil || len(notices) != 1 || !strings.Contains(notices[0].Text, want) {
 			t.Errorf("want a notice with %q, got %v and %v", want, notices, err)
 		}
+	}
+}
+
+func TestGroupConfigThatIsUsed(t *testing.T) {
+	classic := edited(t, "    process", "    group-config: {consumer.session.timeout.ms: 60000}\n    process")
+	for _, step := range []string{
+		"roll: {consumer: a, config: {group.protocol: consumer}}",
+		"add-consumer: {group: billing, name: c, config: {group.protocol: consumer}}",
+		"add-group: {group: g, topics: orders, consumers: 1, config: {group.protocol: consumer, group.id: billing}}",
+	} {
+		if _, notices, err := Parse("f.yaml", []byte(classic+"  - {at: 20s, "+step+"}"), Options{}); err != nil || len(notices) > 0 {
+			t.Errorf("with %s, got %v and %v", step, notices, err)
+		}
+	}
+	s, notices, _ := Parse("f.yaml", []byte(classic), Options{})
+	modern, err := Apply(s, []spec.Override{{Key: "group.protocol", Value: "consumer"}}, Options{})
+	if err != nil || len(notices) != 1 || len(StillTrue(notices, modern, Options{})) > 0 {
+		t.Errorf("an override does not cure %v (%v)", notices, err)
 	}
 }
 

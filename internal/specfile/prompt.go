@@ -26,7 +26,7 @@ func ParseStep(line string, s *spec.Scenario, at sim.Time, options Options) (spe
 	d := newDecoder("", options)
 	step := spec.Step{At: at}
 	if value := d.typedValue(v, rest); value.exists() {
-		step.Action = d.readAction(v, value, value)
+		step.Action = d.readAction(d.action(v.Name), value, value)
 	}
 	if d.failures == 0 {
 		with := *s

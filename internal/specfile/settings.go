@@ -198,7 +198,7 @@ var subscriptionKeys = []string{"topics", "pattern", "server-pattern", "assign"}
 
 func subscriptionFields(s *spec.Subscription) []field {
 	return []field{
-		optional("topics", "the topics to subscribe to", distinct(&s.Topics, subscribed)),
+		optional("topics", "the topics to subscribe to", distinct(&s.Topics, subscribed).limited(spec.MaxPartitions)),
 		optional("pattern", "subscribe to the topics whose whole name matches; the client does the matching", pattern(&s.Pattern)),
 		optional("server-pattern", "the same, but a KIP-848 broker does the matching", pattern(&s.ServerPattern)),
 		optional("assign", "take these partitions with assign(), without joining the group", distinct(&s.Assign, partition)),

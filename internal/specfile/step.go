@@ -23,6 +23,7 @@ type Verb struct {
 // boundAction is the form of a variable that holds one kind of action.
 type boundAction struct {
 	form
+	name spec.Verb
 	// set clears the variable if it is given nil.
 	set func(spec.Action)
 	get func() spec.Action
@@ -32,17 +33,16 @@ func verb[T spec.Action](help, example string, formOf func(*T) form) Verb {
 	var zero T
 	return Verb{zero.Verb(), help, string(zero.Verb()) + ": " + example, func(a spec.Action) *boundAction {
 		action, _ := a.(T)
-		return &boundAction{formOf(&action), func(a spec.Action) { action, _ = a.(T) }, func() spec.Action { return action }}
+		return &boundAction{formOf(&action), zero.Verb(), func(a spec.Action) { action, _ = a.(T) }, func() spec.Action { return action }}
 	}}
 }
 
 func findVerb(name spec.Verb) (Verb, bool) {
-	for i := range Verbs {
-		if Verbs[i].Name == name {
-			return Verbs[i], true
-		}
+	i := slices.IndexFunc(Verbs, func(v Verb) bool { return v.Name == name })
+	if i < 0 {
+		return Verb{}, false
 	}
-	return Verb{}, false
+	return Verbs[i], true
 }
 
 func verbNames() []string {
@@ -64,16 +64,25 @@ func unknownVerb(word, fallback string) string {
 	return "there is no step " + spelling.Quote(word) + spelling.Hint(cmp.Or(otherWords[word], word), verbNames(), fallback)
 }
 
-// action returns the decoder's one form for a kind of step, set to a copy of a.
-// It is for reading and visiting.
-func (d *decoder) action(name spec.Verb, a spec.Action) *boundAction {
+// action returns the decoder's one form for a kind of step, for reading and
+// visiting, or nil if there is no such step.
+func (d *decoder) action(name spec.Verb) *boundAction {
 	f := d.actions[name]
 	if f == nil {
-		v, _ := findVerb(name)
-		f = v.bind(nil)
-		d.actions[name] = f
+		if v, ok := findVerb(name); ok {
+			f = v.bind(nil)
+			d.actions[name] = f
+		}
 	}
-	f.set(a)
+	return f
+}
+
+// visit returns the form that was visited, which holds a copy of the action.
+func (d *decoder) visit(a spec.Action, v *visitor) *boundAction {
+	f := d.action(a.Verb())
+	if f.set(a); f.visit != nil {
+		f.visit(v)
+	}
 	return f
 }
 
@@ -114,12 +123,11 @@ func (d *decoder) readStep(n node, s *spec.Step, fields []field) {
 		if fieldFor(fields, key.text) != nil {
 			continue
 		}
-		v, isVerb := findVerb(spec.Verb(key.text))
-		switch {
-		case isVerb && s.Action != nil:
-			d.fail(key, "a step does one thing, and this one already has %s; give %s a step of its own", s.Action.Verb(), v.Name)
-		case isVerb:
-			s.Action = d.readAction(v, key, value)
+		switch f := d.action(spec.Verb(key.text)); {
+		case f != nil && s.Action != nil:
+			d.fail(key, "a step does one thing, and this one already has %s; give %s a step of its own", s.Action.Verb(), f.name)
+		case f != nil:
+			s.Action = d.readAction(f, key, value)
 		case len(unknown) == maxProblems:
 		default:
 			unknown = append(unknown, [2]node{key, value})
@@ -135,9 +143,10 @@ func (d *decoder) readStep(n node, s *spec.Step, fields []field) {
 	d.readFields(n, fields, false)
 }
 
-func (d *decoder) readAction(v Verb, key, value node) spec.Action {
-	f := d.action(v.Name, nil)
-	if d.key = string(v.Name); value.kind == nullNode {
+func (d *decoder) readAction(f *boundAction, key, value node) spec.Action {
+	f.set(nil)
+	if d.key = string(f.name); value.kind == nullNode {
+		v, _ := findVerb(f.name)
 		d.fail(key, "%s has no value; write one as in %s", v.Name, v.Example)
 	} else {
 		f.read(d, value)
@@ -154,7 +163,7 @@ func (d *decoder) unknownStepKey(key, value node, action spec.Action) {
 		d.fail(key, "%s", unknownVerb(key.text, "the steps are "+wording.List(verbNames(), "and")))
 		return
 	}
-	if f := d.action(action.Verb(), nil); slices.Contains(keysOf(f.fields()), key.text) {
+	if f := d.action(action.Verb()); slices.Contains(keysOf(f.fields()), key.text) {
 		v, _ := findVerb(action.Verb())
 		d.fail(key, "%s belongs inside %s, as in %s", key.text, v.Name, v.Example)
 		return

@@ -42,14 +42,7 @@ func (t *tree) add(c cell) cellID {
 	return t.size - 1
 }
 
-func (t *tree) link(to cellID) cellID { return t.add(cell{kind: linkNode, to: uint32(t.follow(to))}) }
-
-func (t *tree) follow(id cellID) cellID {
-	if c := t.at(id); c.kind == linkNode {
-		return cellID(c.to)
-	}
-	return id
-}
+func (t *tree) link(to cellID) { t.add(cell{kind: linkNode, to: uint32(t.node(to).cell)}) }
 
 func (k nodeKind) isCollection() bool { return k == listNode || k == mapNode }
 
@@ -61,17 +54,14 @@ func (t *tree) after(id cellID) cellID {
 	return id + 1
 }
 
-func (t *tree) textOf(id cellID) string {
-	c := t.at(t.follow(id))
-	if c.kind.isCollection() {
-		return ""
-	}
-	return t.text.String()[c.from:c.to]
-}
+func (t *tree) textOf(id cellID) string { return t.node(id).text }
 
 func (t *tree) node(id cellID) node {
-	id = t.follow(id)
 	c := t.at(id)
+	if c.kind == linkNode {
+		id = cellID(c.to)
+		c = t.at(id)
+	}
 	n := node{tree: t, cell: id, kind: c.kind}
 	if !c.kind.isCollection() {
 		n.text = t.text.String()[c.from:c.to]

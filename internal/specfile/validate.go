@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/protocol"
@@ -35,10 +36,17 @@ type validator struct {
 	names      map[nameKind]map[string]bool
 	groups     map[string]*groupState
 	consumers  map[string]*consumerState
+	missing    map[missingName]bool
 	consoles   int
 	// configured holds the groups that have group-config, and modern the ids of those with a KIP-848 consumer.
 	configured []*spec.Group
 	modern     map[string]bool
+}
+
+type missingName struct {
+	kind nameKind
+	name string
+	in   spec.Position
 }
 
 type groupState struct {
@@ -62,7 +70,8 @@ type cohort struct {
 
 func (d *decoder) validate(s *spec.Scenario, changes node, asWritten bool) *validator {
 	v := &validator{decoder: d, s: s, changes: changes, asWritten: asWritten, partitions: map[string]int{},
-		names: map[nameKind]map[string]bool{}, groups: map[string]*groupState{}, consumers: map[string]*consumerState{}, modern: map[string]bool{}}
+		names: map[nameKind]map[string]bool{}, groups: map[string]*groupState{}, consumers: map[string]*consumerState{},
+		modern: map[string]bool{}, missing: map[missingName]bool{}}
 	v.visitor = &visitor{name: v.checkName, partition: v.checkPartition, who: v.checkWho}
 	conflicts := config.BrokerConflicts(s.Broker, nil)
 	if len(conflicts) > 0 && d.root.exists() {
@@ -151,6 +160,12 @@ func (v *validator) checkName(kind nameKind, name string) {
 	if name == "" || v.names[kind][name] || v.full() || v.cutShort {
 		return
 	}
+	// An alias can repeat one slip a million times, and the hint is costly.
+	slip := missingName{kind, name, v.at[0]}
+	if v.missing[slip] {
+		return
+	}
+	v.missing[slip] = true
 	hint := spelling.Hint(name, v.known(kind), "declare it first")
 	switch {
 	case kind == brokerName:
@@ -188,6 +203,10 @@ func (v *validator) checkPartition(tp protocol.TopicPartition) {
 func (v *validator) collectTopics() {
 	total := 0
 	grow := func(topic string, to int) {
+		if len(v.partitions) > spec.MaxPartitions {
+			v.cutShort = true
+			return
+		}
 		before := total
 		total += max(to-v.partitions[topic], 0)
 		v.partitions[topic] = max(v.partitions[topic], to)
@@ -205,20 +224,16 @@ func (v *validator) collectTopics() {
 			grow(a.Topic.Name, a.Topic.Partitions)
 		}
 	}
-	declared, broker := v.known(topicName), config.NewBroker(v.s.Broker)
+	declared := sync.OnceValue(func() []string { return v.known(topicName) })
+	broker := config.NewBroker(v.s.Broker)
 	_, onPurpose := v.s.Broker["auto.create.topics.enable"]
 	v.eachSubscription(func(topics []string) {
 		for _, topic := range topics {
-			if topic == "" || v.names[topicName][topic] || v.full() || v.cutShort {
+			if topic == "" || v.names[topicName][topic] || v.full() {
 				continue
 			}
-			near, slip := spelling.Closest(topic, declared)
-			switch {
-			case onPurpose:
-			case slip:
-				v.failOn(topic, "there is no topic %s; did you mean %s?", spelling.Quote(topic), near)
-			default:
-				v.noticeOn(topic, "topic %s is not declared, so Kafka creates it on first use, if the consumer allows that", topic)
+			if !onPurpose && !v.cutShort {
+				v.checkUndeclared(topic, declared())
 			}
 			grow(topic, broker.NumPartitions)
 		}
@@ -228,6 +243,14 @@ func (v *validator) collectTopics() {
 			v.lookAt(step.Pos)
 			grow(a.Topic, a.To)
 		}
+	}
+}
+
+func (v *validator) checkUndeclared(topic string, declared []string) {
+	if near, slip := spelling.Closest(topic, declared); slip {
+		v.failOn(topic, "there is no topic %s; did you mean %s?", spelling.Quote(topic), near)
+	} else {
+		v.noticeOn(topic, "topic %s is not declared, so Kafka creates it on first use, if the consumer allows that", topic)
 	}
 }
 

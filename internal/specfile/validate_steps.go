@@ -22,9 +22,7 @@ func (v *validator) step(step spec.Step) {
 	}
 	// An expectation that an override has made impossible fails in the run.
 	v.lenient = isExpect && !v.asWritten
-	if f := v.action(step.Action.Verb(), step.Action); f.visit != nil {
-		f.visit(v.visitor)
-	}
+	v.visit(step.Action, v.visitor)
 	v.lenient = false
 	switch a := step.Action.(type) {
 	case spec.AddGroup:
