@@ -57,15 +57,10 @@ type groupState struct {
 
 type consumerState struct {
 	name, group string
-	// cohort is nil for a console consumer.
-	cohort *cohort
-}
-
-// cohort is those of a group's consumers that have the same settings, so that
-// a step on a large group is checked once.
-type cohort struct {
-	settings *spec.Settings
-	size     int
+	// identity is up to date for what checkIdentity looks at, and shared by
+	// consumers that are alike. It and cohort are nil for a console consumer.
+	identity *spec.Settings
+	cohort   *cohort
 }
 
 func (d *decoder) validate(s *spec.Scenario, changes node, asWritten bool) *validator {

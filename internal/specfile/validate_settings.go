@@ -86,9 +86,9 @@ func (v *validator) misspeltSubscription() bool {
 }
 
 func (v *validator) addConsumer(name, group string, s *spec.Settings) {
-	c, g := &consumerState{name: name, group: group}, v.groups[group]
+	c, g := &consumerState{name: name, group: group, identity: s}, v.groups[group]
 	v.consumers[name], g.members = c, append(g.members, c)
-	if last := len(g.cohorts) - 1; last >= 0 && g.cohorts[last].settings == s {
+	if last := len(g.cohorts) - 1; last >= 0 && checkedAlike(g.cohorts[last].settings, s) {
 		c.cohort = g.cohorts[last]
 		c.cohort.size++
 	} else if s != nil {
@@ -99,11 +99,6 @@ func (v *validator) addConsumer(name, group string, s *spec.Settings) {
 	if len(v.consumers) == spec.MaxConsumers+1 && v.decoder.consumers >= 0 {
 		v.failOn(name, tooManyConsumers, wording.Number(spec.MaxConsumers))
 	}
-}
-
-func (g *groupState) newCohort(s *spec.Settings) *cohort {
-	g.cohorts = append(g.cohorts, &cohort{settings: s, size: 1})
-	return g.cohorts[len(g.cohorts)-1]
 }
 
 // checkIdentity looks at which group a consumer joins, how, and as whom.
@@ -139,48 +134,6 @@ func (v *validator) markCurable(from int) {
 	}
 }
 
-func touches(c spec.Change, properties ...string) bool {
-	return slices.ContainsFunc(properties, func(name string) bool {
-		_, set := c.Config[name]
-		return set || slices.Contains(c.RemoveConfig, name)
-	})
-}
-
-// change follows a step that changes settings, and checks what comes of it.
-func (v *validator) change(who spec.Who, c spec.Change) {
-	identity := touches(c, config.GroupID, "group.instance.id", "group.protocol")
-	if !identity && !touches(c, "enable.auto.commit") && len(c.Process)+len(c.RemoveProcess) == 0 {
-		return // No check here looks at any other property.
-	}
-	after := map[*spec.Settings]*spec.Settings{}
-	changed := func(before *spec.Settings) *spec.Settings {
-		if after[before] == nil {
-			settings := before.With(c)
-			after[before] = &settings
-			v.checkSettings(&settings)
-		}
-		return after[before]
-	}
-	for _, name := range who {
-		var members []*consumerState
-		if g, m := v.groups[name], v.consumers[name]; g != nil && g.settings != nil {
-			members = g.members
-			for _, alike := range g.cohorts {
-				alike.settings = changed(alike.settings)
-			}
-		} else if m != nil && m.cohort != nil {
-			if members = []*consumerState{m}; m.cohort.size > 1 {
-				m.cohort.size--
-				m.cohort = v.groups[m.group].newCohort(m.cohort.settings)
-			}
-			m.cohort.settings = changed(m.cohort.settings)
-		}
-		for i := 0; identity && i < len(members); i++ {
-			v.checkIdentity(members[i].name, members[i].group, members[i].cohort.settings)
-		}
-	}
-}
-
 // checkSettings refuses process keys that cannot be honoured together. What
 // Kafka itself rejects in combination is left for the run to show.
 func (v *validator) checkSettings(s *spec.Settings) {
@@ -208,11 +161,11 @@ func (v *validator) checkSettings(s *spec.Settings) {
 			}
 		}
 	}
-	switch auto := s.Config["enable.auto.commit"]; {
+	switch auto := s.Config[autoCommit]; {
 	case auto == "true" && p.Commit != spec.CommitAuto:
-		v.noticeOn("enable.auto.commit", "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
+		v.noticeOn(autoCommit, "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
 	case auto == "false" && p.Commit == spec.CommitAuto:
-		v.noticeOn("enable.auto.commit", "with commit: auto and enable.auto.commit=false, nothing is ever committed")
+		v.noticeOn(autoCommit, "with commit: auto and enable.auto.commit=false, nothing is ever committed")
 	}
 }
 

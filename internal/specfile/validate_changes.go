@@ -1,0 +1,83 @@
+package specfile
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/config"
+	"github.com/kafkasim/kafkasim/internal/spec"
+)
+
+// cohort is those of a group's consumers that checkSettings cannot tell apart,
+// so that a step on a large group is checked once.
+type cohort struct {
+	settings *spec.Settings
+	size     int
+}
+
+const autoCommit = "enable.auto.commit"
+
+func checkedAlike(a, b *spec.Settings) bool {
+	return a == b || a.Config[autoCommit] == b.Config[autoCommit] && maps.Equal(a.Process, b.Process) && reflect.DeepEqual(a.Subscription, b.Subscription)
+}
+
+func (g *groupState) newCohort(s *spec.Settings) *cohort {
+	g.cohorts = append(g.cohorts, &cohort{settings: s, size: 1})
+	return g.cohorts[len(g.cohorts)-1]
+}
+
+func touches(c spec.Change, properties ...string) bool {
+	return slices.ContainsFunc(properties, func(name string) bool {
+		_, set := c.Config[name]
+		return set || slices.Contains(c.RemoveConfig, name)
+	})
+}
+
+// change follows a step that changes settings, and checks what comes of it.
+func (v *validator) change(who spec.Who, c spec.Change) {
+	// No check here looks at any other property.
+	behaviour := touches(c, autoCommit) || len(c.Process)+len(c.RemoveProcess) > 0
+	identity := touches(c, config.GroupID, "group.instance.id", "group.protocol")
+	if !behaviour && !identity {
+		return
+	}
+	after, checked := map[*spec.Settings]*spec.Settings{}, map[*spec.Settings]bool{}
+	changed := func(before *spec.Settings) *spec.Settings {
+		if after[before] == nil {
+			after[before] = new(before.With(c))
+		}
+		return after[before]
+	}
+	for _, name := range who {
+		members, cohorts := v.named(name)
+		for i := 0; behaviour && i < len(cohorts); i++ {
+			s := changed(cohorts[i].settings)
+			if cohorts[i].settings = s; !checked[s] {
+				checked[s] = true
+				v.checkSettings(s)
+			}
+		}
+		for i := 0; identity && i < len(members); i++ {
+			m := members[i]
+			m.identity = changed(m.identity)
+			v.checkIdentity(m.name, m.group, m.identity)
+		}
+	}
+}
+
+// named returns the consumers that a name stands for, and cohorts that hold no others.
+func (v *validator) named(name string) ([]*consumerState, []*cohort) {
+	if g := v.groups[name]; g != nil && g.settings != nil {
+		return g.members, g.cohorts
+	}
+	m := v.consumers[name]
+	if m == nil || m.cohort == nil {
+		return nil, nil
+	}
+	if m.cohort.size > 1 {
+		m.cohort.size--
+		m.cohort = v.groups[m.group].newCohort(m.cohort.settings)
+	}
+	return []*consumerState{m}, []*cohort{m.cohort}
+}
