@@ -254,6 +254,8 @@ func TestErrors(t *testing.T) {
 		{step("produce: {topic: orders, count: 1, partition: 9}") + "variants: {v: {partitions: 2}}", "there is no partition orders-9"},
 		{step("configure: {consumer: a, process: {cores: 2}}") + "variants: {v: {process.service: db}}\nservices: {db: {concurrency: 1}}", "cores cannot go with service"},
 		{step("configure: {consumer: a, process: {model: keys}}") + "  - {at: 30s, configure: {consumer: billing, process: {debounce: 1s}}}", "20:56: debounce holds records"},
+		{step("configure: {consumer: billing, process: {time: 1s}}") + "  - {at: 21s, configure: {consumer: a, process: {model: keys}}}\n" +
+			"  - {at: 22s, configure: {consumer: b, process: {debounce: 1s}}}", "21:50: debounce holds records"},
 		{small + "exercise: {goal: g, may-change: [seed], solution: {consumers: 1}}", "consumers is not in may-change"},
 
 		{strings.Repeat("#", spec.MaxFileSize+1), "1:1: the file is past the limit of 10 MB"},

@@ -77,7 +77,10 @@ type report struct {
 	failures int
 }
 
-func (r *report) full() bool { return len(r.problems) >= maxProblems }
+// maxFailures bounds the work where aliases repeat one problem.
+const maxFailures = 20_000
+
+func (r *report) full() bool { return len(r.problems) >= maxProblems || r.failures > maxFailures }
 
 func (r *report) problem(pos spec.Position, text string) {
 	r.failures++

@@ -14,6 +14,26 @@ import (
 type cohort struct {
 	settings *spec.Settings
 	size     int
+	// private is set while nothing else refers to settings or its maps.
+	private bool
+}
+
+// change works in place, since a file can have a hundred thousand such steps.
+func (k *cohort) change(c spec.Change) {
+	if !k.private {
+		own := spec.Settings{Subscription: k.settings.Subscription, Config: config.Properties{}, Process: spec.ProcessKeys{}}
+		maps.Copy(own.Config, k.settings.Config)
+		maps.Copy(own.Process, k.settings.Process)
+		k.settings, k.private = &own, true
+	}
+	for _, key := range c.RemoveConfig {
+		delete(k.settings.Config, key)
+	}
+	for _, key := range c.RemoveProcess {
+		delete(k.settings.Process, key)
+	}
+	maps.Copy(k.settings.Config, c.Config)
+	maps.Copy(k.settings.Process, c.Process)
 }
 
 const autoCommit = "enable.auto.commit"
@@ -51,11 +71,15 @@ func (v *validator) change(who spec.Who, c spec.Change) {
 	}
 	for _, name := range who {
 		members, cohorts := v.named(name)
-		for i := 0; behaviour && i < len(cohorts); i++ {
-			s := changed(cohorts[i].settings)
-			if cohorts[i].settings = s; !checked[s] {
-				checked[s] = true
-				v.checkSettings(s)
+		if behaviour && len(who) == 1 && len(cohorts) == 1 {
+			cohorts[0].change(c)
+			v.checkSettings(cohorts[0].settings)
+		} else if behaviour {
+			for _, k := range cohorts {
+				if k.settings, k.private = changed(k.settings), false; !checked[k.settings] {
+					checked[k.settings] = true
+					v.checkSettings(k.settings)
+				}
 			}
 		}
 		for i := 0; identity && i < len(members); i++ {
@@ -76,7 +100,7 @@ func (v *validator) named(name string) ([]*consumerState, []*cohort) {
 		return nil, nil
 	}
 	if m.cohort.size > 1 {
-		m.cohort.size--
+		m.cohort.size, m.cohort.private = m.cohort.size-1, false
 		m.cohort = v.groups[m.group].newCohort(m.cohort.settings)
 	}
 	return []*consumerState{m}, []*cohort{m.cohort}

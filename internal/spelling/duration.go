@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -86,11 +87,14 @@ func plainDuration(text string) (total time.Duration, ok bool) {
 		for i < len(text) && 'a' <= text[i] && text[i] <= 'z' {
 			i++
 		}
-		unit, scale := unitNamed(text[name:i]), max(scale, 1)
-		if name == start || unit == 0 || unit%scale != 0 || n > (math.MaxInt64-total)/(unit/scale) {
+		part := unitNamed(text[name:i])
+		for ; scale > 1 && part%10 == 0; scale /= 10 {
+			part /= 10
+		}
+		if over, _ := bits.Mul64(uint64(n), uint64(part)); name == start || part == 0 || scale > 1 || over > 0 || n*part < 0 || total+n*part < 0 {
 			return 0, false
 		}
-		total += n * (unit / scale)
+		total += n * part
 	}
 	return total, text != ""
 }
