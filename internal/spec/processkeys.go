@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/config"
 	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/quickyaml"
 	"github.com/kafkasim/kafkasim/internal/spelling"
 )
 
@@ -166,25 +165,44 @@ func parseRecordRules(text string) []RecordRule {
 	if text == "" {
 		return nil
 	}
-	var items []map[string]string
-	if err := yaml.Load([]byte(text), &items); err != nil {
-		panic("spec: the records key was not validated: " + err.Error())
-	}
-	rules := make([]RecordRule, len(items))
-	for i, item := range items {
-		rule := RecordRule{Key: item["key"], Poison: item["poison"] == "true", Fails: -1}
-		if id, err := ParseRecordID(item["record"]); err == nil {
-			rule.Record = &id
+	rules, key := []RecordRule{}, ""
+	read := quickyaml.Read(text, func(e quickyaml.Event) bool {
+		switch {
+		case e.Kind == quickyaml.Map:
+			rules = append(rules, RecordRule{})
+		case e.Kind != quickyaml.Scalar:
+		case key == "":
+			key = e.Text
+		default:
+			rules[len(rules)-1].set(key, e.Text)
+			key = ""
 		}
-		// A key that is left out reads as zero.
-		rule.Every, _ = strconv.ParseInt(item["every"], 10, 64)
-		rule.Time, _ = spelling.Duration(item["time"])
-		if item["fails"] != "always" {
-			rule.Fails, _ = strconv.Atoi(item["fails"])
-		}
-		rules[i] = rule
+		return true
+	})
+	if !read {
+		panic("spec: the records key was not validated")
 	}
 	return rules
+}
+
+func (r *RecordRule) set(key, text string) {
+	switch key {
+	case "record":
+		id, _ := ParseRecordID(text)
+		r.Record = &id
+	case "key":
+		r.Key = text
+	case "every":
+		r.Every, _ = strconv.ParseInt(text, 10, 64)
+	case "time":
+		r.Time, _ = spelling.Duration(text)
+	case "fails":
+		if r.Fails, _ = strconv.Atoi(text); text == "always" {
+			r.Fails = -1
+		}
+	case "poison":
+		r.Poison = text == "true"
+	}
 }
 
 // ParseRecordID reads a record's name, such as orders-2@117.

@@ -35,7 +35,8 @@ func FuzzTyped(f *testing.F) {
 	}
 	f.Add("say: \xff\x00")
 	f.Add("configure: {consumer: a, config: {client.rack: x}}")
-	for _, override := range []string{"consumers=1", "b:process.time=1s", "process.records=[{key: k, poison: true}]", "auto.offset.reset=by_duration:1h", "group.id=x"} {
+	for _, override := range []string{"consumers=1", "b:process.time=1s", "process.records=[{key: k, poison: true}]", "auto.offset.reset=by_duration:1h", "group.id=x",
+		`process.records=[{key: "\ufeff'\\", time: 1s}, {key: '~', fails: always}]`} {
 		f.Add(override)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
