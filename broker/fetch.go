@@ -22,8 +22,10 @@ type session struct {
 	round           uint64
 	broker          protocol.BrokerID
 	watching, woken bool
-	// arrival numbers the waiting fetch among all.
-	arrival uint64
+	// arrived is when the waiting fetch did.
+	arrived sim.Time
+	// resting is the client's process, while the fetch is kept for it.
+	resting *sim.Process
 	// fewReady is ready's memory while it is short.
 	fewReady [2]int32
 }
@@ -41,8 +43,7 @@ func (w watcher) void() bool { return w.round != w.session.round }
 // after MaxWait.
 func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 	f := s.session(req)
-	s.fetches++
-	f.waiting, f.arrival = req, s.fetches
+	f.waiting, f.arrived = req, s.env.Clock.Now()
 	if !req.Same || !f.watching || f.broker != broker {
 		f.broker = broker
 		f.scan()
@@ -63,6 +64,7 @@ func (s *Store) session(req *protocol.Fetch) *session {
 	if req.Session == 0 || s.sessions[req.Session-1].waiting != nil {
 		f := &session{store: s}
 		f.maxWait, f.ready = s.env.Clock.TimerFor(f), f.fewReady[:0]
+		f.maxWait.SetRank(s.env.Clock.NewRank(sim.FetchWaits))
 		s.sessions = append(s.sessions, f)
 		req.Session = len(s.sessions)
 	}
@@ -142,8 +144,14 @@ const mostUnheeded = 8
 func (l *Log) notify() {
 	kept := l.watchers[:0]
 	for _, w := range l.watchers {
-		switch f := w.session; {
-		case w.void():
+		if w.void() {
+			continue
+		}
+		f := w.session
+		if f.resting != nil {
+			f.resting.Rouse()
+		}
+		switch {
 		case f.waiting != nil:
 			kept = append(kept, w)
 			f.wake(w.index)
@@ -212,7 +220,7 @@ func (f *session) Fire() { f.complete() }
 // left of the request's.
 func (f *session) complete() {
 	req, left, first := f.waiting, f.maxBytes(), true
-	f.waiting = nil
+	f.waiting, f.resting = nil, nil
 	f.maxWait.Stop()
 	req.Reply = req.Reply[:0]
 	for _, i := range f.ready {
@@ -228,6 +236,7 @@ func (f *session) complete() {
 			left, first = max(left-bytes, 0), false
 		}
 	}
+	req.Routine = len(req.Reply) == 0
 	req.Respond(protocol.None, 0)
 }
 

@@ -237,6 +237,7 @@ func TestTheLongestWaitingFetchIsAnsweredFirst(t *testing.T) {
 	a.Same, b.Same = true, true
 	order := ""
 	b.send().Route = routeFunc(func() { order += "b" })
+	r.wait(time.Millisecond)
 	a.send().Route = routeFunc(func() { order += "a" })
 	r.burst(0, 1, nil)
 	want(t, "order", order, "ba")

@@ -39,7 +39,6 @@ type Store struct {
 	unsent []*Log
 
 	sessions []*session
-	fetches  uint64
 	// woken holds waiting fetches that have something new to look at.
 	woken []*session
 }
@@ -102,7 +101,9 @@ func (s *Store) Flush() {
 	s.unsent = s.unsent[:0]
 	// Like Kafka's purgatory, answer the fetch that has waited longest first.
 	if len(s.woken) > 1 {
-		slices.SortFunc(s.woken, func(f, g *session) int { return cmp.Compare(f.arrival, g.arrival) })
+		slices.SortFunc(s.woken, func(f, g *session) int {
+			return cmp.Or(cmp.Compare(f.arrived, g.arrived), cmp.Compare(f.maxWait.Rank(), g.maxWait.Rank()))
+		})
 	}
 	for _, f := range s.woken {
 		f.woken = false

@@ -59,6 +59,7 @@ func newAsync(c *Consumer) *async {
 	}
 	m := &async{Consumer: c, id: protocol.MemberID(base64.RawURLEncoding.EncodeToString(uuid)), last: sim.Never}
 	m.timer = c.env.Process.NewTimer(m.tick)
+	m.timer.SetRank(c.env.Process.NewRank(sim.Heartbeats))
 	return m
 }
 
@@ -154,12 +155,12 @@ func (m *async) heartbeat(epoch int32, cause sim.EventID) *protocol.ConsumerGrou
 	return req
 }
 
-func (m *async) sendHeartbeat() {
+func (m *async) sendHeartbeat() *protocol.ConsumerGroupHeartbeat {
 	req, routine, round := m.heartbeat(m.epoch, m.urgent), m.urgent == 0, m.round
 	if m.told != m.subscribed.changed {
 		m.told, req.Cause = m.subscribed.changed, max(req.Cause, m.subscribed.changed)
 	}
-	req.OwnedOmitted, m.reported = m.reported, true
+	req.Routine, req.OwnedOmitted, m.reported = routine, m.reported, true
 	m.inFlight, m.urgent, m.last = true, 0, m.now()
 	m.askCoordinator(req, m.cfg.RequestTimeout, func() {
 		if m.inFlight = false; m.beating() && m.round == round {
@@ -168,9 +169,11 @@ func (m *async) sendHeartbeat() {
 		m.tick()
 		// poll() never waits past the time of the next heartbeat.
 		if routine && req.Err == protocol.None {
+			m.rest.quietBeats++
 			m.wake()
 		}
 	})
+	return req
 }
 
 func (m *async) heartbeatAnswered(req *protocol.ConsumerGroupHeartbeat) {

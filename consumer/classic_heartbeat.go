@@ -25,6 +25,7 @@ type heartbeats struct {
 
 func (m *classic) initHeartbeats() {
 	m.beats.timer, m.beats.last = m.env.Process.NewTimer(m.tick), sim.Never
+	m.beats.timer.SetRank(m.env.Process.NewRank(sim.Heartbeats))
 }
 
 func (m *classic) beating() bool {
@@ -82,7 +83,7 @@ func (m *classic) sendHeartbeat() {
 	b := &m.beats
 	req := b.spare
 	if b.spare = nil; req == nil {
-		req = &protocol.Heartbeat{}
+		req = &protocol.Heartbeat{Call: protocol.Call{Routine: true}}
 		req.OnReply = func() { m.heartbeatAnswered(req) }
 	}
 	req.Membership = m.identity(m.id, m.generation)
@@ -92,6 +93,7 @@ func (m *classic) sendHeartbeat() {
 
 func (m *classic) heartbeatAnswered(req *protocol.Heartbeat) {
 	b := &m.beats
+	m.rest.quietBeats++
 	m.noteCoordinatorReply(&req.Call)
 	switch req.Err {
 	case protocol.None, protocol.RebalanceInProgress:

@@ -74,7 +74,7 @@ func (c *Consumer) commitOnce(offsets []protocol.Offset, done func(f *Failure, e
 	a := c.commits.spare
 	if c.commits.spare = nil; a == nil {
 		a = &attempt{}
-		a.req.OnReply = func() { c.commitAnswered(a) }
+		a.req.Routine, a.req.OnReply = true, func() { c.commitAnswered(a) }
 	}
 	a.req.Membership, a.req.Offsets, a.done = who, offsets, done
 	c.coordinator.conn.Send(&a.req, c.cfg.RequestTimeout)

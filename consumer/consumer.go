@@ -60,7 +60,7 @@ type Record struct {
 // Consumer is one KafkaConsumer. The fields that every pass of poll() reads are
 // kept together, which matters with thousands of consumers.
 type Consumer struct {
-	idle   idling
+	rest   rest
 	poll   poller
 	member membership
 	nodes  []*node
@@ -84,6 +84,12 @@ type membership interface {
 	advance(firstPass bool) progress
 	// steady reports whether advance, run again, would only restart the poll timer.
 	steady() bool
+	// habit describes the heartbeats to come, and reports whether they are all alike.
+	habit() (pulse, protocol.Habit, bool)
+	// beatReturned accounts for the last heartbeat that a rest left out whole,
+	// and beatAgain sends the one after it.
+	beatReturned(sent sim.Time, every time.Duration)
+	beatAgain()
 	// committer returns who the client would commit as, or why it cannot.
 	committer() (protocol.Membership, *Failure)
 	// committing is told once the application has handed over a commit.
@@ -106,7 +112,7 @@ func New(env Env, cfg config.Consumer) (*Consumer, *Failure) {
 		f.Cause = env.Client.Started
 		return nil, f
 	}
-	c := &Consumer{env: env, cfg: cfg, name: env.Client.Name, idle: idling{process: env.Process}}
+	c := &Consumer{env: env, cfg: cfg, name: env.Client.Name}
 	c.initNodes()
 	c.initMetadata()
 	c.initCoordinator()
@@ -143,6 +149,7 @@ func (c *Consumer) identity(id protocol.MemberID, generation int32) protocol.Mem
 
 // View copies out the client's state.
 func (c *Consumer) View() view.Client {
+	c.env.Process.Rouse()
 	v := view.Client{
 		Protocol:        c.cfg.Protocol,
 		State:           view.Standalone,

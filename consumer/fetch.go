@@ -40,7 +40,7 @@ func (c *Consumer) sendFetches() {
 
 func (n *node) sendFetch(same bool) {
 	f := &n.fetcher
-	f.req.Same, f.inFlight = same, true
+	f.req.Same, f.req.Routine, f.inFlight = same, true, true
 	n.conn.Send(f.req, f.timeout)
 }
 
@@ -92,9 +92,6 @@ func (c *Consumer) buildFetch(n *node) bool {
 
 func (c *Consumer) fetched(n *node) {
 	f, req := &n.fetcher, n.fetcher.req
-	if req.Err == protocol.None && len(req.Reply) == 0 && c.fetchAgain(n) {
-		return
-	}
 	f.inFlight = false
 	c.noteReply(n, req.Err)
 	if req.Err != protocol.None {

@@ -57,6 +57,7 @@ func (a *alarm) Fire() { (*Consumer)(a).wake() }
 
 func (c *Consumer) initPoll() {
 	c.poll.timer = c.env.Process.TimerFor((*alarm)(c))
+	c.poll.timer.SetRank(c.env.Process.NewRank(sim.Polls))
 	c.poll.retry = c.env.Process.NewTimer(c.wake)
 	c.poll.last = c.now()
 }
@@ -111,7 +112,7 @@ func (c *Consumer) resumePass() {
 
 func (c *Consumer) pass() {
 	p := &c.poll
-	p.waiting, c.idle.wakeup = false, 0
+	p.waiting = false
 	if p.forRecords {
 		p.forRecords = false
 		if c.takeRecords() || c.timedOut() {
@@ -143,14 +144,16 @@ func (c *Consumer) awaitRecords(restless bool) {
 	}
 	until := sim.Never
 	if c.cfg.AutoCommit && !c.commits.suspended {
-		until = max(c.commits.due, now+shortestWait)
+		if until = c.commits.due; until <= now {
+			until = now + shortestWait
+		}
 	}
 	if !p.looping || restless {
 		until = min(until, p.turnEnd)
 	}
 	p.waiting = true
 	if p.timer.Set(until); p.looping && !restless {
-		c.noteIdle()
+		c.tryRest()
 	}
 }
 
@@ -190,7 +193,7 @@ func (c *Consumer) takeRecords() bool {
 
 func (c *Consumer) endPoll(records []Record, failure *Failure) {
 	p, done := &c.poll, c.poll.done
-	p.done, p.again, p.resumed = nil, false, false
+	p.done, p.again, p.resumed, c.rest.quietBeats = nil, false, false, 0
 	p.timer.Stop()
 	done(records, failure)
 }
@@ -204,6 +207,7 @@ func (c *Consumer) throw(f *Failure) progress {
 // wake ends poll()'s sleep, as any reply does in the classic client.
 func (c *Consumer) wake() {
 	if c.poll.waiting {
+		c.env.Process.Rouse()
 		c.catchUp(c.now())
 		c.drive()
 	}
@@ -211,6 +215,7 @@ func (c *Consumer) wake() {
 
 // wakeAtTurnEnd makes sure of a pass when the present poll() times out.
 func (c *Consumer) wakeAtTurnEnd() {
+	c.env.Process.Rouse()
 	if p := &c.poll; p.waiting {
 		c.catchUp(c.awakeUntil())
 		p.timer.SetEarlier(p.turnEnd)

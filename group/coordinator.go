@@ -30,7 +30,7 @@ type Env struct {
 	// Topics returns the same slice, sorted by name, until something changes.
 	Topics    func() []protocol.TopicMetadata
 	Assignors map[string]assignors.Assignor
-	// OnCommit hears of every offset that is stored or deleted. It may be nil.
+	// OnCommit hears of every offset that is changed or deleted. It may be nil.
 	OnCommit func(protocol.Commit)
 }
 
@@ -45,6 +45,8 @@ type Coordinator struct {
 	// producers is keyed by transactional.id.
 	producers map[string]*producer
 	topics    topicImage
+	// resting counts the rests of all groups.
+	resting int
 }
 
 // New returns a coordinator without groups.

@@ -78,6 +78,7 @@ type member struct {
 func (g *group) addMember(p *profile) *member {
 	m := &member{profile: p, heard: g.now(), assignment: assignment{state: view.MemberStable}}
 	m.session = g.env.Clock.NewTimer(func() { g.sessionEnded(m) })
+	m.session.SetRank(g.env.Clock.NewRank(sim.Timeouts))
 	m.deadline = g.env.Clock.NewTimer(func() { g.consumer.deadlinePassed(m) })
 	g.members.add(m)
 	return m
@@ -85,6 +86,7 @@ func (g *group) addMember(p *profile) *member {
 
 // forget takes a member off the roster, with no further consequence.
 func (g *group) forget(m *member, cause sim.EventID) {
+	g.rouse()
 	m.stopTimers()
 	g.members.remove(m)
 	g.departed[m.id] = cause

@@ -99,8 +99,10 @@ func (g *group) commit(offsets []protocol.Offset, by *protocol.Client, p *produc
 			r.producer = p.enlist(g.shard)
 		}
 		if log.append(&r, g, offsetCommit, o.Topic); p == nil {
-			c.load(&r)
-			g.notify(*o, by)
+			moved := c.offset != o.Offset
+			if c.load(&r); moved {
+				g.notify(*o, by)
+			}
 		}
 	}
 	return err

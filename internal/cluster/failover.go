@@ -243,7 +243,7 @@ func (c *Cluster) moveLeaders(to protocol.BrokerID, m move, e trace.Event) {
 	for _, l := range m.logs {
 		l.SetLeader(to, moved)
 	}
-	c.metadata = nil
+	c.metadataChanged()
 	c.store.Flush()
 	for _, p := range m.offsets {
 		if c.isUp(c.offsetsLeaders[p].leader) {

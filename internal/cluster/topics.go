@@ -88,7 +88,8 @@ func (c *Cluster) grow(t *broker.Topic, to int) {
 	for p := len(t.Logs); p < to; p++ {
 		t.AddPartition(c.electLeader(int(t.ID) + p))
 	}
-	c.metadata, c.partitions = nil, nil
+	c.partitions = nil
+	c.metadataChanged()
 }
 
 // announce emits topic-changed for a topic's partitions from a number up.
@@ -98,7 +99,14 @@ func (c *Cluster) announce(t *broker.Topic, from int, e trace.Event) {
 		e.Partitions = append(e.Partitions, l.Partition())
 	}
 	c.topicChanged[t.ID] = c.env.Trace.Emit(e)
-	c.metadata = nil
+	c.metadataChanged()
+}
+
+func (c *Cluster) metadataChanged() {
+	// The scenario's own topics are there before the coordinator.
+	if c.metadata = nil; c.coordinator != nil {
+		c.coordinator.TopicsChanged()
+	}
 }
 
 func (c *Cluster) createTopic(declared spec.Topic, cause sim.EventID) {

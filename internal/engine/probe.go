@@ -12,8 +12,9 @@ import (
 type Probe func(now sim.Time, request protocol.Request, serve func())
 
 // Inspect sets a probe, and returns the cluster for the checker to read.
+// No client rests from then on.
 func (r *Run) Inspect(probe Probe) *cluster.Cluster {
-	r.network.Server = probed{r.network.Server, &r.clock, probe}
+	r.network.Server, r.network.Keeper = probed{r.network.Server, &r.clock, probe}, nil
 	return r.cluster
 }
 

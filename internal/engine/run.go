@@ -88,7 +88,6 @@ func New(s *spec.Scenario, options Options) *Run {
 	r.ledger = ledger.New(ledger.Env{Clock: &r.clock, Trace: r.trace, Keys: &r.keys, Logs: r.log})
 	if options.Keep {
 		r.kept = newArchive(r)
-		r.network.Tap = r.kept.tap
 	}
 
 	// The ledger reads the cluster's logs, so it hears of the offsets that the
@@ -107,7 +106,10 @@ func New(s *spec.Scenario, options Options) *Run {
 	if options.Records {
 		env.OnProduce = r.produced
 	}
-	r.cluster = cluster.New(env)
+	if r.cluster = cluster.New(env); options.Keep {
+		// Every message is wanted, so none can be left out.
+		r.network.Tap, r.network.Keeper = r.kept.tap, nil
+	}
 	for _, g := range s.Groups {
 		r.declare(g)
 	}

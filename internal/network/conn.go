@@ -22,7 +22,11 @@ type Conn struct {
 	flight   []exchange
 	answered int
 	serving  bool
-	broker   protocol.BrokerID
+	// resting is set while the client will answer an empty fetch with the same
+	// again, and kept once the broker has taken that over.
+	resting bool
+	kept    protocol.KeptFetch
+	broker  protocol.BrokerID
 	// slot is flight's memory while there is one request at a time, as there mostly is.
 	slot [1]exchange
 }
@@ -46,9 +50,19 @@ type exchange struct {
 	due, deadline sim.Time
 }
 
+// travel sets the timer of the exchange's next hop.
+func (x *exchange) travel(hop *sim.Timer) {
+	if x.call.Routine {
+		hop.Set(x.due)
+	} else {
+		hop.SetUnranked(x.due)
+	}
+}
+
 // Send sends a request. If no reply comes within timeout the client closes the
 // connection, and everything on it fails with NetworkException.
 func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
+	c.process.Rouse()
 	now, call := c.net.clock.Now(), req.Header()
 	call.From, call.Err, call.ReplyCause = c.client, protocol.None, 0
 	if call.Cause == 0 {
@@ -64,7 +78,7 @@ func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
 		c.net.Tap(req, c.broker, false)
 	}
 	if len(c.flight) == c.answered+1 {
-		c.arrival.Set(now + c.link.latency)
+		x.travel(&c.arrival)
 	}
 }
 
@@ -81,18 +95,20 @@ func (c *Conn) arrive() {
 	}
 	x := &c.flight[c.answered]
 	c.serving, x.call.Route = true, c
-	c.net.Server.Serve(c.broker, x.req)
+	if c.net.Server.Serve(c.broker, x.req); c.resting && c.serving {
+		c.keepFetch()
+	}
 }
 
 // Answered starts a reply on its way back.
 func (c *Conn) Answered(*protocol.Call) {
-	due := c.net.clock.Now() + c.link.latency
-	c.flight[c.answered].due, c.serving = due, false
+	x := &c.flight[c.answered]
+	x.due, c.serving = c.net.clock.Now()+c.link.latency, false
 	if c.answered++; c.answered == 1 {
-		c.delivery.Set(due)
+		x.travel(&c.delivery)
 	}
 	if c.answered < len(c.flight) {
-		c.arrival.Set(c.flight[c.answered].due)
+		c.flight[c.answered].travel(&c.arrival)
 	}
 }
 
@@ -107,7 +123,7 @@ func (c *Conn) deliver() {
 		c.flight = c.flight[1:]
 	}
 	if c.answered--; c.answered > 0 {
-		c.delivery.Set(c.flight[0].due)
+		c.flight[0].travel(&c.delivery)
 	}
 	if len(c.flight) == 0 {
 		c.timeout.Stop()

@@ -29,6 +29,8 @@ type Network struct {
 	Server Server
 	// Tap may be nil. It only observes.
 	Tap Tap
+	// Keeper may be nil, and then no client rests.
+	Keeper protocol.Keeper
 
 	clock *sim.Clock
 	links map[string]*link
@@ -41,6 +43,8 @@ type Network struct {
 type link struct {
 	latency time.Duration
 	cutBy   sim.EventID
+	// rested is the process that last went to rest on it, or nil.
+	rested *sim.Process
 }
 
 // New returns a healthy network with brokers numbered from 1.
@@ -62,11 +66,11 @@ func (n *Network) link(consumer string) *link {
 
 // Delay adds latency each way between a consumer and the brokers. Zero ends it.
 func (n *Network) Delay(consumer string, extra time.Duration) {
-	n.link(consumer).latency = Latency + extra
+	n.link(consumer).changing().latency = Latency + extra
 }
 
 // Cut silences a consumer's link. Nobody is told: requests just time out.
-func (n *Network) Cut(consumer string, cause sim.EventID) { n.link(consumer).cutBy = cause }
+func (n *Network) Cut(consumer string, cause sim.EventID) { n.link(consumer).changing().cutBy = cause }
 
 // Heal ends a cut. Connections that outlived it deliver what they hold, as TCP does.
 func (n *Network) Heal(consumer string) {
@@ -90,6 +94,7 @@ func (n *Network) BrokerDown(id protocol.BrokerID, cause sim.EventID) {
 	n.down[id] = cause
 	for _, c := range n.live() {
 		if c.broker == id {
+			c.process.Rouse()
 			c.reset(cause)
 		}
 	}
@@ -111,6 +116,9 @@ func (n *Network) Dial(process *sim.Process, client *protocol.Client, broker pro
 	c.arrival = n.clock.TimerFor((*onArrival)(c))
 	c.delivery = process.TimerFor((*onDelivery)(c))
 	c.timeout = process.TimerFor((*onTimeout)(c))
+	c.arrival.SetRank(n.clock.NewRank(sim.Hops))
+	c.delivery.SetRank(n.clock.NewRank(sim.Hops))
+	c.timeout.SetRank(n.clock.NewRank(sim.Timeouts))
 	if len(n.conns) == cap(n.conns) {
 		n.conns = slices.Grow(n.live(), len(n.conns))
 	}

@@ -54,6 +54,9 @@ type Call struct {
 	Cause sim.EventID
 	// OnReply runs in the client's process.
 	OnReply func()
+	// Routine marks what an idle client sends over and over, and the replies
+	// that bring no records. Such messages travel by sim.Rank.
+	Routine bool
 
 	// Err is the reply's error code.
 	Err ErrorCode

@@ -8,7 +8,7 @@ type Process struct {
 	clock    *Clock
 	dead     bool
 	frozenAt Time // Never while running
-	wakeups  uint64
+	resting  Resting
 	thaw     *Timer
 	held     []entry
 	onThaw   []func(frozenAt Time)
@@ -39,11 +39,9 @@ func (p *Process) After(d time.Duration, fire func()) *Timer {
 	return t
 }
 
-// Wakeups counts how often a timer of the process has come due, or it has thawed.
-func (p *Process) Wakeups() uint64 { return p.wakeups }
-
 // Kill ends the process: none of its timers fires again.
 func (p *Process) Kill() {
+	p.Rouse()
 	p.dead, p.held = true, nil
 	p.thaw.Stop()
 }
@@ -54,6 +52,7 @@ func (p *Process) Dead() bool { return p.dead }
 // Freeze holds the process's timers for d. Those that fell due meanwhile then
 // fire in their order. Overlapping freezes last until the later end.
 func (p *Process) Freeze(d time.Duration) {
+	p.Rouse()
 	end := Add(p.clock.now, d)
 	if p.frozenAt == Never {
 		p.frozenAt = p.clock.now
@@ -73,9 +72,9 @@ func (p *Process) OnThaw(f func(frozenAt Time)) { p.onThaw = append(p.onThaw, f)
 
 // admit reports whether a due timer may fire, and holds it if it has to wait.
 func (p *Process) admit(t *Timer) bool {
-	p.wakeups++
+	p.Rouse()
 	if p.frozenAt != Never && !p.dead {
-		p.held = append(p.held, entry{seq: t.seq, timer: t})
+		p.held = append(p.held, entry{t.at, t.turn, t})
 	}
 	return p.frozenAt == Never && !p.dead
 }
@@ -83,10 +82,9 @@ func (p *Process) admit(t *Timer) bool {
 func (p *Process) resume() {
 	since, held := p.frozenAt, p.held
 	p.frozenAt, p.held = Never, nil
-	p.wakeups++
 	for _, e := range held {
-		if e.timer.seq == e.seq {
-			e.timer.Set(p.clock.now)
+		if e.current() {
+			e.timer.SetUnranked(p.clock.now)
 		}
 	}
 	for _, f := range p.onThaw {

@@ -7,19 +7,22 @@ import (
 
 type entry struct {
 	at    Time
-	seq   uint64
+	turn  turn
 	timer *Timer
 }
+
+// current reports whether the timer is still set as it was for this entry.
+func (e entry) current() bool { return e.timer.turn == e.turn && e.timer.at == e.at }
 
 // precedes returns 1 if e is due before f, and else 0. It has no branch for the
 // processor to guess wrongly.
 func (e entry) precedes(f entry) uint64 {
-	_, borrow := bits.Sub64(e.seq, f.seq, 0)
+	_, borrow := bits.Sub64(uint64(e.turn), uint64(f.turn), 0)
 	_, borrow = bits.Sub64(uint64(e.at), uint64(f.at), borrow)
 	return borrow
 }
 
-func (e entry) before(f entry) bool { return e.at < f.at || e.at == f.at && e.seq < f.seq }
+func (e entry) before(f entry) bool { return e.at < f.at || e.at == f.at && e.turn < f.turn }
 
 // queue is a priority queue that profits from repetition. Timers set the same
 // time ahead come due in the order in which they were set, so each order of

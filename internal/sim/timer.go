@@ -1,0 +1,83 @@
+package sim
+
+import "time"
+
+// NewTimer returns a stopped timer that calls fire when it is due.
+func (c *Clock) NewTimer(fire func()) *Timer { return &Timer{clock: c, handler: handlerFunc(fire)} }
+
+// TimerFor is NewTimer for a timer that is a field of its handler. With
+// thousands of clients, keeping the two together in memory is much faster.
+func (c *Clock) TimerFor(h Handler) Timer { return Timer{clock: c, handler: h} }
+
+// A Handler is what a timer calls.
+type Handler interface{ Fire() }
+
+type handlerFunc func()
+
+func (f handlerFunc) Fire() { f() }
+
+// After calls fire once, d from now. Hot paths reuse a Timer instead.
+func (c *Clock) After(d time.Duration, fire func()) *Timer {
+	t := c.NewTimer(fire)
+	t.SetAfter(d)
+	return t
+}
+
+// A Timer calls a function at an instant, and can be set any number of times.
+// Stopping or postponing it costs no queue work, which suits timeouts.
+type Timer struct {
+	clock   *Clock
+	process *Process
+	handler Handler
+	at      Time
+	turn    turn // zero while stopped
+
+	queuedAt   Time
+	queuedTurn turn // zero while no queue entry stands for the timer
+	rank       Rank
+}
+
+// A turn orders the timers of one instant.
+type turn uint64
+
+// Set makes the timer due at the given instant, or now if that has passed.
+func (t *Timer) Set(at Time) { t.set(at, t.rank) }
+
+// SetUnranked is Set as if the timer had no rank.
+func (t *Timer) SetUnranked(at Time) { t.set(at, 0) }
+
+func (t *Timer) set(at Time, rank Rank) {
+	if at == Never {
+		t.Stop()
+		return
+	}
+	c := t.clock
+	if t.at, t.turn = max(at, c.now), turn(rank); rank == 0 {
+		c.last++
+		t.turn = c.last
+	}
+	if t.queuedTurn == 0 || t.at < t.queuedAt || t.at == t.queuedAt && t.turn < t.queuedTurn {
+		c.enqueue(t)
+	}
+}
+
+// SetAfter makes the timer due d from now.
+func (t *Timer) SetAfter(d time.Duration) { t.Set(Add(t.clock.now, d)) }
+
+// SetEarlier is Set, unless the timer is already due by then.
+func (t *Timer) SetEarlier(at Time) {
+	if at < t.Due() {
+		t.Set(at)
+	}
+}
+
+// Stop cancels the timer.
+func (t *Timer) Stop() { t.turn = 0 }
+
+// Due returns when the timer fires, or Never if it is stopped.
+func (t *Timer) Due() Time {
+	if t.turn == 0 {
+		return Never
+	}
+	return t.at
+}
