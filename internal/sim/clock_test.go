@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// The queue's lanes and lazy cancelling must behave as one sorted list does.
+// The queue's parts and lazy cancelling must behave as one sorted list does.
 func TestTimersFireAsASortedListWould(t *testing.T) {
 	type due struct {
 		at         Time
@@ -18,12 +18,16 @@ func TestTimersFireAsASortedListWould(t *testing.T) {
 		fired  []due
 		timers []*Timer
 	)
+	const steps, firstRanked = 50000, 30
 	for i := range 40 {
 		timers = append(timers, clock.NewTimer(func() { fired = append(fired, due{at: clock.Now(), timer: i}) }))
+		if i >= firstRanked {
+			timers[i].SetRank(clock.NewRank(Hops))
+		}
 	}
 	pending, random := map[int]due{}, NewRand(1, "test")
-	delays := []time.Duration{0, 250 * time.Microsecond, time.Millisecond, 3 * time.Millisecond, 50 * time.Millisecond, 500 * time.Millisecond, 3 * time.Second, time.Minute}
-	for step := range 20000 {
+	delays := []time.Duration{0, 250 * time.Microsecond, time.Millisecond, 3 * time.Millisecond, 50 * time.Millisecond, 500 * time.Millisecond, 3 * time.Second, slots * slotLength, 8500 * time.Millisecond, time.Minute}
+	for step := range steps {
 		i, delay := random.IntN(len(timers)), delays[random.IntN(len(delays))]
 		switch random.IntN(6) {
 		case 0:
@@ -50,6 +54,9 @@ func TestTimersFireAsASortedListWould(t *testing.T) {
 		default:
 			timers[i].SetAfter(delay)
 			pending[i] = due{clock.Now() + delay, step, i}
+			if i >= firstRanked {
+				pending[i] = due{clock.Now() + delay, steps + i, i}
+			}
 		}
 	}
 }

@@ -1,9 +1,6 @@
 package sim
 
-import (
-	"math/bits"
-	"time"
-)
+import "math/bits"
 
 type entry struct {
 	at    Time
@@ -24,80 +21,66 @@ func (e entry) precedes(f entry) uint64 {
 
 func (e entry) before(f entry) bool { return e.at < f.at || e.at == f.at && e.turn < f.turn }
 
-// queue is a priority queue that profits from repetition. Timers set the same
-// time ahead come due in the order in which they were set, so each order of
-// magnitude has a plain list, and only what would break its order goes to a heap.
-//
-// Lane 0 has the network's hops, which are most of all entries.
+// queue is a priority queue in four parts. Most entries are the network's hops,
+// which come due in the order in which they were set, so a plain list holds them.
+// The rest wait unsorted in a wheel, and are sorted a slot at a time.
 type queue struct {
-	lanes [lanes]lane
-	heap  heap
-	// slow is the first entry outside lane 0, or nil. It is in lane slowLane,
-	// or in the heap if that is zero.
-	slow     *entry
-	slowLane int
-}
-
-// Lanes end at about 2 ms, 17 ms, 134 ms, 1 s and 9 s.
-const (
-	lanes         = 5
-	firstLaneBits = 21
-	bitsPerLane   = 3
-)
-
-func laneFor(ahead time.Duration) int {
-	return (bits.Len64(uint64(ahead)>>firstLaneBits) + bitsPerLane - 1) / bitsPerLane
+	hops lane
+	// near holds the rest up to the end of slot cursor, the wheel those of the
+	// slots that follow, and far those that were beyond it when they were set.
+	near, far heap
+	cursor    int64
+	wheel     wheel
 }
 
 // first returns the entry that is due first, or nil. It is valid until the queue changes.
 func (q *queue) first() *entry {
-	if fast := q.lanes[0].first(); fast != nil && (q.slow == nil || fast.before(*q.slow)) {
-		return fast
+	hop := q.hops.first()
+	if len(q.near) == 0 && (hop != nil && slotOf(hop.at) <= q.cursor || !q.advance()) {
+		return hop
 	}
-	return q.slow
+	if hop != nil && hop.before(q.near[0]) {
+		return hop
+	}
+	return &q.near[0]
+}
+
+// advance moves the next slot's entries to near, and reports whether there was one.
+func (q *queue) advance() bool {
+	slot := q.wheel.next(q.cursor)
+	if len(q.far) > 0 && slotOf(q.far[0].at) <= slot {
+		slot = slotOf(q.far[0].at)
+		for len(q.far) > 0 && slotOf(q.far[0].at) == slot {
+			q.near.push(q.far[0])
+			q.far.drop()
+		}
+	} else if slot == noSlot {
+		return false
+	}
+	q.cursor = slot
+	q.wheel.drain(slot, &q.near)
+	return true
 }
 
 // drop removes the entry that first returned.
 func (q *queue) drop(first *entry) {
-	switch {
-	case first != q.slow:
-		q.lanes[0].drop()
-		return
-	case q.slowLane == 0:
-		q.heap.drop()
-	default:
-		q.lanes[q.slowLane].drop()
+	if len(q.near) > 0 && first == &q.near[0] {
+		q.near.drop()
+	} else {
+		q.hops.drop()
 	}
-	q.findSlow()
-}
-
-func (q *queue) findSlow() {
-	var slow *entry
-	if q.slowLane = 0; len(q.heap) > 0 {
-		slow = &q.heap[0]
-	}
-	for i := 1; i < lanes; i++ {
-		if e := q.lanes[i].first(); e != nil && (slow == nil || e.before(*slow)) {
-			slow, q.slowLane = e, i
-		}
-	}
-	q.slow = slow
 }
 
 func (q *queue) push(e entry, now Time) {
-	i := laneFor(e.at - now)
-	if i == 0 && q.lanes[0].takes(e) {
-		q.lanes[0].push(e)
-		return
-	}
-	// Growing a list can move it, so slow is renewed if it points into that one.
-	earliest := q.slow == nil || e.before(*q.slow)
-	if i < lanes && q.lanes[i].takes(e) {
-		if q.lanes[i].push(e); earliest || i == q.slowLane {
-			q.slow, q.slowLane = q.lanes[i].first(), i
-		}
-	} else if q.heap.push(e); earliest || q.slowLane == 0 {
-		q.slow, q.slowLane = &q.heap[0], 0
+	switch slot := slotOf(e.at); {
+	case e.at-now < slotLength && q.hops.takes(e):
+		q.hops.push(e)
+	case slot <= q.cursor:
+		q.near.push(e)
+	case slot-q.cursor < slots:
+		q.wheel.add(slot, e)
+	default:
+		q.far.push(e)
 	}
 }
 
