@@ -29,8 +29,10 @@ type partition struct {
 	rank  int64
 	cause sim.EventID
 	// chunks counts its entries in the buffer.
-	chunks   int32
-	hash     int32
+	chunks int32
+	hash   int32
+	// place is its index in the assignment.
+	place    int32
 	state    fetchState
 	hasEpoch bool
 
@@ -104,7 +106,7 @@ func (c *Consumer) hold(names []protocol.TopicPartition, cause sim.EventID) {
 			p.startedFrom = protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
 			c.locate(p)
 		}
-		p.revoking = false
+		p.revoking, p.place = false, int32(i)
 		a.moveToBack(p)
 		a.sorted[i], a.byName[name] = p, p
 	}

@@ -81,7 +81,11 @@ func (c *Consumer) collect() (records []Record, moved bool, failure *Failure) {
 		}
 		p.chunks--
 	}
-	b.chunks = append(b.chunks[:copy(b.chunks, b.chunks[taken:])], paused...)
+	if taken == len(b.chunks) && paused == nil {
+		b.chunks = b.chunks[:0]
+	} else {
+		b.chunks = append(b.chunks[:copy(b.chunks, b.chunks[taken:])], paused...)
+	}
 	if moved {
 		// What came before a bad record is returned; the next poll throws.
 		return b.inHashOrder(), true, nil
@@ -105,7 +109,7 @@ func (c *Consumer) read(ch *chunk) (used bool, failure *Failure) {
 			failure = poisoned(p, id)
 			break
 		}
-		b.records = append(b.records, Record{id, r.Key, r.Timestamp})
+		b.records = append(b.records, Record{id, r.Key, p.place, r.Timestamp})
 	}
 	if ch.From > p.offset {
 		p.offset, p.hasEpoch = ch.From, true

@@ -53,7 +53,9 @@ type Failure struct {
 // Record is what poll() returns.
 type Record struct {
 	protocol.RecordID
-	Key       protocol.Key
+	Key protocol.Key
+	// Place is the partition's index in Assignment.
+	Place     int32
 	Timestamp sim.Time
 }
 

@@ -113,14 +113,16 @@ func (c *Consumer) fetched(n *node) {
 
 // moveBufferedToBack gives partitions that got nothing first call on the next fetch.
 func (c *Consumer) moveBufferedToBack() {
+	if len(c.buffer.chunks) == 1 {
+		c.held.moveToBack(c.buffer.chunks[0].partition)
+		return
+	}
 	var few [16]*partition
 	buffered := few[:0]
 	for i := range c.buffer.chunks {
 		buffered = append(buffered, c.buffer.chunks[i].partition)
 	}
-	if len(buffered) > 1 {
-		slices.SortFunc(buffered, func(p, q *partition) int { return cmp.Compare(p.rank, q.rank) })
-	}
+	slices.SortFunc(buffered, func(p, q *partition) int { return cmp.Compare(p.rank, q.rank) })
 	for _, p := range buffered {
 		c.held.moveToBack(p)
 	}

@@ -3,6 +3,7 @@ package app
 import (
 	"slices"
 
+	"github.com/kafkasim/kafkasim/consumer"
 	"github.com/kafkasim/kafkasim/internal/ledger"
 	"github.com/kafkasim/kafkasim/internal/offsetset"
 	"github.com/kafkasim/kafkasim/internal/protocol"
@@ -81,18 +82,21 @@ func (a *App) find(tp protocol.TopicPartition) *partition {
 
 // hold returns the state of an assigned partition, which is new if need be.
 func (a *App) hold(tp protocol.TopicPartition) *partition {
-	// Among a few, comparing numbers first beats a search that compares topics.
-	for i := range a.heldNames[:min(len(a.heldNames), 16)] {
-		if name := &a.heldNames[i]; name.Partition == tp.Partition && name.Topic == tp.Topic {
-			return a.held[i]
-		}
-	}
 	i, ok := slices.BinarySearchFunc(a.heldNames, tp, protocol.TopicPartition.Compare)
 	if !ok {
 		a.held = slices.Insert(a.held, i, &partition{tp: tp, claim: a.account.Hold(tp), ack: protocol.NoOffset})
 		a.heldNames = slices.Insert(a.heldNames, i, tp)
 	}
 	return a.held[i]
+}
+
+// holder is hold for a record's partition, which nearly always has the same
+// place here as in the consumer.
+func (a *App) holder(r *consumer.Record) *partition {
+	if int(r.Place) < len(a.held) && a.held[r.Place].tp == r.TopicPartition {
+		return a.held[r.Place]
+	}
+	return a.hold(r.TopicPartition)
 }
 
 func (a *App) heldAmong(tps []protocol.TopicPartition) []*partition {

@@ -35,7 +35,7 @@ func (a *App) beginBatch(records []consumer.Record) {
 		for n < len(records) && records[n].Partition == tp.Partition && records[n].Topic == tp.Topic {
 			n++
 		}
-		r := run{partition: a.hold(tp), from: records[0].Offset, to: records[n-1].Offset + 1, records: records[:n]}
+		r := run{partition: a.holder(&records[0]), from: records[0].Offset, to: records[n-1].Offset + 1, records: records[:n]}
 		a.received(r.partition, r.from, r.to, n)
 		if n > room {
 			// The console consumer, too, seeks back over what it will not use.

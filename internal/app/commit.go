@@ -121,7 +121,7 @@ func (a *App) acknowledge(p *partition, offset int64) {
 
 // commitIfDue reports whether the thread has gone into a commit, after which it takes another turn.
 func (a *App) commitIfDue() bool {
-	if !a.commitsLate() {
+	if len(a.orphans) > 0 && !a.commitsLate() {
 		a.buryOrphans()
 	}
 	if !a.commitWanted || a.justCommitted {

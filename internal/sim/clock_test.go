@@ -26,7 +26,7 @@ func TestTimersFireAsASortedListWould(t *testing.T) {
 		}
 	}
 	pending, random := map[int]due{}, NewRand(1, "test")
-	delays := []time.Duration{0, 250 * time.Microsecond, time.Millisecond, 3 * time.Millisecond, 50 * time.Millisecond, 500 * time.Millisecond, 3 * time.Second, slots * slotLength, 8500 * time.Millisecond, time.Minute}
+	delays := []time.Duration{0, 250 * time.Microsecond, time.Millisecond, 3 * time.Millisecond, 50 * time.Millisecond, 500 * time.Millisecond, 3 * time.Second, wheelReach - 1, slots * slotLength, 8500 * time.Millisecond, time.Minute}
 	for step := range steps {
 		i, delay := random.IntN(len(timers)), delays[random.IntN(len(delays))]
 		switch random.IntN(6) {

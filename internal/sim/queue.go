@@ -21,67 +21,57 @@ func (e entry) precedes(f entry) uint64 {
 
 func (e entry) before(f entry) bool { return e.at < f.at || e.at == f.at && e.turn < f.turn }
 
-// queue is a priority queue in four parts. Most entries are the network's hops,
-// which come due in the order in which they were set, so a plain list holds them.
-// The rest wait unsorted in a wheel, and are sorted a slot at a time.
+// queue is a priority queue that seldom has to sort. The network's hops, which
+// are most of all entries, come due in the order in which they were set, and so
+// do most entries that fall in one slot of the wheel. The heap takes the rest.
 type queue struct {
 	hops lane
-	// near holds the rest up to the end of slot cursor, the wheel those of the
-	// slots that follow, and far those that were beyond it when they were set.
-	near, far heap
-	cursor    int64
-	wheel     wheel
+	// slow is the first entry outside hops, or nil. inHeap says where it is.
+	slow   *entry
+	inHeap bool
+	heap   heap
+	wheel  wheel
 }
 
 // first returns the entry that is due first, or nil. It is valid until the queue changes.
 func (q *queue) first() *entry {
-	hop := q.hops.first()
-	if len(q.near) == 0 && (hop != nil && slotOf(hop.at) <= q.cursor || !q.advance()) {
+	if hop := q.hops.first(); hop != nil && (q.slow == nil || hop.before(*q.slow)) {
 		return hop
 	}
-	if hop != nil && hop.before(q.near[0]) {
-		return hop
-	}
-	return &q.near[0]
-}
-
-// advance moves the next slot's entries to near, and reports whether there was one.
-func (q *queue) advance() bool {
-	slot := q.wheel.next(q.cursor)
-	if len(q.far) > 0 && slotOf(q.far[0].at) <= slot {
-		slot = slotOf(q.far[0].at)
-		for len(q.far) > 0 && slotOf(q.far[0].at) == slot {
-			q.near.push(q.far[0])
-			q.far.drop()
-		}
-	} else if slot == noSlot {
-		return false
-	}
-	q.cursor = slot
-	q.wheel.drain(slot, &q.near)
-	return true
+	return q.slow
 }
 
 // drop removes the entry that first returned.
 func (q *queue) drop(first *entry) {
-	if len(q.near) > 0 && first == &q.near[0] {
-		q.near.drop()
-	} else {
+	switch {
+	case first != q.slow:
 		q.hops.drop()
+		return
+	case q.inHeap:
+		q.heap.drop()
+	default:
+		q.wheel.drop()
+	}
+	q.findSlow()
+}
+
+func (q *queue) findSlow() {
+	q.slow = q.wheel.first
+	if q.inHeap = len(q.heap) > 0 && (q.slow == nil || q.heap[0].before(*q.slow)); q.inHeap {
+		q.slow = &q.heap[0]
 	}
 }
 
 func (q *queue) push(e entry, now Time) {
-	switch slot := slotOf(e.at); {
-	case e.at-now < slotLength && q.hops.takes(e):
+	ahead := e.at - now
+	if ahead < slotLength && q.hops.takes(e) {
 		q.hops.push(e)
-	case slot <= q.cursor:
-		q.near.push(e)
-	case slot-q.cursor < slots:
-		q.wheel.add(slot, e)
-	default:
-		q.far.push(e)
+		return
 	}
+	if ahead >= wheelReach || !q.wheel.add(e) {
+		q.heap.push(e)
+	}
+	q.findSlow()
 }
 
 // lane is a sorted list that grows at the back and shrinks at the front.

@@ -55,7 +55,7 @@ func (t *Timer) LastMissed(first Time, period time.Duration) Time {
 	return last
 }
 
-// AsOf calls f with the clock put back, to make up for something that was left
+// AsOf calls f with the clock put back by up to a millisecond, to make up for something that was left
 // out. Any timer that f leaves set must not have been Missed.
 func (c *Clock) AsOf(at Time, f func()) {
 	now := c.now

@@ -1,73 +1,83 @@
 package sim
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
-// A slot lasts about 2 ms, and the wheel about 9 s.
+// A slot lasts about 2 ms, and the wheel about 9 s. Its reach leaves room for
+// the present slot, and for what Clock.AsOf sets in the one before.
 const (
 	slotBits   = 21
 	slotLength = 1 << slotBits
 	slots      = 64 * 64
-	noSlot     = math.MaxInt64
+	wheelReach = (slots - 2) * slotLength
 )
 
-func slotOf(at Time) int64 { return int64(at) >> slotBits }
+func slotOf(at Time) uint64 { return uint64(at) >> slotBits % slots }
 
-// wheel holds entries by slot. They must all lie within one turn of it.
+// wheel holds entries within its reach, in a sorted ring for each slot.
 type wheel struct {
-	// cells holds a linked list for each slot, and one of free cells. A link is an index plus one.
-	cells []cell
-	free  int32
+	// first is the entry that is due first, or nil.
+	first *entry
+	free  *cell
 	// used has a bit for each slot with entries, and usedWords for each word of used that has any.
 	usedWords uint64
 	used      [slots / 64]uint64
-	heads     [slots]int32
+	// last holds each ring by its last cell, after which comes its first.
+	last [slots]*cell
 }
 
 type cell struct {
 	entry
-	next int32
+	next *cell
 }
 
-func (w *wheel) add(slot int64, e entry) {
-	if w.free == 0 {
-		w.cells = append(w.cells, cell{})
-		w.free = int32(len(w.cells))
+// add reports false for an entry that belongs in the middle of its ring.
+func (w *wheel) add(e entry) bool {
+	if w.free == nil {
+		w.free = &cell{}
 	}
-	i, link := uint64(slot)%slots, w.free
-	c := &w.cells[link-1]
-	w.free = c.next
-	c.entry, c.next, w.heads[i] = e, w.heads[i], link
-	w.used[i/64] |= 1 << (i % 64)
-	w.usedWords |= 1 << (i / 64)
+	slot, c := slotOf(e.at), w.free
+	switch last := w.last[slot]; {
+	case last == nil:
+		w.free, c.next, w.last[slot] = c.next, c, c
+		w.used[slot/64] |= 1 << (slot % 64)
+		w.usedWords |= 1 << (slot / 64)
+	case last.before(e):
+		w.free, c.next, last.next, w.last[slot] = c.next, last.next, c, c
+	case e.before(last.next.entry):
+		w.free, c.next, last.next = c.next, last.next, c
+	default:
+		return false
+	}
+	if c.entry = e; w.first == nil || e.before(*w.first) {
+		w.first = &c.entry
+	}
+	return true
 }
 
-// next returns the first slot after a given one that has entries, or noSlot.
-func (w *wheel) next(after int64) int64 {
-	from := uint64(after + 1)
-	if rest := w.used[from%slots/64] >> (from % 64); rest != 0 {
-		return after + 1 + int64(bits.TrailingZeros64(rest))
+// drop removes the first entry.
+func (w *wheel) drop() {
+	slot := slotOf(w.first.at)
+	last := w.last[slot]
+	c := last.next
+	if last.next, c.next, w.free = c.next, w.free, c; c != last {
+		w.first = &last.next.entry
+		return
 	}
-	if w.usedWords == 0 {
-		return noSlot
+	w.last[slot] = nil
+	if w.used[slot/64] &^= 1 << (slot % 64); w.used[slot/64] == 0 {
+		w.usedWords &^= 1 << (slot / 64)
 	}
-	word := from/64 + 1
+	if w.first = nil; w.usedWords != 0 {
+		w.first = &w.last[w.usedAfter(slot)%slots].next.entry
+	}
+}
+
+// usedAfter returns the next slot round the wheel that has entries. There must be one.
+func (w *wheel) usedAfter(slot uint64) uint64 {
+	if rest := w.used[slot/64] >> (slot % 64); rest != 0 {
+		return slot + uint64(bits.TrailingZeros64(rest))
+	}
+	word := slot/64 + 1
 	word += uint64(bits.TrailingZeros64(bits.RotateLeft64(w.usedWords, -int(word%64))))
-	return int64(word*64) + int64(bits.TrailingZeros64(w.used[word%64]))
-}
-
-// drain moves a slot's entries to a heap.
-func (w *wheel) drain(slot int64, to *heap) {
-	i := uint64(slot) % slots
-	for link := w.heads[i]; link != 0; {
-		c := &w.cells[link-1]
-		to.push(c.entry)
-		link, c.next, w.free = c.next, w.free, link
-	}
-	w.heads[i] = 0
-	if w.used[i/64] &^= 1 << (i % 64); w.used[i/64] == 0 {
-		w.usedWords &^= 1 << (i / 64)
-	}
+	return word*64 + uint64(bits.TrailingZeros64(w.used[word%64]))
 }
