@@ -63,11 +63,11 @@ func (c *Clock) RunUntil(end Time) {
 		if e.at != c.now || e.turn > c.fired {
 			c.now, c.fired = e.at, e.turn
 		}
-		t.queuedTurn = 0
+		t.queuedAt = Never
 		if t.process != nil && !t.process.admit(t) {
 			continue
 		}
-		t.turn = 0
+		t.at = Never
 		t.handler.Fire()
 	}
 	if end > c.now {
@@ -81,13 +81,15 @@ func (c *Clock) requeue(e entry) {
 	if t.queuedTurn != e.turn || t.queuedAt != e.at {
 		return
 	}
-	t.queuedTurn = 0
-	if t.turn != 0 {
-		c.enqueue(t)
-	}
+	t.queuedAt = Never
+	c.queueEarlier(t)
 }
 
-func (c *Clock) enqueue(t *Timer) {
+// queueEarlier gives a timer that is due by the instant of its queue entry a new one, if it needs that.
+func (c *Clock) queueEarlier(t *Timer) {
+	if t.at == Never || t.at == t.queuedAt && t.turn >= t.queuedTurn {
+		return
+	}
 	t.queuedAt, t.queuedTurn = t.at, t.turn
 	c.queue.push(entry{t.at, t.turn, t}, c.now)
 }

@@ -25,12 +25,14 @@ func (c *Clock) NewProcess() *Process {
 func (p *Process) Now() Time { return p.clock.now }
 
 // NewTimer returns a stopped timer that belongs to the process.
-func (p *Process) NewTimer(fire func()) *Timer {
-	return &Timer{clock: p.clock, process: p, handler: handlerFunc(fire)}
-}
+func (p *Process) NewTimer(fire func()) *Timer { return new(p.TimerFor(handlerFunc(fire))) }
 
 // TimerFor is Clock.TimerFor for a timer that belongs to the process.
-func (p *Process) TimerFor(h Handler) Timer { return Timer{clock: p.clock, process: p, handler: h} }
+func (p *Process) TimerFor(h Handler) Timer {
+	t := p.clock.TimerFor(h)
+	t.process = p
+	return t
+}
 
 // After calls fire once in the process, d from now.
 func (p *Process) After(d time.Duration, fire func()) *Timer {

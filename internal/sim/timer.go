@@ -3,11 +3,13 @@ package sim
 import "time"
 
 // NewTimer returns a stopped timer that calls fire when it is due.
-func (c *Clock) NewTimer(fire func()) *Timer { return &Timer{clock: c, handler: handlerFunc(fire)} }
+func (c *Clock) NewTimer(fire func()) *Timer { return new(c.TimerFor(handlerFunc(fire))) }
 
 // TimerFor is NewTimer for a timer that is a field of its handler. With
 // thousands of clients, keeping the two together in memory is much faster.
-func (c *Clock) TimerFor(h Handler) Timer { return Timer{clock: c, handler: h} }
+func (c *Clock) TimerFor(h Handler) Timer {
+	return Timer{clock: c, handler: h, at: Never, queuedAt: Never}
+}
 
 // A Handler is what a timer calls.
 type Handler interface{ Fire() }
@@ -29,12 +31,12 @@ type Timer struct {
 	clock   *Clock
 	process *Process
 	handler Handler
-	at      Time
-	turn    turn // zero while stopped
+	at      Time // Never while stopped
+	turn    turn
+	rank    Rank
 
-	queuedAt   Time
-	queuedTurn turn // zero while no queue entry stands for the timer
-	rank       Rank
+	queuedAt   Time // Never while no queue entry stands for the timer
+	queuedTurn turn
 }
 
 // A turn orders the timers of one instant.
@@ -47,17 +49,13 @@ func (t *Timer) Set(at Time) { t.set(at, t.rank) }
 func (t *Timer) SetUnranked(at Time) { t.set(at, 0) }
 
 func (t *Timer) set(at Time, rank Rank) {
-	if at == Never {
-		t.Stop()
-		return
-	}
 	c := t.clock
 	if t.at, t.turn = max(at, c.now), turn(rank); rank == 0 {
 		c.last++
 		t.turn = c.last
 	}
-	if t.queuedTurn == 0 || t.at < t.queuedAt || t.at == t.queuedAt && t.turn < t.queuedTurn {
-		c.enqueue(t)
+	if t.at <= t.queuedAt {
+		c.queueEarlier(t)
 	}
 }
 
@@ -72,12 +70,7 @@ func (t *Timer) SetEarlier(at Time) {
 }
 
 // Stop cancels the timer.
-func (t *Timer) Stop() { t.turn = 0 }
+func (t *Timer) Stop() { t.at = Never }
 
 // Due returns when the timer fires, or Never if it is stopped.
-func (t *Timer) Due() Time {
-	if t.turn == 0 {
-		return Never
-	}
-	return t.at
-}
+func (t *Timer) Due() Time { return t.at }
