@@ -52,6 +52,10 @@ func (p *partition) fetchable() bool {
 	return p.state == fetching && !p.paused && !p.revoking && !p.unsubscribed && !p.gone
 }
 
+func (p *partition) at(offset int64) protocol.RecordID {
+	return protocol.RecordID{TopicPartition: p.TopicPartition, Offset: offset}
+}
+
 func (p *partition) position() int64 {
 	if p.state != fetching {
 		return protocol.NoOffset

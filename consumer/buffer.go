@@ -104,12 +104,14 @@ func (c *Consumer) read(ch *chunk) (used bool, failure *Failure) {
 		if r.Kind == protocol.Marker || r.Kind == protocol.Aborted && c.cfg.ReadCommitted {
 			continue
 		}
-		id := protocol.RecordID{TopicPartition: p.TopicPartition, Offset: ch.From}
-		if c.env.Poison != nil && c.env.Poison(id, r.Key) {
-			failure = poisoned(p, id)
+		if c.env.Poison != nil && c.env.Poison(p.at(ch.From), r.Key) {
+			failure = poisoned(p, p.at(ch.From))
 			break
 		}
-		b.records = append(b.records, Record{id, r.Key, p.place, r.Timestamp})
+		// Filling it in place is much quicker than appending a literal.
+		b.records = append(b.records, Record{})
+		out := &b.records[len(b.records)-1]
+		out.TopicPartition, out.Offset, out.Key, out.Place, out.Timestamp = p.TopicPartition, ch.From, r.Key, p.place, r.Timestamp
 	}
 	if ch.From > p.offset {
 		p.offset, p.hasEpoch = ch.From, true
@@ -152,7 +154,7 @@ func (c *Consumer) fetchFailed(ch *chunk) *Failure {
 		c.requestMetadata()
 		return nil
 	}
-	id, cause := protocol.RecordID{TopicPartition: p.TopicPartition, Offset: p.offset}, cmp.Or(ch.Cause, p.cause)
+	id, cause := p.at(p.offset), cmp.Or(ch.Cause, p.cause)
 	if c.cfg.AutoOffsetReset.Strategy == config.NoReset {
 		return &Failure{
 			Exception: ch.Err.Exception(),

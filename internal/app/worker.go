@@ -13,7 +13,7 @@ import (
 // attempts as the error policy gives it.
 type worker struct {
 	app    *App
-	timer  *sim.Timer
+	timer  sim.Timer
 	onDone func(*worker, outcome)
 	state  workerState
 
@@ -57,14 +57,17 @@ const (
 
 func newWorker(a *App, onDone func(*worker, outcome)) *worker {
 	w := &worker{app: a, onDone: onDone}
-	w.timer = a.process.NewTimer(func() {
-		if w.state == backingOff {
-			w.attempt()
-		} else {
-			w.attempted()
-		}
-	})
+	w.timer = a.process.TimerFor(w)
 	return w
+}
+
+// Fire ends a back-off or an attempt.
+func (w *worker) Fire() {
+	if w.state == backingOff {
+		w.attempt()
+	} else {
+		w.attempted()
+	}
 }
 
 // begin starts on a record that has already failed so many times.

@@ -91,7 +91,12 @@ func (c *Clock) queueEarlier(t *Timer) {
 		return
 	}
 	t.queuedAt, t.queuedTurn = t.at, t.turn
-	c.queue.push(entry{t.at, t.turn, t}, c.now)
+	e, ahead := entry{t.at, t.turn, t}, t.at-c.now
+	if q := &c.queue; ahead < slotLength && q.hops.takes(e) {
+		q.hops.push(e)
+	} else {
+		q.pushSlow(e, ahead)
+	}
 }
 
 // Add returns t + d, or Never if that overflows.

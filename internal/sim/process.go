@@ -74,11 +74,14 @@ func (p *Process) OnThaw(f func(frozenAt Time)) { p.onThaw = append(p.onThaw, f)
 
 // admit reports whether a due timer may fire, and holds it if it has to wait.
 func (p *Process) admit(t *Timer) bool {
-	p.Rouse()
-	if p.frozenAt != Never && !p.dead {
+	if p.frozenAt == Never {
+		p.Rouse()
+		return !p.dead
+	}
+	if !p.dead {
 		p.held = append(p.held, entry{t.at, t.turn, t})
 	}
-	return p.frozenAt == Never && !p.dead
+	return false
 }
 
 func (p *Process) resume() {

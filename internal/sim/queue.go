@@ -1,6 +1,9 @@
 package sim
 
-import "math/bits"
+import (
+	"math/bits"
+	"time"
+)
 
 type entry struct {
 	at    Time
@@ -62,12 +65,7 @@ func (q *queue) findSlow() {
 	}
 }
 
-func (q *queue) push(e entry, now Time) {
-	ahead := e.at - now
-	if ahead < slotLength && q.hops.takes(e) {
-		q.hops.push(e)
-		return
-	}
+func (q *queue) pushSlow(e entry, ahead time.Duration) {
 	if ahead >= wheelReach || !q.wheel.add(e) {
 		q.heap.push(e)
 	}
