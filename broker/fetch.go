@@ -50,7 +50,7 @@ func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 	} else if len(f.ready) > 0 {
 		f.rescanReady()
 	}
-	if req.MaxWait <= 0 || len(req.Partitions) == 0 || f.satisfied() {
+	if len(req.Partitions) == 0 || f.satisfied() {
 		f.complete()
 		return
 	}

@@ -52,7 +52,12 @@ func (c *Conn) RouseFetch(timeout time.Duration) (resent sim.Time) {
 	x := &c.flight[0]
 	req := x.req.(*protocol.Fetch)
 	period := req.MaxWait + RoundTrip
-	switch first, expiry := kept.Expiries(period); {
+	first, expiry := kept.Expiries(period)
+	// With a MaxWait of zero it expires in the instant of its arrival, but only after that.
+	if expiry > first && !c.arrival.Missed(expiry-req.MaxWait) {
+		expiry -= period
+	}
+	switch {
 	case expiry < first:
 		kept.Release(0)
 	case c.arrival.Missed(expiry + RoundTrip):

@@ -63,11 +63,15 @@ func (d drawing) quieten() {
 
 // hurry makes routine requests so frequent that they are often under way together.
 func (d drawing) hurry() {
-	d.Duration = min(d.Duration, time.Minute)
+	wait, longest := "29", time.Minute
+	if d.sometimes("fetches do not wait", 4) {
+		wait, longest = "0", 12*time.Second
+	}
+	d.Duration = min(d.Duration, longest)
 	d.Steps = slices.DeleteFunc(d.Steps, func(s spec.Step) bool { return s.At > d.Duration })
 	d.Broker["group.consumer.min.heartbeat.interval.ms"], d.Broker["group.consumer.heartbeat.interval.ms"] = "1", "11"
 	for _, c := range d.Groups[0].Consumers {
-		c.Config["auto.commit.interval.ms"], c.Config["fetch.max.wait.ms"] = "7", "29"
+		c.Config["auto.commit.interval.ms"], c.Config["fetch.max.wait.ms"] = "7", wait
 		if c.Config["group.protocol"] != string(protocol.ConsumerProtocol) {
 			c.Config["heartbeat.interval.ms"] = "11"
 		}
