@@ -29,7 +29,8 @@ type pulse struct {
 	every time.Duration
 }
 
-// beatsBeforeRest spares a busy member the cost of resting for a moment.
+// beatsBeforeRest spares a busy member the cost of resting for a moment. One that
+// something else keeps rousing tries once a heartbeat.
 const beatsBeforeRest = 2
 
 // resting is a Consumer as what its process rouses.
@@ -55,6 +56,7 @@ func (c *Consumer) tryRest() {
 		}
 	}
 	if c.rest.quietBeats >= beatsBeforeRest {
+		c.rest.quietBeats = beatsBeforeRest - 1
 		c.restMember()
 	}
 }

@@ -3,6 +3,7 @@
 package benchmarks
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 )
@@ -49,12 +50,19 @@ func BenchmarkTenTimes(b *testing.B) {
 		return shape{minutes: 60, members: 10, partitions: 50, load: fmt.Sprint("count: ", 2_000_000*n)}
 	})
 	compare("members", func(n int) shape { return shape{minutes: 20, members: 200 * n, partitions: 1000 * n, load: "rate: 10"} })
+	compare("members-848", func(n int) shape {
+		return shape{minutes: 20, members: 200 * n, partitions: 1000 * n, load: "rate: 10", protocol: "consumer"}
+	})
+	// With no records to share the cost, this is the worst case.
+	compare("members-idle", func(n int) shape {
+		return shape{minutes: 120, members: 200 * n, partitions: 1000 * n, load: "count: 1"}
+	})
 }
 
 // shape is one group that reads one topic.
 type shape struct {
 	minutes, members, partitions int
-	load                         string
+	load, protocol               string
 }
 
 func (s shape) yaml() string {
@@ -66,10 +74,10 @@ groups:
   billing:
     topics: [orders]
     consumers: %d
-    config: {auto.offset.reset: earliest}
+    config: {auto.offset.reset: earliest, group.protocol: %s}
     process: {time: 1ms}
 steps:
   - {at: 0s, produce: {topic: orders, keys: 10000, %s}}
   - {at: 0s, start: billing}
-`, s.minutes, s.partitions, s.members, s.load)
+`, s.minutes, s.partitions, s.members, cmp.Or(s.protocol, "classic"), s.load)
 }
