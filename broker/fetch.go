@@ -24,8 +24,8 @@ type session struct {
 	watching, woken bool
 	// arrived is when the waiting fetch did.
 	arrived sim.Time
-	// resting is the client's process, while the fetch is kept for it.
-	resting *sim.Process
+	// keptFor is the client's process, while that rests.
+	keptFor *sim.Process
 	// fewReady is ready's memory while it is short.
 	fewReady [2]int32
 }
@@ -148,8 +148,8 @@ func (l *Log) notify() {
 			continue
 		}
 		f := w.session
-		if f.resting != nil {
-			f.resting.Rouse()
+		if f.keptFor != nil {
+			f.keptFor.Rouse()
 		}
 		switch {
 		case f.waiting != nil:
@@ -220,7 +220,7 @@ func (f *session) Fire() { f.complete() }
 // left of the request's.
 func (f *session) complete() {
 	req, left, first := f.waiting, f.maxBytes(), true
-	f.waiting, f.resting = nil, nil
+	f.waiting, f.keptFor = nil, nil
 	f.maxWait.Stop()
 	req.Reply = req.Reply[:0]
 	for _, i := range f.ready {

@@ -13,7 +13,7 @@ func (s *Store) KeepFetch(req *protocol.Fetch, by sim.Time, client *sim.Process)
 	if len(f.ready) > 0 || f.maxWait.Due() >= by {
 		return nil
 	}
-	f.resting = client
+	f.keptFor = client
 	f.maxWait.Stop()
 	return f
 }
@@ -24,7 +24,7 @@ func (f *session) Expiries(period time.Duration) (first, last sim.Time) {
 }
 
 func (f *session) Release(arrived sim.Time) {
-	f.resting, f.arrived = nil, max(f.arrived, arrived)
+	f.keptFor, f.arrived = nil, max(f.arrived, arrived)
 	f.maxWait.Set(f.arrived + f.waiting.MaxWait)
 }
 

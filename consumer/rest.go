@@ -33,10 +33,10 @@ type pulse struct {
 // something else keeps rousing tries once a heartbeat.
 const beatsBeforeRest = 2
 
-// resting is a Consumer as what its process rouses.
-type resting Consumer
+// sleeper is a Consumer as what its process rouses.
+type sleeper Consumer
 
-func (r *resting) Rouse() { (*Consumer)(r).rouse() }
+func (s *sleeper) Rouse() { (*Consumer)(s).rouse() }
 
 // tryRest is called as a pass of poll() goes to sleep.
 func (c *Consumer) tryRest() {
@@ -49,7 +49,7 @@ func (c *Consumer) tryRest() {
 			return
 		}
 	}
-	c.env.Process.Rest((*resting)(c))
+	c.env.Process.Rest((*sleeper)(c))
 	for _, n := range c.nodes {
 		if n.fetcher.inFlight {
 			n.conn.RestFetch()

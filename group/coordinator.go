@@ -45,8 +45,8 @@ type Coordinator struct {
 	// producers is keyed by transactional.id.
 	producers map[string]*producer
 	topics    topicImage
-	// resting counts the rests of all groups.
-	resting int
+	// rests counts those of all groups.
+	rests int
 }
 
 // New returns a coordinator without groups.

@@ -58,6 +58,7 @@ type member struct {
 	removed bool
 	heard   sim.Time
 	session *sim.Timer
+	rest    *rest // nil until it first rests
 	// A classic group uses only assignment.assigned.
 	assignment
 

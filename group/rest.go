@@ -33,18 +33,21 @@ func (c *Coordinator) KeepMember(h protocol.Habit) protocol.KeptMember {
 	if err != protocol.None || !g.unmovedBy(m, &h) {
 		return nil
 	}
-	r := &rest{
-		group: g, offsets: h.Offsets, from: h.From, commitEvery: h.CommitEvery,
-		member: m, process: h.Process, sessionEnds: m.session.Due(), index: len(g.rests),
+	// A member keeps one rest, since a stopped timer stays in the queue until it is due.
+	if m.rest == nil {
+		m.rest = &rest{group: g, member: m}
+		m.rest.commit = c.env.Clock.TimerFor(m.rest)
 	}
+	r := m.rest
+	r.offsets, r.from, r.commitEvery, r.lastCommit = h.Offsets, h.From, h.CommitEvery, 0
+	r.process, r.sessionEnds, r.index = h.Process, m.session.Due(), len(g.rests)
 	if len(h.Offsets) > 0 {
-		r.commit = c.env.Clock.TimerFor(r)
 		r.commit.SetRank(h.Rank)
 		r.commit.Set(h.FirstCommit)
 	}
 	m.session.Stop()
 	g.rests = append(g.rests, r)
-	c.resting++
+	c.rests++
 	return r
 }
 
@@ -88,7 +91,7 @@ func (r *rest) Release(lastBeat sim.Time) {
 	last := g.rests[len(g.rests)-1]
 	last.index, g.rests[r.index] = r.index, last
 	g.rests = g.rests[:len(g.rests)-1]
-	g.shard.coordinator.resting--
+	g.shard.coordinator.rests--
 }
 
 func (g *group) rouse() {
@@ -99,9 +102,9 @@ func (g *group) rouse() {
 
 // TopicsChanged says that Env.Topics has something new.
 func (c *Coordinator) TopicsChanged() {
-	// The order of rousing makes no difference.
+	// The map's order does not matter, as rousing sets only timers that have a rank.
 	for _, g := range c.groups {
-		if c.resting == 0 {
+		if c.rests == 0 {
 			return
 		}
 		g.rouse()

@@ -11,6 +11,9 @@ import (
 // empty text, for a consumer without a group.
 const GroupID = "group.id"
 
+// AutoCommit is the property that a commit mode of the application turns off.
+const AutoCommit = "enable.auto.commit"
+
 // ConsumerTable holds the Java consumer's properties (ConsumerConfig).
 var ConsumerTable = &Table{Noun: "consumer property", unmodelled: unmodelledConsumer, Settings: []Setting{
 	{Name: GroupID, Type: Text, Help: "The group to join and to commit offsets for. Here it is the group's name unless you set it; null means none."},

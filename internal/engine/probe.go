@@ -12,7 +12,7 @@ import (
 type Probe func(now sim.Time, request protocol.Request, serve func())
 
 // Inspect sets a probe, and returns the cluster for the checker to read.
-// No client rests from then on.
+// It must come before the run is played, in which no client then rests.
 func (r *Run) Inspect(probe Probe) *cluster.Cluster {
 	r.network.Server, r.network.Keeper = probed{r.network.Server, &r.clock, probe}, nil
 	return r.cluster

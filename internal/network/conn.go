@@ -22,9 +22,9 @@ type Conn struct {
 	flight   []exchange
 	answered int
 	serving  bool
-	// resting is set while the client will answer an empty fetch with the same
+	// repeats is set while the client will answer an empty fetch with the same
 	// again, and kept once the broker has taken that over.
-	resting bool
+	repeats bool
 	kept    protocol.KeptFetch
 	broker  protocol.BrokerID
 	// slot is flight's memory while there is one request at a time, as there mostly is.
@@ -68,8 +68,7 @@ func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
 	if call.Cause == 0 {
 		call.Cause = c.client.Started
 	}
-	// A timeout of zero must still let time pass.
-	deadline := sim.Add(now, max(timeout, time.Millisecond))
+	deadline := deadlineOf(now, timeout)
 	c.flight = append(c.flight, exchange{})
 	x := &c.flight[len(c.flight)-1]
 	x.req, x.call, x.due, x.deadline = req, call, now+c.link.latency, deadline
@@ -80,6 +79,11 @@ func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
 	if len(c.flight) == c.answered+1 {
 		x.travel(&c.arrival)
 	}
+}
+
+// A timeout of zero must still let time pass.
+func deadlineOf(sent sim.Time, timeout time.Duration) sim.Time {
+	return sim.Add(sent, max(timeout, time.Millisecond))
 }
 
 // InFlight returns how many requests await their reply.
@@ -95,7 +99,7 @@ func (c *Conn) arrive() {
 	}
 	x := &c.flight[c.answered]
 	c.serving, x.call.Route = true, c
-	if c.net.Server.Serve(c.broker, x.req); c.resting && c.serving {
+	if c.net.Server.Serve(c.broker, x.req); c.repeats && c.serving {
 		c.keepFetch()
 	}
 }
@@ -125,8 +129,12 @@ func (c *Conn) deliver() {
 	if c.answered--; c.answered > 0 {
 		c.flight[0].travel(&c.delivery)
 	}
+	// An early timeout only looks again, but a freeze would hold it out of turn,
+	// and a request that has rested could not tell.
 	if len(c.flight) == 0 {
 		c.timeout.Stop()
+	} else if len(c.flight) == 1 {
+		c.timeout.Set(c.flight[0].deadline)
 	}
 	c.hand(req, call)
 }

@@ -66,11 +66,17 @@ func (n *Network) link(consumer string) *link {
 
 // Delay adds latency each way between a consumer and the brokers. Zero ends it.
 func (n *Network) Delay(consumer string, extra time.Duration) {
-	n.link(consumer).changing().latency = Latency + extra
+	l := n.link(consumer)
+	l.rouse()
+	l.latency = Latency + extra
 }
 
 // Cut silences a consumer's link. Nobody is told: requests just time out.
-func (n *Network) Cut(consumer string, cause sim.EventID) { n.link(consumer).changing().cutBy = cause }
+func (n *Network) Cut(consumer string, cause sim.EventID) {
+	l := n.link(consumer)
+	l.rouse()
+	l.cutBy = cause
+}
 
 // Heal ends a cut. Connections that outlived it deliver what they hold, as TCP does.
 func (n *Network) Heal(consumer string) {

@@ -10,11 +10,10 @@ import (
 // RoundTrip is how long a healthy link takes over a request that is answered at once.
 const RoundTrip = 2 * Latency
 
-func (l *link) changing() *link {
+func (l *link) rouse() {
 	if l.rested != nil {
 		l.rested.Rouse()
 	}
-	return l
 }
 
 // mayRest reports whether each request will take just as long as the last.
@@ -30,7 +29,7 @@ func (c *Conn) mayRest() bool {
 // RestFetch says that the client will answer each empty reply to its fetch with
 // the same fetch, until RouseFetch.
 func (c *Conn) RestFetch() {
-	if c.resting = len(c.flight) == 1 && c.mayRest(); c.resting && c.serving {
+	if c.repeats = len(c.flight) == 1 && c.mayRest(); c.repeats && c.serving {
 		c.keepFetch()
 	}
 }
@@ -46,7 +45,7 @@ func (c *Conn) keepFetch() {
 // last sent it again, or zero.
 func (c *Conn) RouseFetch(timeout time.Duration) (resent sim.Time) {
 	kept := c.kept
-	if c.resting, c.kept = false, nil; kept == nil {
+	if c.repeats, c.kept = false, nil; kept == nil {
 		return 0
 	}
 	x := &c.flight[0]
@@ -74,7 +73,7 @@ func (c *Conn) RouseFetch(timeout time.Duration) (resent sim.Time) {
 		}
 	}
 	if resent > 0 {
-		x.deadline = sim.Add(resent, timeout)
+		x.deadline = deadlineOf(resent, timeout)
 	}
 	c.timeout.Set(x.deadline)
 	return resent
@@ -98,7 +97,8 @@ func (c *Conn) Arrived(sent sim.Time) bool { return c.arrival.Missed(sent + Late
 func (c *Conn) Returned(sent sim.Time) bool { return c.delivery.Missed(sent + RoundTrip) }
 
 // Backdate has send put a request on its way that was left out and has not
-// Returned. If it has Arrived, it is answered without the broker.
+// Returned. If it has Arrived, it succeeds without the broker, so send has to
+// fill in any reply.
 func (c *Conn) Backdate(sent sim.Time, send func()) {
 	if c.net.clock.AsOf(sent, send); c.Arrived(sent) {
 		c.arrival.Stop()

@@ -1,6 +1,8 @@
 package simtest
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
@@ -28,8 +30,7 @@ func TestRestingChangesNothing(t *testing.T) {
 			d.hurry()
 		}
 		s := parse(t, "drawn.yaml", specfile.Encode(d.Scenario))
-		plain, rested := newTwin(s), newTwin(s)
-		plain.Inspect(func(_ sim.Time, _ protocol.Request, serve func()) { serve() })
+		plain, rested := newTwins(s)
 
 		for end := min(s.Duration, 5*time.Minute); plain.Now() < end; {
 			plain.AdvanceTo(plain.Now() + pick(d, "idle for", 11*time.Second, 0, 3*time.Second, 17*time.Second, 29*time.Second))
@@ -70,7 +71,9 @@ func (d drawing) hurry() {
 	d.Duration = min(d.Duration, longest)
 	d.Steps = slices.DeleteFunc(d.Steps, func(s spec.Step) bool { return s.At > d.Duration })
 	d.Broker["group.consumer.min.heartbeat.interval.ms"], d.Broker["group.consumer.heartbeat.interval.ms"] = "1", "11"
+	timeout := pick(d, "request.timeout.ms", "30000", "30", "0")
 	for _, c := range d.Groups[0].Consumers {
+		c.Config["request.timeout.ms"] = timeout
 		c.Config["auto.commit.interval.ms"], c.Config["fetch.max.wait.ms"] = "7", wait
 		if c.Config["group.protocol"] != string(protocol.ConsumerProtocol) {
 			c.Config["heartbeat.interval.ms"] = "11"
@@ -102,6 +105,12 @@ type twin struct {
 	events []string
 }
 
+func newTwins(s *spec.Scenario) (plain, rested *twin) {
+	plain, rested = newTwin(s), newTwin(s)
+	plain.Inspect(func(_ sim.Time, _ protocol.Request, serve func()) { serve() })
+	return plain, rested
+}
+
 func newTwin(s *spec.Scenario) *twin {
 	t := &twin{}
 	t.Run = engine.New(s, engine.Options{Records: true, OnEvent: func(e *trace.Event) { t.events = append(t.events, describe(e)) }})
@@ -114,7 +123,7 @@ func (t *twin) group(name string) view.Group {
 	return g
 }
 
-func compareTwins(t *rapid.T, plain, rested *twin) {
+func compareTwins(t rapid.TB, plain, rested *twin) {
 	differ := func(what string, a, b any) {
 		if !reflect.DeepEqual(a, b) {
 			t.Fatalf("%s at %v:\nwith every request %+v\nwith rests         %+v\n%s", what, plain.Now(), a, b, specfile.Encode(plain.Scenario()))
@@ -133,5 +142,29 @@ func compareTwins(t *rapid.T, plain, rested *twin) {
 			differ("the member "+c.Name, c.Member, b.Consumers[i].Member)
 		}
 		differ(name, a, b)
+	}
+}
+
+// TestRestingInSavedScenarios looks at both runs four times a second from the
+// last step on. Looking earlier would end the rests that matter.
+func TestRestingInSavedScenarios(t *testing.T) {
+	names, err := filepath.Glob("testdata/rest-*.yaml")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no files (%v)", err)
+	}
+	for _, name := range names {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			file, err := os.ReadFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			s := parse(t, name, file)
+			plain, rested := newTwins(s)
+			for at := s.Steps[len(s.Steps)-1].At; at < s.Duration; at += 250 * time.Millisecond {
+				plain.AdvanceTo(at)
+				rested.AdvanceTo(at)
+				compareTwins(t, plain, rested)
+			}
+		})
 	}
 }

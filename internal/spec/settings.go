@@ -7,15 +7,13 @@ import (
 	"github.com/kafkasim/kafkasim/internal/config"
 )
 
-const autoCommit = "enable.auto.commit"
-
 func (s Settings) commitMode() CommitMode {
 	switch model, set := s.Process["model"]; {
 	case s.Process["commit"] != "":
 		return CommitMode(s.Process["commit"])
 	case set && Model(model).KeepsPolling():
 		return CommitCompleted
-	case s.Config[autoCommit] == "false":
+	case s.Config[config.AutoCommit] == "false":
 		return CommitAfterBatch
 	}
 	return CommitAuto
@@ -27,7 +25,7 @@ func (s Settings) Properties() config.Properties {
 	if s.commitMode() == CommitAuto {
 		return s.Config
 	}
-	return changed(s.Config, config.Properties{autoCommit: "false"}, nil)
+	return changed(s.Config, config.Properties{config.AutoCommit: "false"}, nil)
 }
 
 // Consumer returns the effective configuration of the consumer with this name.

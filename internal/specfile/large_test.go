@@ -33,6 +33,9 @@ func TestEntriesPastALimit(t *testing.T) {
 			"8:5: the scenario is past the limit of 5,000 consumers"},
 		{head + "groups: {g: {topics: o}}\nsteps:\n" + numberedLines("- {at: 0s, add-consumer: {group: g, name: c%d}}\n", 10_010) + "- {at: 1s, stop: c10009}",
 			"5005:43: the scenario is past the limit of 5,000 consumers"},
+		{head + "steps:\n" + numberedLines("- {at: 0s, add-group: {group: g%d, topics: o, consumers: []}}\n", 5000) +
+			"- {at: 0s, console-consumer: {name: c, topic: o}}\n- {at: 0s, add-group: {group: last, topics: o, consumers: []}}",
+			"5005:31: the scenario is past the limit of 5,000 groups"},
 		{head + "steps: [{at: 0s, say: hi, variant: v29}]\nvariants:\n" + numberedLines("  v%d: {seed: 2}\n", 30), "5:3: the scenario is past the limit of 20 variants"},
 	} {
 		_, _, err := Parse("f.yaml", []byte(c.text), Options{})

@@ -99,7 +99,7 @@ func (v *validator) lookAt(at ...spec.Position) { v.at = append(v.at[:0], at...)
 
 // crowded reports whether the steps have gone so far past a limit that the rest are not worth following.
 func (v *validator) crowded() bool {
-	return len(v.consumers) > 2*spec.MaxConsumers || len(v.groups) > 2*spec.MaxGroups
+	return len(v.consumers) > 2*spec.MaxConsumers || len(v.groups)-v.consoles > 2*spec.MaxGroups
 }
 
 // where returns the position of the first of some words in what is being checked.

@@ -36,10 +36,8 @@ func (k *cohort) change(c spec.Change) {
 	maps.Copy(k.settings.Process, c.Process)
 }
 
-const autoCommit = "enable.auto.commit"
-
 func checkedAlike(a, b *spec.Settings) bool {
-	return a == b || a.Config[autoCommit] == b.Config[autoCommit] && maps.Equal(a.Process, b.Process) && reflect.DeepEqual(a.Subscription, b.Subscription)
+	return a == b || a.Config[config.AutoCommit] == b.Config[config.AutoCommit] && maps.Equal(a.Process, b.Process) && reflect.DeepEqual(a.Subscription, b.Subscription)
 }
 
 func (g *groupState) newCohort(s *spec.Settings) *cohort {
@@ -57,7 +55,7 @@ func touches(c spec.Change, properties ...string) bool {
 // change follows a step that changes settings, and checks what comes of it.
 func (v *validator) change(who spec.Who, c spec.Change) {
 	// No check here looks at any other property.
-	behaviour := touches(c, autoCommit) || len(c.Process)+len(c.RemoveProcess) > 0
+	behaviour := touches(c, config.AutoCommit) || len(c.Process)+len(c.RemoveProcess) > 0
 	identity := touches(c, config.GroupID, "group.instance.id", "group.protocol")
 	if !behaviour && !identity {
 		return

@@ -30,7 +30,7 @@ func (v *validator) declareGroup(g *spec.Group) {
 	v.groups[g.Name] = &groupState{settings: &g.Settings}
 	v.add(groupName, g.Name)
 	v.add(groupID, g.Name)
-	if len(v.groups) == spec.MaxGroups+1 {
+	if len(v.groups)-v.consoles == spec.MaxGroups+1 {
 		v.failOn(g.Name, "the scenario is past the limit of %s groups", wording.Number(spec.MaxGroups))
 	}
 	if len(g.BrokerConfig) > 0 && len(config.BrokerConflicts(v.s.Broker, nil)) == 0 {
@@ -161,11 +161,11 @@ func (v *validator) checkSettings(s *spec.Settings) {
 			}
 		}
 	}
-	switch auto := s.Config[autoCommit]; {
+	switch auto := s.Config[config.AutoCommit]; {
 	case auto == "true" && p.Commit != spec.CommitAuto:
-		v.noticeOn(autoCommit, "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
+		v.noticeOn(config.AutoCommit, "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
 	case auto == "false" && p.Commit == spec.CommitAuto:
-		v.noticeOn(autoCommit, "with commit: auto and enable.auto.commit=false, nothing is ever committed")
+		v.noticeOn(config.AutoCommit, "with commit: auto and enable.auto.commit=false, nothing is ever committed")
 	}
 }
 
