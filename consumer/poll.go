@@ -93,6 +93,7 @@ func (c *Consumer) startPoll(timeout time.Duration, looping bool, done func([]Re
 // drive runs passes in a loop, so that an application that polls again from
 // its callback does not deepen the stack.
 func (c *Consumer) drive() {
+	c.env.Process.Rouse()
 	p := &c.poll
 	if p.again = true; p.driving {
 		return
