@@ -156,9 +156,11 @@ func writeSetting(w io.Writer, name, value, byDefault, note string) {
 }
 
 func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
-	values, defaults := config.Effective(m.Settings().Properties(), m.Name, m.Group), config.Effective(nil, m.Name, m.Group)
+	settings := m.Settings()
+	properties := settings.Properties()
+	values, defaults := config.Effective(properties, m.Name, m.Group), config.Effective(nil, m.Name, m.Group)
 	notes := map[string]string{"group.remote.assignor": "KIP-848 only"}
-	if m.Settings().Consumer(m.Name, m.Group).Protocol == protocol.ConsumerProtocol {
+	if settings.Consumer(m.Name, m.Group).Protocol == protocol.ConsumerProtocol {
 		var own config.Properties
 		if i := slices.IndexFunc(s.Groups, func(g spec.Group) bool { return g.Name == m.Group }); i >= 0 {
 			own = s.Groups[i].BrokerConfig
@@ -170,8 +172,8 @@ func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 			"partition.assignment.strategy": "unused: the broker assigns",
 		}
 	}
-	if !maps.Equal(m.Settings().Properties(), m.Settings().Config) {
-		notes["enable.auto.commit"] = "set by process.commit"
+	if !maps.Equal(properties, settings.Config) {
+		notes[config.AutoCommit] = "set by process.commit"
 	}
 	for _, setting := range config.ConsumerTable.Settings {
 		writeSetting(w, setting.Name, values[setting.Name], defaults[setting.Name], notes[setting.Name])

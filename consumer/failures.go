@@ -26,11 +26,11 @@ func validate(cfg config.Consumer) *Failure {
 		}
 	}
 	switch {
-	case cfg.GroupID == "" && cfg.Explicit["enable.auto.commit"] == "true":
+	case cfg.GroupID == "" && cfg.Explicit[config.AutoCommit] == "true":
 		return &Failure{
 			Exception: protocol.InvalidConfigurationException,
 			Reason:    trace.Say("enable.auto.commit is true, but there is no group.id to commit under"),
-			Setting:   trace.Setting{Name: "enable.auto.commit", Value: "true"},
+			Setting:   trace.Setting{Name: config.AutoCommit, Value: "true"},
 			Advice:    trace.Say("Set group.id"),
 		}
 	case cfg.GroupID != "" && cfg.Protocol != protocol.ConsumerProtocol && cfg.HeartbeatInterval >= cfg.SessionTimeout:

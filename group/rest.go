@@ -29,7 +29,8 @@ type rest struct {
 // KeepMember follows protocol.Keeper.
 func (c *Coordinator) KeepMember(h protocol.Habit) protocol.KeptMember {
 	g := c.group(h.Group)
-	m, err := g.identify(&h.Membership)
+	// Only the present generation or epoch will do, as for a classic member.
+	m, err := g.identifyClassic(&h.Membership)
 	if err != protocol.None || !g.unmovedBy(m, &h) {
 		return nil
 	}
@@ -63,10 +64,10 @@ func (g *group) unmovedBy(m *member, h *protocol.Habit) bool {
 		}
 	}
 	if g.classic != nil {
-		return h.Generation == g.generation
+		return true
 	}
 	// Heartbeats are what notice new topics, and renew regular expressions.
-	return !m.usesClassic && h.Generation == m.epoch && slices.Equal(h.Owned, m.assigned) &&
+	return !m.usesClassic && slices.Equal(h.Owned, m.assigned) &&
 		len(g.members.regexes) == 0 && g.consumer.imageSeen == g.shard.coordinator.image().version
 }
 

@@ -28,7 +28,7 @@ var ConsumerTable = &Table{Noun: "consumer property", unmodelled: unmodelledCons
 	millis("heartbeat.interval.ms", "3000", 0, maxInt, "The time between heartbeats, which is also how soon a member hears of a rebalance. It must be below the session timeout. Classic protocol only."),
 	millis("max.poll.interval.ms", "300000", 1, maxInt, "The longest time between calls to poll() before the client gives up its membership. It is also how long a rebalance waits for this member."),
 	number("max.poll.records", "500", 1, maxInt, "The most records that one poll() returns. It does not change how much is fetched."),
-	onByDefault("enable.auto.commit", "Whether poll() and close() commit the positions of records already returned. It is false by default without a group.id."),
+	onByDefault(AutoCommit, "Whether poll() and close() commit the positions of records already returned. It is false by default without a group.id."),
 	millis("auto.commit.interval.ms", "5000", 0, maxInt, "The least time between automatic commits. They happen inside poll(), not on a timer."),
 	{Name: "auto.offset.reset", Type: Reset, Default: "latest", Choices: []string{"earliest", "latest", "none"},
 		Help: "Where to start when a partition has no committed offset, or that offset is no longer in the log."},
@@ -60,8 +60,8 @@ func Effective(p Properties, name, group string) Properties {
 		}
 	}
 	given := Values{ConsumerTable, p}
-	if all[GroupID] == "" && !given.Has("enable.auto.commit") {
-		all["enable.auto.commit"] = "false"
+	if all[GroupID] == "" && !given.Has(AutoCommit) {
+		all[AutoCommit] = "false"
 	}
 	// CommonClientConfigs.postProcessReconnectBackoffConfigs.
 	if given.Has("reconnect.backoff.ms") && !given.Has("reconnect.backoff.max.ms") {
@@ -89,7 +89,7 @@ func NewConsumer(p Properties, name, group string) Consumer {
 		FetchMaxBytes:          v.Int("fetch.max.bytes"),
 		MaxPartitionFetchBytes: v.Int("max.partition.fetch.bytes"),
 		FetchMaxWait:           v.Duration("fetch.max.wait.ms"),
-		AutoCommit:             v.Bool("enable.auto.commit"),
+		AutoCommit:             v.Bool(AutoCommit),
 		AutoCommitInterval:     v.Duration("auto.commit.interval.ms"),
 		AutoOffsetReset:        OffsetReset{ResetStrategy(strategy), min(ago, forEver)},
 		Strategies:             v.List("partition.assignment.strategy"),

@@ -205,7 +205,7 @@ func (b *builder) addConsumers(g *spec.Group, rows []row, clients []client) {
 				c.Settings = c.With(spec.Change{Config: config.Properties{instanceID: "instance-" + strconv.Itoa(i+1)}})
 			}
 		}
-		if c.Config["enable.auto.commit"] == "false" {
+		if c.Config[config.AutoCommit] == "false" {
 			b.guess("%s commits after each batch (process.commit), since enable.auto.commit is false", g.Name)
 		}
 		g.Consumers = append(g.Consumers, c)

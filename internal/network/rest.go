@@ -16,8 +16,9 @@ func (l *link) rouse() {
 	}
 }
 
-// mayRest reports whether each request will take just as long as the last.
-func (c *Conn) mayRest() bool {
+// restOnLink reports whether each request will take just as long as the last,
+// and if so has a change of the link rouse the process.
+func (c *Conn) restOnLink() bool {
 	l := c.link
 	if c.net.Keeper == nil || l.cutBy != 0 || l.latency != Latency {
 		return false
@@ -29,7 +30,7 @@ func (c *Conn) mayRest() bool {
 // RestFetch says that the client will answer each empty reply to its fetch with
 // the same fetch, until RouseFetch.
 func (c *Conn) RestFetch() {
-	if c.repeats = len(c.flight) == 1 && c.mayRest(); c.repeats && c.serving {
+	if c.repeats = len(c.flight) == 1 && c.restOnLink(); c.repeats && c.serving {
 		c.keepFetch()
 	}
 }
@@ -82,7 +83,7 @@ func (c *Conn) RouseFetch(timeout time.Duration) (resent sim.Time) {
 // RestMember hands a member's heartbeats and commits over to its coordinator, or
 // returns nil. The habit's times are those of sending.
 func (c *Conn) RestMember(h protocol.Habit) protocol.KeptMember {
-	if len(c.flight) > 0 || c.net.down[c.broker] != 0 || !c.mayRest() {
+	if len(c.flight) > 0 || c.net.down[c.broker] != 0 || !c.restOnLink() {
 		return nil
 	}
 	h.Process, h.From, h.Rank = c.process, c.client, c.arrival.Rank()
