@@ -1,6 +1,6 @@
 package broker
 
-import "github.com/kafkasim/kafkasim/internal/protocol"
+import "github.com/kafkasim/kafkasim/internal/kafka/protocol"
 
 // keyFacts is all that a producer needs of a key's text.
 type keyFacts struct {

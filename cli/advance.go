@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/assignor/assigncase"
 	"github.com/kafkasim/kafkasim/internal/assignor/history"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // The largest group that assign draws as a table.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/assignor/history"
-	"github.com/kafkasim/kafkasim/internal/texttable"
+	"github.com/kafkasim/kafkasim/internal/text/texttable"
 )
 
 const nobodyCell = "-"

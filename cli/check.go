@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/check"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/cli/internal/check"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 func newCheckCommand(e *env) *cobra.Command {

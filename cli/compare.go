@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/compare"
-	"github.com/kafkasim/kafkasim/internal/loader"
-	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/cli/internal/compare"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/loader"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 func newCompareCommand(e *env) *cobra.Command {

@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/config"
-	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/safetext"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
 func newConfigCommand(e *env) *cobra.Command {

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/glossary"
-	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/course/glossary"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+	"github.com/kafkasim/kafkasim/internal/text/safetext"
 )
 
 type exerciseFlags struct {

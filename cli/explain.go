@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/glossary"
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/course/glossary"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
 // maxExplained is the most pasted text that explain reads.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/engine"
-	"github.com/kafkasim/kafkasim/internal/export"
+	"github.com/kafkasim/kafkasim/cli/internal/export"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
 )
 
 func newExportCommand(e *env) *cobra.Command {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/importer"
-	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/cli/internal/importer"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
 
 func newImportCommand(e *env) *cobra.Command {

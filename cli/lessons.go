@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/safetext"
+	"github.com/kafkasim/kafkasim/internal/text/safetext"
 )
 
 func newLessonsCommand(e *env) *cobra.Command {

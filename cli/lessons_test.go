@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kafkasim/kafkasim/internal/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
 	"github.com/kafkasim/kafkasim/scenarios"
 )
 

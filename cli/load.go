@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/loader"
-	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/loader"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
 
 // scenarioFlags is how a command changes the scenario that it loads.

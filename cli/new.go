@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/safetext"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
 func newNewCommand(e *env) *cobra.Command {

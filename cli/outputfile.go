@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/kafkasim/kafkasim/internal/atomicfile"
+	"github.com/kafkasim/kafkasim/internal/text/atomicfile"
 )
 
 // outputFile is where a command writes its result: to standard output if the

@@ -12,8 +12,8 @@ import (
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/assignor/counterexample"
 	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
-	"github.com/kafkasim/kafkasim/internal/specfile"
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
 // maxSearchSize keeps a search to about a minute.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/assignor/history"
-	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/texttable"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/text/safetext"
+	"github.com/kafkasim/kafkasim/internal/text/texttable"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // describeSearches writes the table, its key, and each counterexample in words.

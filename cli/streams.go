@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/kafkasim/kafkasim/internal/report"
-	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/run/report"
+	"github.com/kafkasim/kafkasim/internal/text/safetext"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // checkedWriter remembers its first error, so that a full disk fails a command

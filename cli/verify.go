@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kafkasim/kafkasim/internal/catalog"
-	"github.com/kafkasim/kafkasim/internal/safetext"
-	"github.com/kafkasim/kafkasim/internal/spelling"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/text/safetext"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 	"github.com/kafkasim/kafkasim/internal/verify"
-	"github.com/kafkasim/kafkasim/internal/wording"
 	"github.com/kafkasim/kafkasim/scenarios"
 )
 

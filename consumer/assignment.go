@@ -3,11 +3,11 @@ package consumer
 import (
 	"cmp"
 
-	"github.com/kafkasim/kafkasim/internal/config"
-	"github.com/kafkasim/kafkasim/internal/javahash"
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/javahash"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // fetchState is SubscriptionState.FetchStates.

@@ -6,10 +6,10 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // asyncState is the KIP-848 client's MemberState, less the passing ones.

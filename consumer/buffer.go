@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/config"
-	"github.com/kafkasim/kafkasim/internal/javahash"
-	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/javahash"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // chunk is one partition's share of a fetch reply. From moves as it is read.

@@ -1,9 +1,9 @@
 package consumer
 
 import (
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // heartbeats is the classic client's heartbeat thread. It keeps the session

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // joinGrace is how much longer than the rebalance timeout a JoinGroup may wait.

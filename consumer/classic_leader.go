@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
 // leader is the extra work of the member that runs the assignor. It is also

@@ -3,10 +3,10 @@ package consumer
 import (
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/network"
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/sim/network"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // coordinator is the client's knowledge of its group's coordinator, to which

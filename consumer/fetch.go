@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
 // fetcher is the one fetch that may be in flight to a broker.

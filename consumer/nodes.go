@@ -1,9 +1,9 @@
 package consumer
 
 import (
-	"github.com/kafkasim/kafkasim/internal/network"
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/network"
 )
 
 // node is the client's connection to one broker, for everything but the

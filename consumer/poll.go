@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // A thread wakes a little after its time, never before. This settles ties as a

@@ -3,9 +3,9 @@ package consumer
 import (
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/network"
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/network"
 )
 
 // rest is a shortcut for a client with nothing to do. Once a pass of poll() has

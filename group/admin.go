@@ -3,9 +3,9 @@ package group
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // The administrator's requests answer at once. Each can also fail with

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/view"
 )
 
 // Records returns the newest records of __consumer_offsets, oldest first: a

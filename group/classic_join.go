@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // newcomerTimeout is how long a member's first JoinGroup may wait. It is not a setting.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/group"
-	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 func TestGroupsLiveWhereKafkaPutsThem(t *testing.T) {

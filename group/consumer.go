@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/config"
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // firstEpoch is the epoch of a new consumer group, so its first member gets 2.

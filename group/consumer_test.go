@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 func TestAPartitionMovesOnlyAfterItsOwnerHasLetGo(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/view"
 )
 
 // Describe returns a group as the coordinator sees it, apart from which broker

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // cleaner compacts one partition of __consumer_offsets: of the records outside

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // profile is what a member has said about itself. It never changes once made,

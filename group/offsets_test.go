@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/trace"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 func TestCommitsAreNotCheckedForOwnerOrDirection(t *testing.T) {

@@ -3,7 +3,7 @@ package group
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
 // Sets of partitions are sorted slices, which never change once shared.

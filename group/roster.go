@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/javahash"
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/javahash"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
 // roster holds a group's members, with running counts so that a request from

@@ -3,7 +3,7 @@ package group
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 

@@ -7,10 +7,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/engine"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
 // The smallest terminal that the UI can use.

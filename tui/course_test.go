@@ -8,14 +8,14 @@ import (
 
 	"github.com/charmbracelet/x/exp/golden"
 
-	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
 	"github.com/kafkasim/kafkasim/scenarios"
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
 )
 
 // classroom opens a teacher's folder with a lesson, an exercise and a broken file.

@@ -3,9 +3,9 @@ package tui
 import (
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 	"github.com/kafkasim/kafkasim/tui/internal/layout"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
 )
 
 var (

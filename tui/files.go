@@ -11,11 +11,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/kafkasim/kafkasim/internal/atomicfile"
-	"github.com/kafkasim/kafkasim/internal/specfile"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/text/atomicfile"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
 // leave does something that would lose unsaved steps, but asks first.

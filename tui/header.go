@@ -3,9 +3,9 @@ package tui
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 )
 
 func (p *player) header() paint.Line {

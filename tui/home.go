@@ -8,13 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/loader"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/loader"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
 // home is the first screen: shelves on the left, and what is on one of them

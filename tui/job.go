@@ -5,8 +5,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
 // job is work that may take a while and cannot be cut into slices. It has the

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 )
 
 // binding declares some keys together with their help, so that the footer,

@@ -2,7 +2,7 @@ package tui
 
 import (
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 )
 
 // recordProgress marks a lesson as done once it has been played to its end,

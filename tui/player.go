@@ -3,10 +3,10 @@ package tui
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/tui/internal/narration"
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
 	"github.com/kafkasim/kafkasim/tui/internal/timemachine"
 )
 

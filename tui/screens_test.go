@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/exp/golden"
 
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 )
 
 // Rewrite the golden screens with: go test ./tui -update

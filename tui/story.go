@@ -3,9 +3,9 @@ package tui
 import (
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
 // story is what stands between the panes and the footer: a file's errors, the

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
 // A lesson's suggestion can be tried with one key if it reads like

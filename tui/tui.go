@@ -13,10 +13,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/catalog"
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 )
 
 // Options says what the UI offers, and where it starts.

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/course"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
 )
 
 func (p *player) variants() {

@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/spelling"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
 )
 
 // why explains the selected row, or else a rebalance under way, or else the latest event.

@@ -3,7 +3,7 @@ package assignortest_test
 import (
 	"testing"
 
-	"github.com/kafkasim/kafkasim/internal/testseed"
+	"github.com/kafkasim/kafkasim/internal/test/testseed"
 )
 
 func TestMain(m *testing.M) {

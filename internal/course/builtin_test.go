@@ -8,11 +8,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/kafkasim/kafkasim/internal/catalog"
-	"github.com/kafkasim/kafkasim/internal/engine"
-	"github.com/kafkasim/kafkasim/internal/glossary"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/course/glossary"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/scenarios"
 )
 

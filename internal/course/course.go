@@ -15,9 +15,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kafkasim/kafkasim/internal/catalog"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 )
 
 // Kind says what the learner does with an item.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 )
 
 func TestATeachersFolder(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/config"
-	"github.com/kafkasim/kafkasim/internal/spec"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
 
 // Current returns the value that a key of may-change starts with, taken from

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // Report is the grade of one attempt.

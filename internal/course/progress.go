@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/kafkasim/kafkasim/internal/atomicfile"
+	"github.com/kafkasim/kafkasim/internal/text/atomicfile"
 )
 
 const (

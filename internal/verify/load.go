@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 )
 
 // Names lists the recordings in a folder: each is NAME.yaml with NAME.json.

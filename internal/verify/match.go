@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // The matching rule: how far outside Kafka's span ours may lie. Real requests

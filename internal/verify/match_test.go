@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kafkasim/kafkasim/internal/protocol"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 const sample = `{"kafka": "4.3.1", "protocol": "classic", "outcomes": [{"runs": 5,

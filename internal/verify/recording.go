@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // A Recording is what happened when a scenario was played on Kafka several times.

@@ -3,10 +3,10 @@ package verify
 import (
 	"context"
 
-	"github.com/kafkasim/kafkasim/internal/engine"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/trace"
-	"github.com/kafkasim/kafkasim/internal/view"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // Replay plays the scenario that was recorded, and compares the two.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/texttable"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/text/texttable"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // String is a table of Kafka's times and totals beside ours.

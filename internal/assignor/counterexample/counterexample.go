@@ -10,10 +10,10 @@ import (
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/assignor/history"
 	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
-	"github.com/kafkasim/kafkasim/internal/config"
-	"github.com/kafkasim/kafkasim/internal/engine"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/assignor/history"
 	"github.com/kafkasim/kafkasim/internal/assignor/invariant"
-	"github.com/kafkasim/kafkasim/internal/engine"
-	"github.com/kafkasim/kafkasim/internal/specfile"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 )
 
 // playsAsTold writes the scenario to text, reads it back and plays it.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // A History is a group and what then happens to it.

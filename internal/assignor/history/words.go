@@ -3,7 +3,7 @@ package history
 import (
 	"fmt"
 
-	"github.com/kafkasim/kafkasim/internal/wording"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // List writes "nothing", "a", "a and b" or "a, b and c".

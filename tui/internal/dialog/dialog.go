@@ -5,7 +5,7 @@ package dialog
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 )
 
 // Dialog takes every key until it is done.

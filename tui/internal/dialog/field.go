@@ -4,7 +4,7 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 )
 
 // field is a line of text being edited. Bubbles does the editing; it is drawn

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 )
 
 // Form edits a list of settings, with the help of the one under the cursor.

@@ -3,7 +3,7 @@ package dialog
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/kafkasim/kafkasim/tui/internal/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 )
 
 // Menu is a choice among a few things.

@@ -4,7 +4,7 @@ package layout
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 )
 
 // Request is what a layout depends on.

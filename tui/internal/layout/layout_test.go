@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kafkasim/kafkasim/tui/internal/panes"
+	"github.com/kafkasim/kafkasim/internal/screen/panes"
 )
 
 func wants(partitions, members int) func(panes.ID) int {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 )
 

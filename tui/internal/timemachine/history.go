@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/spec"
-	"github.com/kafkasim/kafkasim/internal/specfile"
 )
 
 // history is all that decides what a run does. It is never changed in place.

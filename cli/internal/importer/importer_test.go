@@ -1,0 +1,127 @@
+package importer
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
+)
+
+// In the samples, every value that must not come through has SECRET in it.
+func sample(t testing.TB, name string) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func imported(t *testing.T, texts ...string) string {
+	t.Helper()
+	var files []File
+	for _, text := range texts {
+		files = append(files, File{"f", []byte(text)})
+	}
+	r, err := Import(files, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(string(r.YAML), "SECRET") {
+		t.Errorf("a secret came through:\n%s", r.YAML)
+	}
+	return string(r.YAML)
+}
+
+func TestImport(t *testing.T) {
+	const heading = "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n"
+	log := sample(t, "app.log")
+	for name, c := range map[string]struct{ files, want []string }{
+		"properties and table": {[]string{sample(t, "consumer.properties"), sample(t, "describe.txt")}, []string{
+			"orders: {partitions: 3}", "consumers: [consumer-billing-1, consumer-billing-1-2]", "offsets: {orders-0: 1000, orders-1: 900}",
+			"config: {auto.offset.reset: earliest, enable.auto.commit: false, group.instance.id: '{name}', max.poll.records: 50, partition.assignment.strategy: [cooperative-sticky, range]}",
+			"produce: {topic: orders, count: 40, partition: 2}", "start: [audit, billing]",
+			"# Guessed: audit has 2 consumers.", "# Left out: session.timeout.ms, whose", "(max.poll.interval.ms is)", "sasl.jaas.config"}},
+		"log":            {[]string{log}, []string{"topics: [orders, refunds]", "config: {auto.offset.reset: earliest, max.poll.interval.ms: 60000}\n"}},
+		"log, two kinds": {[]string{log + strings.NewReplacer("billing-1", "billing-2", "60000", "70000").Replace(log)}, []string{"consumer-billing-2: {config: {max.poll.interval.ms: 70000}}"}},
+		"log, KIP-848":   {[]string{strings.Replace(log, "= classic", "= CONSUMER", 1)}, []string{"group.protocol: consumer, max.poll.interval.ms: 60000}\n"}},
+		"Spring Boot":    {[]string{"spring.kafka.consumer.group-id=g\nspring.kafka.consumer.fetch-max-wait=2s"}, []string{"  g:\n", "{fetch.max.wait.ms: 2000}"}},
+		"large offsets": {[]string{heading + "g t 0 9000000000 9000000250 250 - - -\nh t 0 9000000200 9000000250 50 - - -"},
+			[]string{"{t-0: 0}", "{t-0: 200}", "count: 250,", "does not change a lag"}},
+		"large backlog":     {[]string{heading + "g t 0 0 9000000000 9000000000 - - -"}, []string{"count: 9000000,", "stands for 1,000"}},
+		"no GROUP column":   {[]string{"group.id=g", strings.TrimPrefix(heading, "GROUP ") + "t 1 5 7 2 m-1 /h m\n- - - - - n-1 /h n"}, []string{"  g:\n", "t: {partitions: 2}", "consumers: [m, 'n']"}},
+		"--verbose":         {[]string{strings.Replace(heading, "CURRENT", "LEADER-EPOCH CURRENT", 1) + "g t 0 3 5 7 2 - - -"}, []string{"{t-0: 5}", "count: 7,"}},
+		"a space in a name": {[]string{heading + "my group t 0 5 7 2 - - -"}, []string{"  my group:\n", "{t-0: 5}"}},
+		"a stray backslash": {[]string{"client.id=a\\\nssl.key.password=SECRET\ngroup.id=g"}, []string{"# Left out: client.id"}},
+	} {
+		got := imported(t, c.files...)
+		for _, want := range c.want {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s: no %q in\n%s", name, want, got)
+			}
+		}
+	}
+}
+
+func TestEverydayVariations(t *testing.T) {
+	utf16 := func(text string) string {
+		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+		return text
+	}
+	lines := func(with string) func(string) string {
+		return func(text string) string { return strings.ReplaceAll(text, "\n", with) }
+	}
+	common := []func(string) string{lines("\r\n"), utf16, strings.TrimSpace, func(text string) string { return "\ufeff" + text }}
+	for name, more := range map[string][]func(string) string{
+		"consumer.properties": {lines("\n  "), lines("  \n"), strings.NewReplacer("=earliest", `="EARLIEST"`).Replace},
+		"describe.txt":        {lines("  \n\n"), strings.NewReplacer("  ", "\t", " ", "\u00a0").Replace},
+		"app.log": {lines("\n\n"), lines("\nbilling-1  | "), lines("\x1b[0m\n"), strings.NewReplacer("\n\t", `\n\t`).Replace,
+			strings.NewReplacer("\tgroup.id", "INFO another thread\n\tgroup.id").Replace},
+	} {
+		text := sample(t, name)
+		want := imported(t, text)
+		for i, vary := range append(more, common...) {
+			if got := imported(t, vary(text)); got != want {
+				t.Errorf("%s, variation %d, gives\n%s", name, i, got)
+			}
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	const heading = "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG\n"
+	for text, want := range map[string]string{
+		"":                           "f:1:1: found no consumer properties",
+		"password=SECRET":            "f:1:1: found no consumer properties",
+		"\x00\x00\x01":               "not a text file",
+		"GROUP HOST #PARTITIONS":     "--members or --state",
+		heading + "g t 0 5":          "f:2:1: this row ends before its LOG-END-OFFSET",
+		heading + "g t 0 1,000 5 5":  "f:2:1: this row's CURRENT-OFFSET is not a number",
+		heading + "g t 100000 1 1 0": "past the limit of 100,000",
+	} {
+		if _, err := Import([]File{{"f", []byte(text)}}, nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+// Input is refused with its position or a limit, or makes a valid scenario.
+func FuzzImport(f *testing.F) {
+	for _, name := range []string{"consumer.properties", "describe.txt", "app.log"} {
+		f.Add(sample(f, name))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		r, err := Import([]File{{"f", []byte(text)}}, nil)
+		if err == nil {
+			_, _, err = specfile.Parse("", r.YAML, specfile.Options{})
+		} else if strings.HasPrefix(err.Error(), "f:") || strings.Contains(err.Error(), "past the limit") {
+			return
+		}
+		if err != nil {
+			t.Fatalf("%v in\n%s", err, r.YAML)
+		}
+	})
+}

@@ -1,0 +1,56 @@
+package cluster
+
+import (
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+)
+
+// outputBytes is the size of each value that an application writes.
+const outputBytes = 100
+
+// output names one process's producer for one topic.
+type output struct {
+	client *protocol.Client
+	topic  string
+}
+
+// outputProducer also remembers the last request that it appended.
+type outputProducer struct {
+	*broker.Producer
+	sequence int64
+}
+
+// produce appends an application's results or dead letters.
+func (c *Cluster) produce(r *protocol.Produce) {
+	var id *transactionalID
+	if r.Producer.TransactionalID != "" {
+		if id = c.holder(r.Producer, &r.Call); id == nil {
+			return
+		}
+	}
+	t := c.topicOrAutoCreate(r.Topic, r.From.Name, r.Cause)
+	if t == nil {
+		r.Respond(protocol.UnknownTopicOrPartition, 0)
+		return
+	}
+	producer := c.outputs[output{r.From, r.Topic}]
+	if producer == nil {
+		producer = &outputProducer{Producer: c.newProducer(t, r.From.Started)}
+		c.outputs[output{r.From, r.Topic}] = producer
+	}
+	if r.Sequence <= producer.sequence {
+		r.Respond(protocol.None, 0)
+		return
+	}
+	producer.sequence = r.Sequence
+	m := broker.Message{ValueBytes: outputBytes, Partition: broker.ByPartitioner}
+	if id != nil {
+		m.Transaction = id.begin()
+	}
+	for i := range r.Records {
+		m.Key, m.Origin = r.Records[i].Key, &r.Records[i].Origin
+		producer.Send(m)
+	}
+	c.store.Flush()
+	r.Respond(protocol.None, 0)
+}

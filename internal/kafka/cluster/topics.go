@@ -1,0 +1,163 @@
+package cluster
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+// Metadata describes every topic, sorted by name. It returns the same slice
+// until something changes.
+func (c *Cluster) Metadata() []protocol.TopicMetadata {
+	if c.metadata != nil {
+		return c.metadata
+	}
+	for _, t := range c.store.Topics() {
+		leaders := make([]protocol.BrokerID, len(t.Logs))
+		for i, l := range t.Logs {
+			leaders[i] = l.Leader()
+		}
+		c.metadata = append(c.metadata, protocol.TopicMetadata{Name: t.Name, ID: t.ID, Leaders: leaders, Changed: c.topicChanged[t.ID]})
+	}
+	slices.SortFunc(c.metadata, func(a, b protocol.TopicMetadata) int { return cmp.Compare(a.Name, b.Name) })
+	return c.metadata
+}
+
+// Partitions lists every partition, sorted. It returns the same slice until
+// there are more.
+func (c *Cluster) Partitions() []protocol.TopicPartition {
+	if c.partitions == nil {
+		for _, m := range c.Metadata() {
+			for p := range m.Leaders {
+				c.partitions = append(c.partitions, protocol.TopicPartition{Topic: m.Name, Partition: int32(p)})
+			}
+		}
+	}
+	return c.partitions
+}
+
+// serveMetadata leaves out a topic that the request itself creates, as Kafka
+// does: the client finds it on its next try.
+func (c *Cluster) serveMetadata(r *protocol.Metadata) {
+	all := c.Metadata()
+	r.Reply = protocol.MetadataReply{Brokers: c.registered}
+	if r.All {
+		r.Reply.Topics = all
+		r.Respond(protocol.None, 0)
+		return
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.Topics))) {
+		i, found := slices.BinarySearchFunc(all, name, func(m protocol.TopicMetadata, name string) int { return cmp.Compare(m.Name, name) })
+		if found {
+			r.Reply.Topics = append(r.Reply.Topics, all[i])
+		} else if r.AutoCreate {
+			c.topicOrAutoCreate(name, r.From.Name, r.Cause)
+		}
+	}
+	r.Respond(protocol.None, 0)
+}
+
+// topicOrAutoCreate returns nil for a missing topic that brokers may not create.
+func (c *Cluster) topicOrAutoCreate(name, askedBy string, cause sim.EventID) *broker.Topic {
+	if t := c.store.Topic(name); t != nil || !c.config.AutoCreateTopics {
+		return t
+	}
+	t := c.addTopic(spec.Topic{Name: name, Partitions: c.config.NumPartitions})
+	c.announce(t, 0, trace.Event{
+		Cause:   cause,
+		Text:    trace.Say("Topic %s is created with %s, because %s asked for it and it did not exist", name, wording.Count(len(t.Logs), "partition"), askedBy),
+		Setting: trace.Setting{Name: "auto.create.topics.enable", Value: "true"},
+	})
+	return t
+}
+
+func (c *Cluster) addTopic(declared spec.Topic) *broker.Topic {
+	t := c.store.CreateTopic(declared.Name, c.config.ForTopic(declared.Config))
+	c.topicChanged = append(c.topicChanged, 0)
+	c.grow(t, declared.Partitions)
+	return t
+}
+
+func (c *Cluster) grow(t *broker.Topic, to int) {
+	for p := len(t.Logs); p < to; p++ {
+		t.AddPartition(c.electLeader(int(t.ID) + p))
+	}
+	c.partitions = nil
+	c.metadataChanged()
+}
+
+// announce emits topic-changed for a topic's partitions from a number up.
+func (c *Cluster) announce(t *broker.Topic, from int, e trace.Event) {
+	e.Kind = trace.TopicChanged
+	for _, l := range t.Logs[from:] {
+		e.Partitions = append(e.Partitions, l.Partition())
+	}
+	c.topicChanged[t.ID] = c.env.Trace.Emit(e)
+	c.metadataChanged()
+}
+
+func (c *Cluster) metadataChanged() {
+	// The scenario's own topics are there before the coordinator.
+	if c.metadata = nil; c.coordinator != nil {
+		c.coordinator.TopicsChanged()
+	}
+}
+
+func (c *Cluster) createTopic(declared spec.Topic, cause sim.EventID) {
+	if !c.reachable(cause) {
+		return
+	}
+	if c.store.Topic(declared.Name) != nil {
+		c.ignore(cause, "topic %s already exists", declared.Name)
+		return
+	}
+	t := c.addTopic(declared)
+	c.announce(t, 0, trace.Event{Cause: cause, Text: trace.Say("Topic %s now exists, with %s", t.Name, wording.Count(len(t.Logs), "partition"))})
+}
+
+func (c *Cluster) addPartitions(step spec.AddPartitions, cause sim.EventID) {
+	t := c.existingTopic(step.Topic, cause)
+	if t == nil {
+		return
+	}
+	had := len(t.Logs)
+	if step.To <= had {
+		c.ignore(cause, "%s already has %s, and Kafka can only add more", t.Name, wording.Count(had, "partition"))
+		return
+	}
+	c.grow(t, step.To)
+	c.announce(t, had, trace.Event{Cause: cause, Text: trace.Say("Topic %s grows from %d to %d partitions", t.Name, had, step.To)})
+}
+
+func (c *Cluster) deleteRecords(step spec.DeleteRecords, cause sim.EventID) {
+	if t := c.existingTopic(step.Topic, cause); t != nil && !t.DeleteBefore(step.Before, cause) {
+		c.ignore(cause, "%s holds no record before offset %d", t.Name, step.Before)
+	}
+}
+
+// existingTopic returns the topic of an admin step, or ignores the step.
+func (c *Cluster) existingTopic(name string, cause sim.EventID) *broker.Topic {
+	if !c.reachable(cause) {
+		return nil
+	}
+	t := c.store.Topic(name)
+	if t == nil {
+		c.ignore(cause, "there is no topic %s", name)
+	}
+	return t
+}
+
+// reachable reports whether any broker is up, and ignores the step if none is.
+func (c *Cluster) reachable(cause sim.EventID) bool {
+	up := slices.ContainsFunc(c.nodes, func(n *node) bool { return n.up })
+	if !up {
+		c.ignore(cause, "no broker is running")
+	}
+	return up
+}

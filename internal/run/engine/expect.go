@@ -1,0 +1,235 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+)
+
+// Failure is one check of an expect step that did not hold.
+type Failure struct {
+	Pos spec.Position
+	At  sim.Time
+	// Subject is what was checked, such as "lag of billing".
+	Subject, Expected, Actual string
+}
+
+// Text says what was expected and what was found.
+func (f Failure) Text() string {
+	return fmt.Sprintf("%s: expected %s, got %s", f.Subject, f.Expected, f.Actual)
+}
+
+// String is Text with the place in the file and the time.
+func (f Failure) String() string {
+	return fmt.Sprintf("%sat %s, %s", f.Pos.Prefix(), sim.Span(f.At), f.Text())
+}
+
+// Failures returns the checks that have not held so far.
+func (r *Run) Failures() []Failure { return slices.Clip(r.expected.failures) }
+
+// Checks returns how many checks have been made so far, failed or not.
+func (r *Run) Checks() int { return r.expected.checks }
+
+// expectations counts the events that expect steps ask about, since a run
+// need not keep any.
+type expectations struct {
+	tallies  map[trace.Kind]map[eventFilter]int
+	checks   int
+	failures []Failure
+}
+
+// eventFilter picks events of one kind. Empty fields match anything.
+type eventFilter struct {
+	group, consumer string
+	exception       protocol.Exception
+	state           protocol.GroupState
+	partition       protocol.TopicPartition
+	since           sim.Time
+}
+
+func filterOf(a spec.Expect, c spec.EventCheck) eventFilter {
+	f := eventFilter{group: a.Group, consumer: c.Consumer, exception: c.Error, state: c.State, since: c.Since}
+	if c.Partition != nil {
+		f.partition = *c.Partition
+	}
+	return f
+}
+
+// concerns reports whether an event is a group's, by its name or its group.id,
+// or is no group's, as a broker's are.
+func (r *Run) concerns(e *trace.Event, name string) bool {
+	g := r.groupsBy[name]
+	return e.Group == "" || e.Group == name || g != nil && e.Group == g.id
+}
+
+func (f eventFilter) matches(e *trace.Event) bool {
+	return e.At >= f.since &&
+		(f.consumer == "" || f.consumer == e.Consumer) &&
+		(f.exception == "" || f.exception == e.Error) &&
+		(f.state == "" || f.state == e.State) &&
+		(f.partition.Topic == "" || mentions(e, f.partition))
+}
+
+func mentions(e *trace.Event, tp protocol.TopicPartition) bool {
+	return e.Record != nil && e.Record.TopicPartition == tp || slices.Contains(e.Partitions, tp) ||
+		slices.ContainsFunc(e.Offsets, func(o protocol.Offset) bool { return o.TopicPartition == tp })
+}
+
+// watch prepares, before the run, to count what a step will ask about.
+func (x *expectations) watch(step spec.Step) {
+	a, _ := step.Action.(spec.Expect)
+	for _, c := range a.Events {
+		if x.tallies == nil {
+			x.tallies = map[trace.Kind]map[eventFilter]int{}
+		}
+		if x.tallies[c.Kind] == nil {
+			x.tallies[c.Kind] = map[eventFilter]int{}
+		}
+		x.tallies[c.Kind][filterOf(a, c)] = 0
+	}
+}
+
+func (r *Run) count(e *trace.Event) {
+	tallies := r.expected.tallies[e.Kind]
+	for f := range tallies {
+		if f.matches(e) && (f.group == "" || r.concerns(e, f.group)) {
+			tallies[f]++
+		}
+	}
+}
+
+// tally returns how many events a check matches. Those of an inserted step were
+// not counted from the start, and take a replay.
+func (r *Run) tally(a spec.Expect, c spec.EventCheck) int {
+	if n, counted := r.expected.tallies[c.Kind][filterOf(a, c)]; counted {
+		return n
+	}
+	again := r.replay(Options{})
+	for again.nextStep < r.nextStep-1 {
+		again.performNext()
+	}
+	again.runUntil(r.clock.Now())
+	return again.tally(a, c)
+}
+
+// finding is the outcome of one check.
+type finding struct {
+	subject, expected, actual string
+	holds                     bool
+}
+
+func (r *Run) expect(step *spec.Step, a spec.Expect) {
+	name := a.Group
+	if c := r.consumers[a.Consumer]; name == "" && c != nil {
+		name = c.group.name
+	} else if name == "" && len(r.groups) > 0 {
+		name = r.groups[0].name
+	}
+	g := r.Group(name)
+	findings := checkGroup(&g, a)
+	for _, c := range a.Measures {
+		findings = append(findings, checkMeasure(&g, a, c))
+	}
+	for _, c := range a.Events {
+		n := r.tally(a, c)
+		findings = append(findings, finding{eventSubject(c), c.Times.Text, strconv.Itoa(n), c.Times.Holds(float64(n))})
+	}
+
+	r.expected.checks += len(findings)
+	var held []string
+	for _, f := range findings {
+		if f.holds {
+			held = append(held, f.subject+" is "+f.actual)
+			continue
+		}
+		failure := Failure{step.Pos, step.At, f.subject, f.expected, f.actual}
+		r.expected.failures = append(r.expected.failures, failure)
+		r.trace.Emit(trace.Event{Kind: trace.ExpectFailed, Group: name, Text: trace.Say("An expectation fails, on %s", failure.Text())})
+	}
+	if len(held) > 0 {
+		r.trace.Emit(trace.Event{Kind: trace.ExpectPassed, Group: name, Text: trace.Say("As expected, %s", strings.Join(held, "; "))})
+	}
+}
+
+func checkGroup(g *view.Group, a spec.Expect) []finding {
+	var findings []finding
+	same := func(subject, expected, actual string) {
+		findings = append(findings, finding{subject, expected, actual, expected == actual})
+	}
+	c := g.Coordination
+	if !c.Exists {
+		// This is what Kafka's tools show for a group that they do not find.
+		c.State = protocol.Dead
+	}
+	if a.State != "" {
+		same("the state of "+g.Name, string(a.State), string(c.State))
+	}
+	if a.Assignor != "" {
+		same("the assignor of "+g.Name, a.Assignor, cmp.Or(c.Assignor, "none"))
+	}
+	if a.Protocol != "" {
+		same("the protocol of "+g.Name, string(a.Protocol), cmp.Or(string(c.Protocol), "none"))
+	}
+	for _, o := range a.Owners {
+		var owner string
+		if p := g.Partition(o.Partition); p != nil {
+			owner = p.Owner
+		}
+		findings = append(findings, finding{"the owner of " + o.Partition.String(), cmp.Or(o.Consumer, "nobody"), cmp.Or(owner, "nobody"), o.Consumer == owner})
+	}
+	return findings
+}
+
+func checkMeasure(g *view.Group, a spec.Expect, c spec.MeasureCheck) finding {
+	m, _ := view.FindMeasure(c.Measure)
+	var value float64
+	var exists bool
+	of := g.Name
+	switch {
+	case a.Partition != nil && m.OfPartition != nil:
+		of = a.Partition.String()
+		if p := g.Partition(*a.Partition); p != nil {
+			value, exists = m.OfPartition(p)
+		}
+	case a.Consumer != "" && m.OfConsumer != nil:
+		of = a.Consumer
+		if consumer := g.Consumer(a.Consumer); consumer != nil {
+			value, exists = m.OfConsumer(g, consumer)
+		}
+	case m.OfGroup != nil:
+		value, exists = m.OfGroup(g)
+	}
+	f := finding{subject: c.Measure + " of " + of, expected: c.Bound.Text, actual: "no value"}
+	if exists {
+		f.actual, f.holds = strconv.FormatFloat(value, 'f', -1, 64), c.Bound.Holds(value)
+		if m.Unit == view.Millis {
+			f.actual += " ms"
+		}
+	}
+	return f
+}
+
+func eventSubject(c spec.EventCheck) string {
+	text := "the number of " + string(c.Kind) + " events"
+	if detail := string(c.Error) + string(c.State); detail != "" {
+		text += " (" + detail + ")"
+	}
+	if c.Consumer != "" {
+		text += " for " + c.Consumer
+	}
+	if c.Partition != nil {
+		text += " about " + c.Partition.String()
+	}
+	if c.Since > 0 {
+		text += " since " + sim.Span(c.Since).String()
+	}
+	return text
+}

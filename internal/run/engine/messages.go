@@ -1,0 +1,180 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+// message is cheap to note: a long run sends millions, and few are ever read.
+type message struct {
+	seq            uint64
+	at             sim.Time
+	from           *protocol.Client
+	api            protocol.API
+	broker         protocol.BrokerID
+	reply, routine bool
+	err            protocol.ErrorCode
+	// detail is empty for routine traffic, which has only a number.
+	detail string
+	number int64
+}
+
+// ring holds the latest messages. Routine traffic has its own, so that it does
+// not push the last rebalance out.
+type ring struct {
+	messages   []message
+	size, next int
+}
+
+func (r *ring) add(m message) {
+	if len(r.messages) < r.size {
+		r.messages = append(r.messages, m)
+		return
+	}
+	r.messages[r.next], r.next = m, (r.next+1)%r.size
+}
+
+// Messages returns a group's latest requests and replies, oldest first, if
+// Options.Keep is set. Routine ones are forgotten sooner than the rest.
+func (r *Run) Messages(name string) []view.Message {
+	g := r.groupsBy[name]
+	if g == nil || r.kept == nil {
+		return nil
+	}
+	p := r.kept.past(g)
+	all := slices.Concat(p.routine.messages, p.notable.messages)
+	slices.SortFunc(all, func(a, b message) int { return cmp.Compare(a.seq, b.seq) })
+	messages := make([]view.Message, len(all))
+	for i, m := range all {
+		messages[i] = view.Message{
+			At: m.at, Group: name, Consumer: m.from.Name, Broker: m.broker, API: m.api, Reply: m.reply, Err: m.err,
+			Detail: m.words(), Routine: m.routine,
+		}
+	}
+	return messages
+}
+
+func (a *archive) tap(req protocol.Request, broker protocol.BrokerID, reply bool) {
+	call := req.Header()
+	c := a.run.consumers[call.From.Name]
+	if c == nil {
+		return
+	}
+	a.messages++
+	m := message{seq: a.messages, at: a.run.clock.Now(), from: call.From, api: req.API(), broker: broker, reply: reply, err: call.Err}
+	p := a.past(c.group)
+	if m.routine = m.describe(req); m.routine {
+		p.routine.add(m)
+	} else {
+		p.notable.add(m)
+	}
+}
+
+// describe fills in the detail or the number, and reports whether the request is routine.
+func (m *message) describe(request protocol.Request) (routine bool) {
+	if m.err != protocol.None {
+		return false
+	}
+	switch req := request.(type) {
+	case *protocol.Fetch:
+		if m.number = int64(len(req.Partitions)); m.reply {
+			m.number = 0
+			for _, f := range req.Reply {
+				m.number += f.To - f.From
+			}
+		}
+	case *protocol.Heartbeat:
+		m.number = int64(req.Generation)
+	case *protocol.OffsetCommit:
+		m.number = int64(len(req.Offsets))
+	case *protocol.ConsumerGroupHeartbeat:
+		m.number = int64(req.Generation)
+		m.detail = describeHeartbeat(req, m.reply)
+		return m.detail == ""
+	case *protocol.Metadata, *protocol.Produce, *protocol.TxnOffsetCommit, *protocol.EndTxn:
+	default:
+		m.detail = describeRare(request, m.reply)
+		return false
+	}
+	return true
+}
+
+func (m *message) words() string {
+	switch fetch := m.api == (*protocol.Fetch).API(nil); {
+	case m.detail != "" || m.err != protocol.None:
+		return m.detail
+	case fetch && m.reply:
+		return wording.Count(m.number, "record").String()
+	case m.reply:
+		return ""
+	case fetch || m.api == (*protocol.OffsetCommit).API(nil):
+		return wording.Count(m.number, "partition").String()
+	case m.api == (*protocol.Heartbeat).API(nil):
+		return fmt.Sprintf("generation %d", m.number)
+	case m.api == (*protocol.ConsumerGroupHeartbeat).API(nil):
+		return fmt.Sprintf("epoch %d", m.number)
+	}
+	return ""
+}
+
+// describeHeartbeat has words only for one that changes something.
+func describeHeartbeat(req *protocol.ConsumerGroupHeartbeat, reply bool) string {
+	switch {
+	case req.Generation == protocol.JoinEpoch && !reply:
+		return "epoch 0: join"
+	case req.Generation < protocol.JoinEpoch && !reply:
+		return fmt.Sprintf("epoch %d: leave", req.Generation)
+	case reply && req.Generation >= protocol.JoinEpoch && (req.Reply.Epoch != req.Generation || !slices.Equal(req.Owned, req.Reply.Assignment)):
+		return fmt.Sprintf("epoch %d: %s", req.Reply.Epoch, trace.Partitions(req.Reply.Assignment))
+	}
+	return ""
+}
+
+func describeRare(request protocol.Request, reply bool) string {
+	switch req := request.(type) {
+	case *protocol.FindCoordinator:
+		if reply {
+			return fmt.Sprintf("broker %d", req.Reply)
+		}
+		return req.Group
+	case *protocol.JoinGroup:
+		switch {
+		case reply && req.Reply.Leader == req.Reply.Member:
+			return fmt.Sprintf("generation %d, you lead, use %s", req.Reply.Generation, req.Reply.Assignor)
+		case reply:
+			return fmt.Sprintf("generation %d", req.Reply.Generation)
+		case req.Member == "":
+			return "no member id yet"
+		case len(req.Subscription.Owned) > 0:
+			return fmt.Sprintf("owns %s", trace.Partitions(req.Subscription.Owned))
+		}
+	case *protocol.SyncGroup:
+		if reply {
+			return trace.Partitions(req.Reply).String()
+		}
+		if len(req.Assignments) > 0 {
+			return "assignments for " + wording.Count(len(req.Assignments), "member").String()
+		}
+	case *protocol.OffsetFetch:
+		if !reply {
+			return trace.Partitions(req.Partitions).String()
+		}
+		if len(req.Reply) == 1 && req.Reply[0].Offset != protocol.NoOffset {
+			return fmt.Sprintf("offset %d", req.Reply[0].Offset)
+		}
+		found := len(slices.DeleteFunc(slices.Clone(req.Reply), func(o protocol.Offset) bool { return o.Offset == protocol.NoOffset }))
+		return wording.Count(found, "committed offset").String()
+	case *protocol.ListOffsets:
+		if !reply {
+			return trace.Partitions(req.Partitions).String()
+		}
+	}
+	return ""
+}

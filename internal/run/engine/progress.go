@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+)
+
+// progress lists the partitions that a group reads or has committed, sorted.
+func (r *Run) progress(g *group) []view.Partition {
+	var partitions []view.Partition
+	committed := r.cluster.Coordinator().Committed(g.id)
+	for _, topic := range g.reads.candidates(r.cluster.Metadata(), committed) {
+		whole := g.reads.topic(topic.Name)
+		if whole {
+			partitions = slices.Grow(partitions, len(topic.Leaders))
+		}
+		for i := range topic.Leaders {
+			tp := protocol.TopicPartition{Topic: topic.Name, Partition: int32(i)}
+			for len(committed) > 0 && committed[0].Compare(tp) < 0 {
+				committed = committed[1:]
+			}
+			offset := protocol.NoOffset
+			if len(committed) > 0 && committed[0].TopicPartition == tp {
+				offset = committed[0].Offset
+			} else if !whole && !g.reads.partitions[tp] {
+				continue
+			}
+			l := r.cluster.Log(tp)
+			partitions = append(partitions, view.Partition{
+				Log:       view.Log{TopicPartition: tp, Leader: l.Leader(), Start: l.Start(), LastStable: l.LastStable(), End: l.End()},
+				Committed: offset, Done: r.ledger.Done(g.name, tp), Position: protocol.NoOffset,
+			})
+		}
+	}
+	return partitions
+}
+
+// interests is all that a group's consumers have been set to read.
+type interests struct {
+	topics     map[string]bool
+	partitions map[protocol.TopicPartition]bool
+	patterns   map[string]*regexp.Regexp
+}
+
+func newInterests() interests {
+	return interests{map[string]bool{}, map[protocol.TopicPartition]bool{}, map[string]*regexp.Regexp{}}
+}
+
+func (in interests) add(s spec.Subscription) {
+	for _, name := range s.Topics {
+		in.topics[name] = true
+	}
+	for _, tp := range s.Assign {
+		in.partitions[tp] = true
+	}
+	if pattern := s.Pattern + s.ServerPattern; pattern != "" && in.patterns[pattern] == nil {
+		if re, err := protocol.CompilePattern(pattern); err == nil {
+			in.patterns[pattern] = re
+		}
+	}
+}
+
+func (in interests) topic(name string) bool {
+	for _, re := range in.patterns {
+		if re.MatchString(name) {
+			return true
+		}
+	}
+	return in.topics[name]
+}
+
+// candidates narrows the sorted topics to those that can concern the group, so
+// that its cost does not grow with other groups' topics.
+func (in interests) candidates(all []protocol.TopicMetadata, committed []protocol.Offset) (topics []protocol.TopicMetadata) {
+	if len(in.patterns) > 0 {
+		return all
+	}
+	names := slices.Collect(maps.Keys(in.topics))
+	for tp := range in.partitions {
+		names = append(names, tp.Topic)
+	}
+	for i, o := range committed {
+		if i == 0 || o.Topic != committed[i-1].Topic {
+			names = append(names, o.Topic)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if i, exists := slices.BinarySearchFunc(all, name, func(t protocol.TopicMetadata, name string) int { return cmp.Compare(t.Name, name) }); exists {
+			topics = append(topics, all[i])
+		}
+	}
+	return topics
+}

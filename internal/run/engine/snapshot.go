@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Snapshot returns the state of the whole run.
+func (r *Run) Snapshot() view.Snapshot {
+	s := view.Snapshot{Now: r.now, Brokers: r.Brokers(), Topics: r.Topics()}
+	for _, g := range r.groups {
+		s.Groups = append(s.Groups, r.Group(g.name))
+	}
+	return s
+}
+
+// Brokers returns the brokers in order.
+func (r *Run) Brokers() []view.Broker { return r.cluster.Brokers() }
+
+// Topics returns the topics, sorted by name.
+func (r *Run) Topics() []view.Topic { return r.cluster.Topics() }
+
+// GroupNames returns the groups declared so far, in that order.
+func (r *Run) GroupNames() []string {
+	names := make([]string, len(r.groups))
+	for i, g := range r.groups {
+		names[i] = g.name
+	}
+	return names
+}
+
+// Settings returns what a consumer would start with now.
+func (r *Run) Settings(consumer string) (spec.Settings, bool) {
+	if c := r.consumers[consumer]; c != nil && c.console == nil {
+		return c.settings, true
+	}
+	return spec.Settings{}, false
+}
+
+// Offsets returns the newest records of __consumer_offsets, oldest first, for
+// one group or, with no name, for all. A limit of zero is none.
+func (r *Run) Offsets(group string, limit int, compacted bool) []view.OffsetsRecord {
+	if g := r.groupsBy[group]; g != nil {
+		if group = g.id; group == "" {
+			return nil
+		}
+	}
+	return r.cluster.Coordinator().Records(group, limit, compacted)
+}
+
+// Fates returns what became of a group's records, in at most limit ranges.
+func (r *Run) Fates(group string, limit int) []view.FateRange { return r.ledger.Fates(group, limit) }
+
+// Group returns the state of one group, which is empty if it is not declared.
+func (r *Run) Group(name string) view.Group {
+	v := view.Group{Name: name, Now: r.clock.Now()}
+	v.OffsetsRecords = func(compacted bool) int { return len(r.Offsets(name, 0, compacted)) }
+	g := r.groupsBy[name]
+	if g == nil {
+		return v
+	}
+	v.ID, v.Coordination, v.Totals = g.id, r.cluster.Describe(g.id), r.ledger.Totals(name)
+	members := membersByConsumer(v.Coordination.Members)
+	v.Consumers = make([]view.Consumer, len(g.consumers))
+	for i, c := range g.consumers {
+		v.Consumers[i] = r.consumerView(c)
+		v.Consumers[i].Member = members[c.name]
+	}
+	for i := range v.Coordination.Waits {
+		if w := &v.Coordination.Waits[i]; r.heartbeating(w.Client) {
+			w.Until, w.Setting = w.Timeout, "max.poll.interval.ms"
+		}
+	}
+	v.Partitions = r.progress(g)
+	v.Totals.Errors = g.errors
+	for i, p := range v.Partitions {
+		// To have caught up with a producer that goes on is not to have drained.
+		if (i == 0 || p.Topic != v.Partitions[i-1].Topic) && r.cluster.Producing(p.Topic) {
+			v.Totals.Drain = sim.Never
+		}
+	}
+	markOwners(&v)
+	markReaders(&v)
+	return v
+}
+
+// heartbeating reports whether a client's session is in no danger. An observer
+// can tell that, which the coordinator cannot.
+func (r *Run) heartbeating(client *protocol.Client) bool {
+	if client == nil {
+		return false
+	}
+	c := r.consumers[client.Name]
+	if c == nil || c.process == nil || c.process.Client() != client || c.cutBy != 0 {
+		return false
+	}
+	life, state, _ := c.process.View()
+	return life != view.Frozen && state.State != view.Evicted
+}
+
+// membersByConsumer picks the newest, where an earlier process is still a member.
+func membersByConsumer(members []view.Member) map[string]*view.Member {
+	newest := make(map[string]*view.Member, len(members))
+	for i := range members {
+		m := &members[i]
+		if m.Client == nil {
+			continue
+		}
+		if other := newest[m.Client.Name]; other == nil || other.Client.Started < m.Client.Started {
+			newest[m.Client.Name] = m
+		}
+	}
+	return newest
+}
+
+func (r *Run) consumerView(c *consumer) view.Consumer {
+	v := view.Consumer{Name: c.name, Life: c.ended, Until: c.restartDue()}
+	v.Latency, v.CutOff = r.network.Link(c.name)
+	if c.process == nil {
+		return v
+	}
+	v.Life, v.Client, v.App = c.process.View()
+	if v.Life == view.Frozen {
+		v.Until = c.process.thawsAt
+	} else if v.App.Activity == view.Stalled {
+		v.Until = v.App.StalledUntil
+	}
+	return v
+}
+
+func markOwners(g *view.Group) {
+	for _, m := range g.Coordination.Members {
+		if m.Client == nil {
+			continue
+		}
+		for _, held := range [][]protocol.TopicPartition{m.Assigned, m.Revoking} {
+			for _, tp := range held {
+				if p := g.Partition(tp); p != nil {
+					p.Owner = m.Client.Name
+				}
+			}
+		}
+	}
+}
+
+// markReaders prefers the owner, where a zombie believes it holds the partition too.
+func markReaders(g *view.Group) {
+	for i := range g.Consumers {
+		c := &g.Consumers[i]
+		for _, held := range c.Client.Partitions {
+			if p := g.Partition(held.TopicPartition); p != nil && (p.Reader == "" || p.Owner == c.Name) {
+				p.Reader, p.Position, p.Paused = c.Name, held.Offset, held.Paused
+			}
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+// describe returns the event for a step that is not on a consumer. The cluster
+// may yet refuse the step, so the words promise nothing.
+func describe(action spec.Action) trace.Event {
+	e := trace.Event{Kind: trace.Step}
+	admin := func(format string, args ...any) trace.Text {
+		return trace.Say("An administrator asks to "+format, args...)
+	}
+	switch a := action.(type) {
+	case spec.Produce:
+		e.Text = trace.Say("%s", describeProduce(a))
+	case spec.StopProducing:
+		e.Text = trace.Say("The producer of %s stops", a.Name)
+	case spec.CreateTopic:
+		e.Text = admin("create the topic %s", a.Topic.Name)
+	case spec.AddPartitions:
+		e.Text = admin("grow %s to %s", a.Topic, wording.Count(a.To, "partition"))
+	case spec.DeleteRecords:
+		e.Text = admin("delete the records of %s before offset %d", a.Topic, a.Before)
+	case spec.ResetOffsets:
+		e.Group, e.Text = a.Group, admin("move the offsets of %s to %s", a.Group, describeTarget(a.To))
+	case spec.DeleteGroup:
+		e.Group, e.Text = a.Group, admin("delete the group %s", a.Group)
+	case spec.RemoveMember:
+		e.Group, e.Text = a.Group, admin("remove the static member %s from %s", a.Instance, a.Group)
+	case spec.StopBroker:
+		e.Text = trace.Say("Broker %d is shut down cleanly", a.Broker)
+	case spec.CrashBroker:
+		e.Text = trace.Say("Broker %d crashes", a.Broker)
+	case spec.StartBroker:
+		e.Text = trace.Say("Broker %d starts", a.Broker)
+	case spec.SlowService:
+		e.Text = trace.Say("Calls to %s take %s times their usual time%s", a.Service, spelling.FormatNumber(a.Factor), forSpan(a.For))
+	case spec.AddGroup:
+		e.Group, e.Text = a.Group.Name, trace.Say("The group %s is declared, with %s", a.Group.Name, wording.Count(len(a.Group.Consumers), "consumer"))
+	}
+	return e
+}
+
+func describeProduce(a spec.Produce) string {
+	target := a.Topic
+	if a.Partition >= 0 {
+		target = fmt.Sprintf("%s-%d", a.Topic, a.Partition)
+	}
+	count := wording.Number(a.Count) + " records"
+	if a.Count == 1 {
+		count = "1 record"
+	}
+	var text string
+	switch {
+	case a.Rate == 0 && a.RampTo == 0:
+		text = fmt.Sprintf("A producer writes %s to %s", count, target)
+	case a.Count > 0:
+		text = fmt.Sprintf("A producer starts to write %s to %s, %s a second", count, target, spelling.FormatNumber(a.Rate))
+	default:
+		text = fmt.Sprintf("A producer starts to write to %s, %s a second", target, records(a.Rate))
+	}
+	if a.RampOver > 0 {
+		text += fmt.Sprintf(", changing to %s over %s", spelling.FormatNumber(a.RampTo), sim.Span(a.RampOver))
+	}
+	if a.Every > 0 {
+		text += fmt.Sprintf(", every %s", sim.Span(a.Every))
+	}
+	text += forSpan(a.For)
+	switch {
+	case len(a.NamedKeys) == 1:
+		text += ", with the key " + a.NamedKeys[0]
+	case len(a.NamedKeys)+a.Keys > 0:
+		text += ", with " + wording.Count(max(len(a.NamedKeys), a.Keys), "key").String()
+	}
+	if a.Hot > 0 {
+		text += fmt.Sprintf(" (%s of the records have the first)", view.Share.Format(a.Hot))
+	}
+	return text
+}
+
+func records(n float64) string {
+	if n == 1 {
+		return "1 record"
+	}
+	return spelling.FormatNumber(n) + " records"
+}
+
+func forSpan(d time.Duration) string {
+	if d == 0 {
+		return ""
+	}
+	return " for " + sim.Span(d).String()
+}
+
+func describeTarget(t spec.Target) string {
+	switch t.Kind {
+	case spec.Earliest:
+		return "the start of the log"
+	case spec.Latest:
+		return "the end of the log"
+	case spec.ToOffset:
+		return fmt.Sprintf("offset %d", t.Offset)
+	case spec.ShiftBy:
+		if t.Offset < 0 {
+			return wording.Count(-t.Offset, "record").String() + " earlier"
+		}
+		return wording.Count(t.Offset, "record").String() + " later"
+	case spec.ToTime:
+		return fmt.Sprintf("the first record written from %s on", sim.Span(t.Time))
+	case spec.ByDuration:
+		return fmt.Sprintf("the first record of the last %s", sim.Span(t.Time))
+	}
+	return "where they are now"
+}
+
+func describeSubscription(s spec.Subscription) string {
+	switch {
+	case len(s.Assign) > 0:
+		return fmt.Sprintf("takes %s with assign()", trace.Partitions(s.Assign))
+	case s.Pattern != "" || s.ServerPattern != "":
+		return "subscribes to the topics that match " + s.Pattern + s.ServerPattern
+	case len(s.Topics) == 0:
+		return "unsubscribes"
+	}
+	return "subscribes to " + wording.List(s.Topics, "and")
+}
+
+const noChange = "the same settings"
+
+func describeChange(c spec.Change) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
+		parts = append(parts, key+"="+c.Config[key])
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Process)) {
+		parts = append(parts, "process."+key+"="+c.Process[key])
+	}
+	for _, key := range c.RemoveConfig {
+		parts = append(parts, "the default "+key)
+	}
+	for _, key := range c.RemoveProcess {
+		parts = append(parts, "the default process."+key)
+	}
+	if len(parts) == 0 {
+		return noChange
+	}
+	return wording.List(parts, "and")
+}
+
+func describeConsole(c spec.ConsoleConsumer) string {
+	args := []string{"--topic", c.Topic}
+	if c.Group != "" {
+		args = append(args, "--group", c.Group)
+	}
+	if c.FromBeginning {
+		args = append(args, "--from-beginning")
+	}
+	if c.MaxMessages > 0 {
+		args = append(args, "--max-messages", fmt.Sprint(c.MaxMessages))
+	}
+	return strings.Join(args, " ")
+}

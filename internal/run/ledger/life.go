@@ -1,0 +1,171 @@
+package ledger
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+)
+
+// watch follows one record through every group.
+type watch struct {
+	record  protocol.RecordID
+	stories map[*group]*story
+	// deleted is when the record left its log, if it has.
+	deleted *view.Reason
+}
+
+// Watch makes the ledger follow one record. Call it before the run.
+func (l *Ledger) Watch(record protocol.RecordID) {
+	l.watch = &watch{record: record, stories: map[*group]*story{}}
+}
+
+// story returns the watched record's story if it is in this partition.
+func (p *partition) story() *story {
+	w := p.group.ledger.watch
+	if w == nil || w.record.TopicPartition != p.tp {
+		return nil
+	}
+	s := w.stories[p.group]
+	if s == nil {
+		s = &story{partition: p, offset: w.record.Offset}
+		w.stories[p.group] = s
+	}
+	return s
+}
+
+// storyOf returns a record's story if it is the watched one.
+func (p *partition) storyOf(offset int64) *story {
+	if w := p.group.ledger.watch; w == nil || w.record.Offset != offset {
+		return nil
+	}
+	return p.story()
+}
+
+func (w *watch) hear(l *Ledger, e *trace.Event) {
+	if e.Kind == trace.RecordsDeleted && w.deleted == nil {
+		if log := l.env.Logs(w.record.TopicPartition); log != nil && log.Start() > w.record.Offset {
+			reason := reasonFrom(e)
+			w.deleted = &reason
+		}
+	}
+	if p := l.groups[e.Group].find(w.record.TopicPartition); p != nil {
+		p.story().hear(e)
+	}
+}
+
+func reasonFrom(e *trace.Event) view.Reason {
+	r := view.Reason{At: e.At, Event: e.ID, Text: e.Text.String(), Advice: e.Advice.String()}
+	if e.Setting.Name != "" {
+		r.Setting = e.Setting.Name + "=" + e.Setting.Value
+	}
+	return r
+}
+
+// Life tells what the watched record has been through in one group.
+func (l *Ledger) Life(group string) view.Explanation {
+	record := l.watch.record
+	log := l.env.Logs(record.TopicPartition)
+	switch {
+	case log == nil:
+		return view.Explanation{Answer: fmt.Sprintf("There is no partition %v.", record.TopicPartition)}
+	case record.Offset >= log.End():
+		return view.Explanation{Answer: fmt.Sprintf("%v has not been produced: the log ends before it, at offset %d.", record, log.End())}
+	}
+	lines := []view.Reason{l.birth(log, record)}
+	var p *partition
+	if g := l.groups[group]; g != nil {
+		for candidate := range g.partitions() {
+			if candidate.tp == record.TopicPartition {
+				p = candidate
+			}
+		}
+	}
+	if p == nil {
+		return view.Explanation{Answer: fmt.Sprintf("%s does not read %v.", group, record.TopicPartition), Lines: lines}
+	}
+	p.scan()
+	s := p.story()
+	lines = append(lines, s.told()...)
+	if l.watch.deleted != nil {
+		lines = append(lines, *l.watch.deleted)
+	}
+	slices.SortStableFunc(lines, func(a, b view.Reason) int { return cmp.Compare(a.At, b.At) })
+	fate, _ := p.fate(record.Offset)
+	return view.Explanation{Answer: fmt.Sprintf("%v %s.", record, s.verdict(fate)), Lines: lines}
+}
+
+func (l *Ledger) birth(log Log, id protocol.RecordID) view.Reason {
+	record := log.Record(id.Offset)
+	text := fmt.Sprintf("%v is produced", id)
+	if record.Key != protocol.NoKey {
+		text += " with key " + l.env.Keys.Name(record.Key)
+	}
+	if input, ok := log.Origin(id.Offset); ok {
+		text += fmt.Sprintf(", from the input %v", input)
+	}
+	switch record.Kind {
+	case protocol.Marker:
+		text = fmt.Sprintf("%v is written to mark the end of a transaction", id)
+	case protocol.Aborted:
+		text += ", in a transaction that is later aborted"
+	case protocol.Pending:
+		text += ", in a transaction that is still open"
+	}
+	return view.Reason{At: record.Timestamp, Event: log.Cause(id.Offset), Text: text}
+}
+
+func (s *story) verdict(fate view.Fate) string {
+	p := s.partition
+	switch fate {
+	case view.FateOnce:
+		if p.committed <= s.offset {
+			return "was processed once. No commit covers it, so it could be delivered again"
+		}
+		return "was processed once"
+	case view.FateRepeated:
+		text := fmt.Sprintf("was processed %d times", s.completions)
+		if s.completions == 2 {
+			text = "was processed twice"
+		}
+		if s.repeatedBecause != "" {
+			text += ", because " + s.repeatedBecause
+		}
+		return text + s.harmless
+	case view.FateOutOfOrder:
+		return "was processed once, but after a later record with the same key"
+	case view.FateCommittedEarly:
+		text := "is lost: an offset past it was committed too early"
+		if s.why != "" {
+			text += ", and " + s.why
+		}
+		return text
+	case view.FateSkippedByReset:
+		return "is lost: a reset or a seek moved the group past it"
+	case view.FateDeleted:
+		return "is lost: it was deleted from the log before the group processed it"
+	case view.FateDropped:
+		return "is lost: the application gave up on it"
+	case view.FateDeadLettered:
+		return "could not be processed, and went to the dead-letter topic"
+	case view.FateDebounced:
+		return "was not processed: a newer record with the same key replaced it"
+	case view.FateEarlier:
+		return "is below the offset that the group had committed before it started"
+	case view.FateNotData:
+		if p.log.Record(s.offset).Kind == protocol.Marker {
+			return "is a transaction marker: it takes an offset, but poll() never returns it"
+		}
+		return "belongs to an aborted transaction, so a read_committed consumer never sees it"
+	}
+	if p.inHand(&stretch{offset: s.offset}) {
+		return "is waiting: " + s.holder + " has polled it and not finished it"
+	}
+	if s.deliveries > 0 {
+		return "is waiting to be delivered again"
+	}
+	return "is waiting: nobody has polled it yet"
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+)
+
+// The tables in this file are those of Kafka's ConsumerGroupCommand. Each has
+// its heading as its first row.
+
+const missing = "-"
+
+// Warning returns what Kafka's tool says of a group before its table, if anything.
+func Warning(g *view.Group) string {
+	switch c := g.Coordination; {
+	case g.ID == "":
+		return fmt.Sprintf("'%s' has no group.id, so Kafka's tool cannot see it.", g.Name)
+	case c.Coordinator == protocol.NoBroker || c.Loading(g.Now):
+		return fmt.Sprintf("Consumer group '%s' has no coordinator that is ready to answer.", g.ID)
+	case !c.Exists:
+		return fmt.Sprintf("Consumer group '%s' does not exist.", g.ID)
+	case c.State == protocol.Empty:
+		return fmt.Sprintf("Consumer group '%s' has no active members.", g.ID)
+	case c.State != protocol.Stable:
+		return fmt.Sprintf("Warning: Consumer group '%s' is rebalancing.", g.ID)
+	}
+	return ""
+}
+
+// Describable reports whether Kafka's tool would get an answer about a group.
+func Describable(g *view.Group) bool {
+	c := g.Coordination
+	return c.Exists && c.Coordinator != protocol.NoBroker && !c.Loading(g.Now)
+}
+
+// described is the group as DescribeGroups has it: a classic group shows its
+// assignor and its assignments only while it is stable.
+func described(g *view.Group) view.Coordination {
+	c := g.Coordination
+	if c.Protocol != protocol.ConsumerProtocol && c.State != protocol.Stable {
+		c.Assignor, c.Members = "", slices.Clone(c.Members)
+		for i := range c.Members {
+			c.Members[i].Assigned = nil
+		}
+	}
+	return c
+}
+
+// OffsetsTable is --describe: each partition that has an owner or a commit.
+func OffsetsTable(g *view.Group) [][]string {
+	owners := map[protocol.TopicPartition]view.Member{}
+	for _, m := range described(g).Members {
+		for _, tp := range m.Assigned {
+			owners[tp] = m
+		}
+	}
+	rows := [][]string{{"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"}}
+	for _, p := range g.Partitions {
+		m, owned := owners[p.TopicPartition]
+		lag, committed := p.Lag()
+		if !owned && !committed {
+			continue
+		}
+		host, client := address(m)
+		rows = append(rows, []string{g.ID, p.Topic, number(p.Partition, true), number(p.Committed, committed), number(p.End, true),
+			number(lag, committed), cmp.Or(string(m.ID), missing), host, client})
+	}
+	return rows
+}
+
+// MembersTable is --describe --members.
+func MembersTable(g *view.Group, verbose bool) [][]string {
+	c := described(g)
+	static := slices.ContainsFunc(c.Members, func(m view.Member) bool { return m.Instance != "" })
+	row := func(cells ...string) []string {
+		if !verbose {
+			cells = cells[:6]
+		}
+		if !static {
+			cells = slices.Delete(cells, 2, 3)
+		}
+		return cells
+	}
+	rows := [][]string{row("GROUP", "CONSUMER-ID", "GROUP-INSTANCE-ID", "HOST", "CLIENT-ID", "#PARTITIONS",
+		"CURRENT-EPOCH", "CURRENT-ASSIGNMENT", "TARGET-EPOCH", "TARGET-ASSIGNMENT")}
+	epochs := c.Protocol == protocol.ConsumerProtocol
+	for _, m := range c.Members {
+		host, client := address(m)
+		rows = append(rows, row(g.ID, string(m.ID), cmp.Or(m.Instance, missing), host, client, strconv.Itoa(len(m.Assigned)),
+			number(m.Epoch, epochs), byTopic(m.Assigned), number(c.TargetEpoch, epochs), byTopic(m.Target)))
+	}
+	return rows
+}
+
+// StateTable is --describe --state.
+func StateTable(g *view.Group, verbose bool) [][]string {
+	c := described(g)
+	epochs := c.Protocol == protocol.ConsumerProtocol
+	rows := [][]string{
+		{"GROUP", "COORDINATOR (ID)", "ASSIGNMENT-STRATEGY", "STATE", "GROUP-EPOCH", "TARGET-ASSIGNMENT-EPOCH", "#MEMBERS"},
+		{g.ID, fmt.Sprintf("broker-%[1]d:9092 (%[1]d)", c.Coordinator), cmp.Or(c.Assignor, missing), string(c.State),
+			number(c.Generation, epochs), number(c.TargetEpoch, epochs), strconv.Itoa(len(c.Members))},
+	}
+	if !verbose {
+		rows[0], rows[1] = slices.Delete(rows[0], 4, 6), slices.Delete(rows[1], 4, 6)
+	}
+	return rows
+}
+
+func address(m view.Member) (host, clientID string) {
+	if m.Client == nil {
+		return missing, missing
+	}
+	return cmp.Or(m.Client.Host, missing), cmp.Or(m.Client.ID, missing)
+}
+
+func number[T int32 | int64](n T, known bool) string {
+	if !known {
+		return missing
+	}
+	return strconv.FormatInt(int64(n), 10)
+}
+
+// byTopic writes sorted partitions as orders:0,1;refunds:2.
+func byTopic(partitions []protocol.TopicPartition) string {
+	var b strings.Builder
+	for i, p := range partitions {
+		switch {
+		case i == 0:
+			b.WriteString(p.Topic + ":")
+		case p.Topic != partitions[i-1].Topic:
+			b.WriteString(";" + p.Topic + ":")
+		default:
+			b.WriteByte(',')
+		}
+		b.WriteString(number(p.Partition, true))
+	}
+	return cmp.Or(b.String(), missing)
+}

@@ -1,0 +1,209 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/texttable"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+// mostListed is the length at which a list in the text is cut short.
+const mostListed = 10
+
+func list(items []string) string { return wording.Few(items, mostListed) }
+
+// Summary writes where each group stands, and what it cost to get there.
+func (p Page) Summary(r *engine.Run) {
+	if complete(r) {
+		fmt.Fprintf(p, "Summary after %s\n", sim.Span(r.Now()))
+	} else {
+		fmt.Fprintf(p, "Summary so far: stopped at %s of %s\n", sim.Span(r.Now()), sim.Span(r.Scenario().Duration))
+	}
+	for _, name := range r.GroupNames() {
+		g := r.Group(name)
+		p.blank()
+		p.line("", name+": "+g.Standing())
+		facts := Facts(&g)
+		afterRecords := max(slices.IndexFunc(facts, func(f Fact) bool { return f.Label == "Lag" }), 1)
+		for _, f := range slices.Insert(facts, afterRecords, culprits(r.Fates(name, mostRanges))...) {
+			p.line(fmt.Sprintf("  %-11s ", f.Label), f.Text)
+		}
+		p.consumers(&g)
+	}
+	if checks, failed := r.Checks(), len(r.Failures()); failed > 0 {
+		fmt.Fprintf(p, "\nExpectations: %d of %d failed.\n", failed, checks)
+	} else if checks > 0 {
+		fmt.Fprintf(p, "\nExpectations: %d of %d held.\n", checks, checks)
+	}
+}
+
+// Fact is one line of a group's summary.
+type Fact struct{ Label, Text string }
+
+// Facts puts a group's totals into words, and leaves out those that do not apply.
+func Facts(g *view.Group) []Fact {
+	t := &g.Totals
+	var facts []Fact
+	add := func(label, format string, args ...any) {
+		facts = append(facts, Fact{label, fmt.Sprintf(format, args...)})
+	}
+
+	written := slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.End > 0 })
+	if written {
+		add("Records", "%s processed, %s, %s lost, %s waiting%s", wording.Number(t.Processed), repeats(t), wording.Number(t.Lost.Sum()), wording.Number(t.Waiting),
+			counts(", ", amount{t.OutOfOrder, "out of order"}, amount{t.DeadLettered, "dead-lettered"}, amount{t.Debounced, "debounced"}))
+	} else {
+		add("Records", "none to read")
+	}
+	if l := t.Lost; l.Sum() > 0 {
+		add("Lost", "%s", counts("", amount{l.CommittedEarly, "committed before the work"}, amount{l.SkippedByReset, "skipped by auto.offset.reset, a seek or a reset"},
+			amount{l.DeletedByRetention, "deleted before they were read"}, amount{l.Dropped, "dropped by the application"}))
+	}
+	switch {
+	case !written:
+	case slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.Committed != protocol.NoOffset }):
+		add("Lag", "%s now and %s at its peak, counted from the last commit", wording.Number(t.Lag), wording.Number(t.PeakLag))
+	default:
+		add("Lag", "unknown to Kafka, since nothing is committed")
+	}
+	if t.Processed > 0 {
+		add("Latency", "median %s, p95 %s, p99 %s, worst %s", sim.Span(t.LatencyP50), sim.Span(t.LatencyP95), sim.Span(t.LatencyP99), sim.Span(t.LatencyMax))
+		if t.Throughput > 0 {
+			add("Throughput", "%s, with at most %s in flight", view.PerSecond.Format(t.Throughput), wording.Count(t.PeakInFlight, "record"))
+		}
+		if t.Drain != sim.Never {
+			add("Drained", "the last record was done %s after the first was produced", sim.Span(t.Drain))
+		}
+	}
+	if t.Errors > 0 {
+		add("Errors", "%s reached the application", wording.Count(t.Errors, "exception"))
+	}
+	if t.Rebalances > 0 {
+		add("Rebalances", "%s; %s moved; nobody read for %s partition-seconds", wording.Number(t.Rebalances),
+			wording.Count(t.PartitionsMoved, "partition"), spelling.FormatNumber(math.Round(t.Unread.Seconds()*10)/10))
+	}
+	if t.Bottleneck != "" {
+		add("Bottleneck", "%s", t.Bottleneck)
+	}
+	return facts
+}
+
+// mostRanges bounds the search for records to name.
+const mostRanges = 10_000
+
+// harms are the fates whose records the summary names. The losses have no
+// label, since they go under the line that counts them.
+var harms = []struct {
+	fate  view.Fate
+	label string
+}{
+	{view.FateCommittedEarly, ""}, {view.FateSkippedByReset, ""}, {view.FateDeleted, ""}, {view.FateDropped, ""},
+	{view.FateRepeated, "Repeated"}, {view.FateOutOfOrder, "Reordered"}, {view.FateDeadLettered, "Set aside"},
+}
+
+// culprits names the first few records that each kind of harm befell.
+func culprits(fates []view.FateRange) (facts []Fact) {
+	const mostNamed = 3
+	for _, harm := range harms {
+		var named []string
+		for _, f := range fates {
+			if f.Fate != harm.fate {
+				continue
+			}
+			if len(named) == mostNamed {
+				named = append(named, "more")
+				break
+			}
+			text := protocol.RecordID{TopicPartition: f.TopicPartition, Offset: f.From}.String()
+			if f.To > f.From+1 {
+				text += fmt.Sprintf(" to %d", f.To-1)
+			}
+			named = append(named, text)
+		}
+		if len(named) == 0 {
+			continue
+		}
+		text := wording.List(named, "and")
+		if harm.label == "" || harm.fate == view.FateDeadLettered {
+			text += " (" + strings.TrimPrefix(string(harm.fate), "lost: ") + ")"
+		}
+		facts = append(facts, Fact{harm.label, text})
+	}
+	return facts
+}
+
+func repeats(t *view.Totals) string {
+	text := wording.Number(t.Duplicates) + " repeated"
+	if t.DuplicateEffects != t.Duplicates {
+		text += fmt.Sprintf(" (%s with a second effect)", wording.Number(t.DuplicateEffects))
+	}
+	return text
+}
+
+type amount struct {
+	n    int64
+	what string
+}
+
+// counts lists the amounts that are not zero, after a lead if there are any.
+func counts(lead string, amounts ...amount) string {
+	var text string
+	for _, a := range amounts {
+		if a.n != 0 {
+			text, lead = text+lead+wording.Number(a.n)+" "+a.what, ", "
+		}
+	}
+	return text
+}
+
+// holdings lists partitions if they fit in the table, and else counts them.
+func holdings(held []protocol.TopicPartition) string {
+	const room = 40
+	if text := trace.Partitions(held).String(); len(text) <= room || len(held) == 1 {
+		return text
+	}
+	return wording.Count(len(held), "partition").String()
+}
+
+func condition(c *view.Consumer) string {
+	switch {
+	case c.Life != view.Running:
+		return string(c.Life)
+	case c.CutOff:
+		return "cut off"
+	case c.Client.State == view.Evicted:
+		return "evicted"
+	case c.App.Activity == view.Stalled:
+		return "stalled"
+	}
+	return string(c.Life)
+}
+
+func (p Page) consumers(g *view.Group) {
+	if len(g.Consumers) == 0 {
+		return
+	}
+	shown := g.Consumers
+	if len(shown) > 2*mostListed {
+		shown = shown[:mostListed]
+	}
+	rows := [][]string{{"", "consumer", "", "processed", "busy", "holds"}}
+	for _, c := range shown {
+		t := g.MemberTotals(c.Name)
+		rows = append(rows, []string{"", c.Name, condition(&c), wording.Number(t.Processed), view.Share.Format(t.Busy), holdings(c.Client.Held())})
+	}
+	p.blank()
+	fmt.Fprint(p, texttable.Format(rows, 3, 4))
+	if rest := len(g.Consumers) - len(shown); rest > 0 {
+		fmt.Fprintf(p, "  (and %s more)\n", wording.Number(int64(rest)))
+	}
+}

@@ -1,0 +1,98 @@
+// Package view is what observers see of a run: plain data, copied out at one
+// instant. Times are sim.Never where there is none, offsets protocol.NoOffset.
+package view
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Snapshot is the state of a run.
+type Snapshot struct {
+	Now     sim.Time
+	Brokers []Broker
+	Topics  []Topic
+	Groups  []Group
+}
+
+// Broker is one broker.
+type Broker struct {
+	ID protocol.BrokerID
+	Up bool
+}
+
+// Topic is one topic.
+type Topic struct {
+	Name string
+	Logs []Log
+}
+
+// Log is one partition's log.
+type Log struct {
+	protocol.TopicPartition
+	Leader                 protocol.BrokerID
+	Start, LastStable, End int64
+}
+
+// Group puts the coordinator's view of a group beside its consumers' own.
+type Group struct {
+	// Name is the scenario's name for the group, and ID its group.id.
+	Name, ID     string
+	Now          sim.Time
+	Coordination Coordination
+	// Consumers holds every declared consumer, running or not.
+	Consumers []Consumer
+	// Partitions holds those that the group reads or has committed, sorted.
+	Partitions []Partition
+	Totals     Totals
+	// OffsetsRecords counts the group's records in __consumer_offsets. That is
+	// slow, so it is done on demand, and holds only until the run moves on.
+	OffsetsRecords func(compacted bool) int
+}
+
+// Partition is one group's progress through one partition.
+type Partition struct {
+	Log
+	// Owner is the consumer that the coordinator has given it to, if any.
+	Owner string
+	// Reader is the running consumer that believes it holds it, if any. It
+	// differs from Owner around a rebalance, a crash or an eviction.
+	Reader string
+	Paused bool
+	// Done is the offset after the highest one processed.
+	Committed, Done, Position int64
+}
+
+// Lag is the log end less the committed offset, which Kafka shows only if there is one.
+func (p Partition) Lag() (int64, bool) { return p.End - p.Committed, p.Committed != protocol.NoOffset }
+
+// Consumer is one declared consumer.
+type Consumer struct {
+	Name string
+	Life Life
+	// Until is when a freeze or a stall ends, or a restart is due.
+	Until   sim.Time
+	CutOff  bool
+	Latency time.Duration
+	// Client and App describe the running process, if there is one.
+	Client Client
+	App    App
+	// Member is its entry at the coordinator, which can outlive the process.
+	Member *Member
+}
+
+// Life is the state of a consumer's process.
+type Life string
+
+// The states of a process.
+const (
+	NotStarted Life = "not started"
+	Running    Life = "running"
+	Frozen     Life = "frozen"
+	Closing    Life = "closing"
+	Stopped    Life = "stopped"
+	Crashed    Life = "crashed"
+	Failed     Life = "failed"
+)

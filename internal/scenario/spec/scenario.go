@@ -1,0 +1,138 @@
+// Package spec is a scenario as data: what a file says, after validation.
+// A run never changes its Scenario, so several runs can share one.
+package spec
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+)
+
+// Position is a place in a file. It is zero for what was typed or generated.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// Scenario is a cluster, its groups, and what happens to them.
+type Scenario struct {
+	Title string
+	// About is a sentence or two for lists and the home screen.
+	About    string
+	Duration time.Duration
+	Seed     int64
+	// Brokers is how many there are, at least 1.
+	Brokers  int
+	Broker   config.Properties
+	Topics   []Topic
+	Services []Service
+	Groups   []Group
+	// Steps is in order of time, then of the file.
+	Steps    []Step
+	Variants []Variant
+	Lesson   *Lesson
+	Exercise *Exercise
+}
+
+// Topic declares a topic.
+type Topic struct {
+	Pos        Position
+	Name       string
+	Partitions int
+	Config     config.Properties
+}
+
+// Service is something downstream that applications call, such as a database.
+type Service struct {
+	Name string
+	// Concurrency is how many calls it takes at once, from all consumers.
+	Concurrency int
+}
+
+// Group declares consumers that share a group.id and, by default, settings.
+type Group struct {
+	Pos  Position
+	Name string
+	// Settings are the group's own, which a consumer added later starts from.
+	Settings
+	// BrokerConfig holds per-group broker settings, such as consumer.session.timeout.ms.
+	BrokerConfig config.Properties
+	// Offsets are committed before the run starts.
+	Offsets   []protocol.Offset
+	Consumers []Consumer
+}
+
+// Consumer declares one consumer.
+type Consumer struct {
+	Pos  Position
+	Name string
+	// Settings are effective: the consumer's own, merged over its group's.
+	Settings
+}
+
+// Settings is what a consumer process starts with.
+type Settings struct {
+	Subscription Subscription
+	Config       config.Properties
+	Process      ProcessKeys
+}
+
+// Subscription says what to read. One field is set.
+type Subscription struct {
+	Topics []string
+	// Pattern is a java.util.regex.Pattern, which the client matches.
+	Pattern string
+	// ServerPattern is a SubscriptionPattern, which a KIP-848 broker matches.
+	ServerPattern string
+	// Assign takes partitions with assign(), without joining the group.
+	Assign []protocol.TopicPartition
+}
+
+// Override changes one setting of a scenario, as --set does. Key is a consumer
+// property, process.KEY, broker.PROPERTY, topic.PROPERTY, consumers, partitions
+// or seed. Scope, if set, limits it to one group, consumer or topic.
+type Override struct{ Scope, Key, Value string }
+
+// Variant is the same scenario with some settings changed.
+type Variant struct {
+	Name string
+	Set  []Override
+}
+
+// BaseVariant names the scenario as written.
+const BaseVariant = "base"
+
+// Lesson places a scenario in a course.
+type Lesson struct {
+	Chapter string
+	// Myth is a common belief that the lesson refutes, if any.
+	Myth string
+	// Try suggests something to do afterwards.
+	Try string
+	// Quiz marks a chapter's closing questions.
+	Quiz bool
+}
+
+// Exercise makes a scenario a task: change some settings until its
+// expectations hold.
+type Exercise struct {
+	Goal string
+	// MayChange holds the Override keys that an attempt may use.
+	MayChange []string
+	Hints     []string
+	// Seeds is how many seeds an attempt must pass, at least 1.
+	Seeds int
+	// Solution passes, and Why explains it. Tempting looks right and fails.
+	Solution, Tempting []Override
+	Why                string
+}
+
+// Prefix starts a message: "FILE:LINE:COLUMN: ", or nothing for the zero position.
+func (p Position) Prefix() string {
+	if p.Line == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d:%d: ", p.File, p.Line, p.Column)
+}

@@ -1,0 +1,96 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+)
+
+func (s Settings) commitMode() CommitMode {
+	switch model, set := s.Process["model"]; {
+	case s.Process["commit"] != "":
+		return CommitMode(s.Process["commit"])
+	case set && Model(model).KeepsPolling():
+		return CommitCompleted
+	case s.Config[config.AutoCommit] == "false":
+		return CommitAfterBatch
+	}
+	return CommitAuto
+}
+
+// Properties returns what the application gives to the consumer's constructor.
+// One that commits by itself, or never, turns auto-commit off.
+func (s Settings) Properties() config.Properties {
+	if s.commitMode() == CommitAuto {
+		return s.Config
+	}
+	return changed(s.Config, config.Properties{config.AutoCommit: "false"}, nil)
+}
+
+// Consumer returns the effective configuration of the consumer with this name.
+// Group is the default group.id.
+func (s Settings) Consumer(name, group string) config.Consumer {
+	return config.NewConsumer(s.Properties(), name, group)
+}
+
+// With returns the settings after a change, and leaves s as it was.
+func (s Settings) With(c Change) Settings {
+	s.Config = changed(s.Config, c.Config, c.RemoveConfig)
+	s.Process = changed(s.Process, c.Process, c.RemoveProcess)
+	return s
+}
+
+// Then returns one change that has the effect of c and then of next.
+func (c Change) Then(next Change) Change {
+	set := Settings{Config: c.Config, Process: c.Process}.With(next)
+	removed := func(set map[string]string, keys ...[]string) []string {
+		all := slices.DeleteFunc(slices.Concat(keys...), func(key string) bool { _, ok := set[key]; return ok })
+		return slices.Compact(slices.Sorted(slices.Values(all)))
+	}
+	return Change{Config: set.Config, Process: set.Process,
+		RemoveConfig:  removed(set.Config, c.RemoveConfig, next.RemoveConfig),
+		RemoveProcess: removed(set.Process, c.RemoveProcess, next.RemoveProcess)}
+}
+
+// ChangeFrom returns the change that turns base's properties and process keys into those of s.
+func (s Settings) ChangeFrom(base Settings) Change {
+	var c Change
+	c.Config, c.RemoveConfig = difference(base.Config, s.Config)
+	c.Process, c.RemoveProcess = difference(base.Process, s.Process)
+	return c
+}
+
+// changed returns nil for an empty map, so that equal settings compare equal.
+func changed[M ~map[string]string](old, set M, remove []string) M {
+	if len(set) == 0 && len(remove) == 0 {
+		return old
+	}
+	m := make(M, len(old)+len(set))
+	maps.Copy(m, old)
+	for _, key := range remove {
+		delete(m, key)
+	}
+	maps.Copy(m, set)
+	if len(m) == 0 {
+		return nil
+	}
+	return m
+}
+
+func difference[M ~map[string]string](from, to M) (set M, remove []string) {
+	for key, value := range to {
+		if old, ok := from[key]; !ok || old != value {
+			if set == nil {
+				set = M{}
+			}
+			set[key] = value
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(from)) {
+		if _, ok := to[key]; !ok {
+			remove = append(remove, key)
+		}
+	}
+	return set, remove
+}

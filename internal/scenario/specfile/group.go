@@ -1,0 +1,131 @@
+package specfile
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+// member is a consumer as a file has it: how it differs from its group.
+type member struct {
+	pos          spec.Position
+	name         string
+	subscription spec.Subscription
+	change       spec.Change
+}
+
+func (m *member) differs() bool {
+	return subscribes(m.subscription) || !record(inline, changeFields(&m.change)...).empty()
+}
+
+func groupEntry(g *spec.Group) (key, value form) {
+	return label(&g.Name).at(&g.Pos), groupForm(block, g)
+}
+
+// groupForm is a group's body, with any leading fields.
+func groupForm(join layout, g *spec.Group, leading ...field) form {
+	own := g.ChangeFrom(spec.Settings{})
+	members := make([]member, len(g.Consumers))
+	for i, c := range g.Consumers {
+		members[i] = member{name: c.Name, change: c.ChangeFrom(g.Settings)}
+		if !reflect.DeepEqual(c.Subscription, g.Subscription) {
+			members[i].subscription = c.Subscription
+		}
+	}
+	count := 0
+	f := record(join, slices.Concat(leading, subscriptionFields(&g.Subscription), []field{
+		optional("consumers", "a list of names, a map from name to its own settings, or a number", consumersForm(join, g, &members, &count)),
+	}, changeFields(&own), []field{
+		optional("group-config", "what the broker sets for this KIP-848 group", settings(config.GroupTable, &g.BrokerConfig, nil)),
+		optional("offsets", "offsets that are committed before the run starts, by partition", named(inline, &g.Offsets, offsetEntry)),
+	})...)
+	read := f.read
+	f.read = func(d *decoder, n node) {
+		own, members, count = spec.Change{}, members[:0], 0
+		read(d, n)
+		d.atMostOne(n, subscriptionKeys...)
+		g.Settings = g.With(own)
+		if d.consumers += count + len(members); d.consumers > spec.MaxConsumers {
+			d.fail(n.getOr("consumers"), tooManyConsumers, wording.Number(spec.MaxConsumers))
+			d.consumers, count = math.MinInt32, min(count, 1)
+		} else if d.consumers < 0 {
+			count = min(count, 1) // The limit has been reported.
+		}
+		for i := range count {
+			members = append(members, member{pos: g.Pos, name: numbered(g.Name, i+1)})
+		}
+		for _, m := range members {
+			c := spec.Consumer{Pos: m.pos, Name: m.name, Settings: g.With(m.change)}
+			if subscribes(m.subscription) {
+				c.Subscription = m.subscription
+			}
+			g.Consumers = append(g.Consumers, c)
+		}
+	}
+	f.visit = nil // The validator looks at groups itself.
+	return f
+}
+
+const tooManyConsumers = "the scenario is past the limit of %s consumers"
+
+func numbered(group string, n int) string { return group + "-" + strconv.Itoa(n) }
+
+func offsetEntry(o *protocol.Offset) (key, value form) {
+	return partition(&o.TopicPartition), integer(&o.Offset, 0, maxOffset)
+}
+
+// maxOffset leaves room to sum the offsets of every partition.
+const maxOffset = 10_000_000_000_000
+
+func consumersForm(join layout, g *spec.Group, members *[]member, count *int) form {
+	byCount := integer(count, 0, spec.MaxConsumers)
+	byList := list(inline, members, func(m *member) form { return label(&m.name).at(&m.pos) })
+	byMap := named(join, members, func(m *member) (key, value form) {
+		return label(&m.name).at(&m.pos), record(inline, append(subscriptionFields(&m.subscription), changeFields(&m.change)...)...).
+			then(func(d *decoder, n node) { d.atMostOne(n, subscriptionKeys...) })
+	})
+	return form{
+		read: func(d *decoder, n node) {
+			// Past the limit, the rest would only cost time.
+			most := spec.MaxConsumers + 1
+			if d.consumers < 0 {
+				most = 1
+			}
+			if spelling.IsNumber(n.text) {
+				byCount.read(d, n)
+			} else if n.kind == mapNode {
+				byMap.read(d, d.upTo(most, n))
+			} else {
+				byList.read(d, d.upTo(most, n))
+			}
+		},
+		write: func() string {
+			counted := true
+			for i, m := range *members {
+				if m.differs() {
+					return byMap.write()
+				}
+				counted = counted && m.name == numbered(g.Name, i+1)
+			}
+			if counted {
+				return strconv.Itoa(len(*members))
+			}
+			return byList.write()
+		},
+		empty: byList.empty,
+		schema: func() *jsonschema.Schema {
+			entries := byMap.schema()
+			entries.AdditionalProperties = orNull(entries.AdditionalProperties)
+			return anyOf(byCount.schema(), byList.schema(), entries)
+		},
+	}
+}

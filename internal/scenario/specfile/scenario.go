@@ -1,0 +1,150 @@
+package specfile
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+)
+
+// formatVersion is the newest version of the format that can be read.
+const formatVersion = 1
+
+func scenarioForm(s *spec.Scenario) form {
+	return record(block,
+		optional("version", "the version of this format", integer(new(int), 1, formatVersion)),
+		optional("title", "what the scenario shows, in a line", prose(&s.Title)),
+		optional("about", "a sentence or two for lists", prose(&s.About)),
+		required("duration", "how long the run lasts, such as 70s or 5m", period(&s.Duration)),
+		optional("seed", "chooses the run's random numbers", integer(&s.Seed, math.MinInt64, math.MaxInt64)).or("1"),
+		optional("brokers", "how many brokers there are, numbered from 1", integer(&s.Brokers, 1, spec.MaxBrokers)).or("1"),
+		optional("broker", "Kafka's broker properties", settings(config.BrokerTable, &s.Broker, nil)),
+		optional("topics", "the topics, by name", named(block, &s.Topics, topicEntry).limited(spec.MaxPartitions)),
+		optional("services", "things that applications call, such as a database, by name", named(block, &s.Services, serviceEntry)),
+		optional("groups", "the consumer groups, by name", named(block, &s.Groups, groupEntry).limited(spec.MaxGroups)),
+		optional("variants", "the same scenario with some settings changed, by name", named(block, &s.Variants, variantEntry).limited(spec.MaxVariants)),
+		optional("lesson", "places the scenario in a course", pointer(&s.Lesson, lessonForm)),
+		optional("exercise", "makes the scenario a task: change settings until its expectations hold", pointer(&s.Exercise, exerciseForm)),
+		optional("steps", "what happens, and when", list(block, &s.Steps, stepForm)),
+	)
+}
+
+// readScenario reports whether there is enough of a scenario to validate.
+func (d *decoder) readScenario(s *spec.Scenario) bool {
+	if d.root.kind != mapNode {
+		found := "this is not a scenario"
+		if d.root.kind == nullNode {
+			found = "the file is empty"
+		} else if d.root.kind == scalarNode && strings.ContainsAny(d.root.text, "=") || strings.Contains(d.root.text, "CURRENT-OFFSET") {
+			found += " (kafkasim import makes one from Kafka's own files)"
+		}
+		d.fail(d.root, "%s; a scenario is a YAML map with duration, topics, groups and steps", found)
+		return false
+	}
+	if version := d.root.get("version"); version.exists() {
+		if n, err := spelling.Integer(version.text); err == nil && n > formatVersion {
+			d.fail(version, "this file is in version %d of the format, and this kafkasim reads only version %d; use a newer kafkasim", n, formatVersion)
+			return false
+		}
+	}
+	// Editors name the schema with $schema, and keys that start x- hold anchors.
+	tree := d.root.tree
+	for key := range tree.pairs(d.root.cell) {
+		if text := tree.textOf(key); text == "$schema" || strings.HasPrefix(text, "x-") {
+			tree.drop(d.root.cell, key)
+		}
+	}
+	d.key = "a scenario"
+	scenarioForm(s).read(d, d.root)
+	sortSteps(s.Steps)
+	return !d.full()
+}
+
+// sortSteps is stable. It sorts indices, since a stable sort would move each step many times.
+func sortSteps(steps []spec.Step) {
+	if slices.IsSortedFunc(steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) }) {
+		return
+	}
+	type place struct {
+		at    time.Duration
+		index int
+	}
+	order := make([]place, len(steps))
+	for i, step := range steps {
+		order[i] = place{step.At, i}
+	}
+	slices.SortFunc(order, func(a, b place) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return a.index - b.index
+	})
+	// Following each cycle of the order needs no second copy of the steps.
+	for start := range order {
+		i := start
+		for from := order[i].index; from != start; from = order[i].index {
+			steps[i], steps[from] = steps[from], steps[i]
+			order[i].index, i = i, from
+		}
+		order[i].index = i
+	}
+}
+
+func topicFields(t *spec.Topic) []field {
+	return []field{
+		required("partitions", "how many partitions the topic has", integer(&t.Partitions, 1, spec.MaxPartitions)),
+		optional("config", "Kafka's topic properties", settings(config.TopicTable, &t.Config, nil)),
+	}
+}
+
+func topicEntry(t *spec.Topic) (key, value form) {
+	value = brief(topicFields(t)...)
+	read := value.read
+	value.read = func(d *decoder, n node) {
+		if n.kind == scalarNode {
+			d.key = "partitions"
+		}
+		read(d, n)
+	}
+	value.write = record(inline, topicFields(t)...).write
+	return topicLabel(&t.Name).at(&t.Pos), value
+}
+
+func serviceEntry(s *spec.Service) (key, value form) {
+	return label(&s.Name), record(inline,
+		required("concurrency", "how many calls the service takes at once, from all consumers", integer(&s.Concurrency, 1, math.MaxInt32)))
+}
+
+func variantEntry(v *spec.Variant) (key, value form) {
+	return label(&v.Name).then(func(d *decoder, n node) {
+		if v.Name == spec.BaseVariant {
+			d.fail(n, "%s names the scenario as written; call this variant something else", v.Name)
+		}
+	}), overrides(&v.Set)
+}
+
+func lessonForm(l *spec.Lesson) form {
+	return record(block,
+		optional("chapter", "the chapter that the lesson is in", prose(&l.Chapter)),
+		optional("myth", "a common belief that the lesson refutes", prose(&l.Myth)),
+		optional("try", "something to do afterwards", prose(&l.Try)),
+		optional("quiz", "these are a chapter's closing questions", toggle(&l.Quiz)),
+	)
+}
+
+func exerciseForm(e *spec.Exercise) form {
+	return record(block,
+		required("goal", "what an attempt has to achieve", sentence(&e.Goal)),
+		required("may-change", "the keys that an attempt may set, as for --set", distinct(&e.MayChange, overrideKey)),
+		optional("hints", "hints, from gentle to plain", list(block, &e.Hints, sentence)),
+		optional("seeds", "how many seeds an attempt must pass", integer(&e.Seeds, 1, 100)).or("1"),
+		optional("solution", "settings that pass", overrides(&e.Solution)),
+		optional("tempting", "settings that look right and fail", overrides(&e.Tempting)),
+		optional("why", "why the solution works", prose(&e.Why)),
+	)
+}

@@ -1,0 +1,105 @@
+package specfile
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+func (v *validator) step(step spec.Step) {
+	_, isExpect := step.Action.(spec.Expect)
+	if v.asWritten && v.s.Duration > 0 && step.At > v.s.Duration {
+		const late = "this step is at %s, after the run ends at %s, so it never runs; lengthen duration"
+		if isExpect {
+			v.failOn("at", late, spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration))
+		} else if len(v.notices) < maxProblems {
+			v.noticeOn("at", late, spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration))
+		}
+	}
+	// An expectation that an override has made impossible fails in the run.
+	v.lenient = isExpect && !v.asWritten
+	v.visit(step.Action, v.visitor)
+	v.lenient = false
+	switch a := step.Action.(type) {
+	case spec.AddGroup:
+		v.declareGroup(new(a.Group))
+	case spec.AddConsumer:
+		if g := v.groups[a.Group]; g != nil && g.settings == nil {
+			v.failOn(a.Group, "%s is a console consumer, not a group", a.Group)
+		} else if g != nil {
+			settings := g.settings.With(a.Change)
+			v.checkSettings(&settings)
+			v.declareConsumer(a.Name, a.Group, &settings)
+		}
+	case spec.ConsoleConsumer:
+		v.add(groupID, a.Group)
+		// A console consumer that has ended may be run again under its name.
+		if c := v.consumers[a.Name]; (c == nil || c.cohort != nil) && v.claim(a.Name) {
+			v.groups[a.Name] = &groupState{}
+			v.consoles++
+			v.add(groupName, a.Name)
+			v.addConsumer(a.Name, a.Name, nil)
+		}
+	case spec.Configure:
+		v.change(a.Who, a.Change)
+	case spec.Roll:
+		v.change(a.Who, a.Change)
+	case spec.Produce:
+		v.add(producerName, a.Topic)
+		if a.Name != "" {
+			v.add(producerName, a.Name)
+		}
+		if a.Partition >= 0 && v.names[topicName][a.Topic] {
+			v.checkPartition(protocol.TopicPartition{Topic: a.Topic, Partition: a.Partition})
+		}
+	case spec.ResetOffsets:
+		for _, n := range a.Partitions {
+			v.checkPartition(protocol.TopicPartition{Topic: a.Topic, Partition: n})
+		}
+	case spec.Expect:
+		v.expect(a)
+	}
+}
+
+func (v *validator) checkWho(who *spec.Who) {
+	known := v.names[whoName]
+	for _, name := range *who {
+		if !known[name] {
+			v.checkName(whoName, name)
+		}
+	}
+}
+
+func (v *validator) expect(e spec.Expect) {
+	if e.Assignor != "" {
+		known := slices.Concat([]string{"range", "roundrobin", "sticky", "cooperative-sticky", "uniform"}, v.Assignors)
+		if !slices.Contains(known, e.Assignor) {
+			v.failOn(e.Assignor, "there is no assignor %s%s", spelling.Quote(e.Assignor), spelling.Hint(e.Assignor, known, ""))
+		}
+	}
+	if c := v.consumers[e.Consumer]; c != nil && v.groups[e.Group] != nil && c.group != e.Group {
+		v.failOn(c.name, "%s is in %s, not in %s", c.name, c.group, e.Group)
+	}
+	// Console consumers that follow the one group do not count.
+	alone := len(v.groups) == 1 || len(v.s.Groups) == 1 && len(v.groups)-v.consoles == 1
+	if e.Group == "" && e.Consumer == "" && !alone {
+		v.failOn("expect", "expect needs group, unless the scenario has exactly one%s", spelling.Hint("", v.known(groupName), ""))
+	}
+}
+
+// countRecords adds up all that the steps can produce.
+func (v *validator) countRecords() {
+	total := 0.0
+	for p := range v.s.EachProduction() {
+		if total += p.Records(); total > spec.MaxRecords {
+			v.lookAt(p.Pos)
+			v.failAt([]string{"rate", "count"}, "with this step the scenario produces %s records, past the limit of %s; lower the rate, or end it sooner with count or for",
+				wording.Number(int64(math.Min(total, 1e18))), wording.Number(spec.MaxRecords))
+			return
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package panes
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+func (f *Frame) memberDetails(c *view.Consumer) Details {
+	when := func(t sim.Time) string {
+		return fmt.Sprintf("at %s, in %s", paint.Clock(t, 1), sim.Span(max(t-f.now, 0)))
+	}
+	d := Details{Title: c.Name}
+	d.add("process", string(c.Life))
+	if c.Until != sim.Never && c.Until > f.now {
+		d.add("until", paint.Clock(c.Until, 1))
+	}
+	if c.CutOff {
+		d.add("network", "cut off")
+	} else if c.Latency > 0 {
+		d.add("network", sim.Span(c.Latency).String()+" slower each way")
+	}
+	if c.Life.Alive() {
+		var held []protocol.TopicPartition
+		var buffered int64
+		for _, p := range c.Client.Partitions {
+			held, buffered = append(held, p.TopicPartition), buffered+p.Buffered
+		}
+		d.add("application", string(c.App.Activity))
+		d.add("client", fmt.Sprintf("%s, on the %s protocol", c.Client.State, c.Client.Protocol))
+		d.add("holds", ranges(held))
+		d.add("buffer", wording.Count(buffered, "record").String()+" fetched but not yet polled")
+		if c.Client.PollDeadline != sim.Never {
+			d.add("must poll", fmt.Sprintf("%s (max.poll.interval.ms=%d)", when(c.Client.PollDeadline), c.Client.MaxPollInterval.Milliseconds()))
+		}
+	}
+	m := c.Member
+	if m == nil {
+		d.add("member id", "none: the coordinator does not know it")
+		return d
+	}
+	d.add("member id", string(m.ID))
+	d.add("instance id", m.Instance)
+	if m.Leader {
+		d.add("role", "leader: it runs the assignor for the group")
+	}
+	d.add("subscribes to", strings.Join(m.Topics, ", "))
+	d.add("assigned", ranges(m.Assigned))
+	if f.reconciles() {
+		d.add("revoking", ranges(m.Revoking))
+		d.add("target", ranges(m.Target))
+		d.add("epoch", fmt.Sprintf("%d, %s; the target's is %d", m.Epoch, m.State, f.Coordination.TargetEpoch))
+	}
+	d.add("last heard", sim.Span(f.now-m.LastHeard).String()+" ago")
+	if m.SessionEnds != sim.Never {
+		d.add("session ends", fmt.Sprintf("%s, unless it is heard from (the timeout is %s)", when(m.SessionEnds), sim.Span(m.SessionTimeout)))
+	}
+	return d
+}
+
+func (f *Frame) partitionDetails(p *view.Partition) Details {
+	explain := func(n int64, meaning string) string {
+		if n == protocol.NoOffset {
+			return "none"
+		}
+		return fmt.Sprintf("%d, %s", n, meaning)
+	}
+	d := Details{Title: p.String()}
+	d.add("owner", f.name(p.Owner).String()+", as the coordinator sees it")
+	d.add("held by", f.name(p.Reader).String()+", as the consumers see it")
+	d.add("log start", explain(p.Start, "the oldest record kept"))
+	d.add("committed", explain(p.Committed, "where the next owner would start"))
+	d.add("done", explain(p.Done, "just past the highest record processed"))
+	d.add("position", explain(p.Position, "what poll() returns next"))
+	if p.LastStable != p.End {
+		d.add("last stable", explain(p.LastStable, "where read_committed stops"))
+	}
+	d.add("log end", explain(p.End, "the offset that the next record gets"))
+	if lag, ok := p.Lag(); ok {
+		d.add("lag", strconv.FormatInt(lag, 10)+", the log end less the committed offset")
+	} else {
+		d.add("lag", "unknown to Kafka until the group commits")
+	}
+	if p.Paused {
+		d.add("paused", "yes: poll() returns nothing from it")
+	}
+	d.add("leader", brokerName(p.Leader))
+	return d
+}
+
+func brokerName(id protocol.BrokerID) string {
+	if id == protocol.NoBroker {
+		return "none"
+	}
+	return fmt.Sprintf("broker %d", id)
+}

@@ -1,0 +1,200 @@
+package network
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Conn is one TCP connection. A broker reads a connection's next request only
+// after answering the last, so a waiting fetch or join holds up those behind it.
+type Conn struct {
+	arrival, delivery, timeout sim.Timer
+
+	net     *Network
+	link    *link
+	process *sim.Process
+	client  *protocol.Client
+
+	// flight holds requests in order of sending. The first answered of them
+	// are on their way back; the next is at the broker if serving is set.
+	flight   []exchange
+	answered int
+	serving  bool
+	// repeats is set while the client will answer an empty fetch with the same
+	// again, and kept once the broker has taken that over.
+	repeats bool
+	kept    protocol.KeptFetch
+	broker  protocol.BrokerID
+	// slot is flight's memory while there is one request at a time, as there mostly is.
+	slot [1]exchange
+}
+
+// These are a Conn as the handler of each of its timers.
+type (
+	onArrival  Conn
+	onDelivery Conn
+	onTimeout  Conn
+)
+
+func (c *onArrival) Fire()  { (*Conn)(c).arrive() }
+func (c *onDelivery) Fire() { (*Conn)(c).deliver() }
+func (c *onTimeout) Fire()  { (*Conn)(c).timedOut() }
+
+type exchange struct {
+	req  protocol.Request
+	call *protocol.Call
+	// due is when the request reaches the broker, and later when its reply
+	// reaches the client.
+	due, deadline sim.Time
+}
+
+// travel sets the timer of the exchange's next hop.
+func (x *exchange) travel(hop *sim.Timer) {
+	if x.call.Routine {
+		hop.Set(x.due)
+	} else {
+		hop.SetUnranked(x.due)
+	}
+}
+
+// Send sends a request. If no reply comes within timeout the client closes the
+// connection, and everything on it fails with NetworkException.
+func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
+	c.process.Rouse()
+	now, call := c.net.clock.Now(), req.Header()
+	call.From, call.Err, call.ReplyCause = c.client, protocol.None, 0
+	if call.Cause == 0 {
+		call.Cause = c.client.Started
+	}
+	deadline := deadlineOf(now, timeout)
+	c.flight = append(c.flight, exchange{})
+	x := &c.flight[len(c.flight)-1]
+	x.req, x.call, x.due, x.deadline = req, call, now+c.link.latency, deadline
+	c.timeout.SetEarlier(deadline)
+	if c.net.Tap != nil {
+		c.net.Tap(req, c.broker, false)
+	}
+	if len(c.flight) == c.answered+1 {
+		x.travel(&c.arrival)
+	}
+}
+
+// A timeout of zero must still let time pass.
+func deadlineOf(sent sim.Time, timeout time.Duration) sim.Time {
+	return sim.Add(sent, max(timeout, time.Millisecond))
+}
+
+// InFlight returns how many requests await their reply.
+func (c *Conn) InFlight() int { return len(c.flight) }
+
+func (c *Conn) arrive() {
+	if c.link.cutBy != 0 {
+		return
+	}
+	if cause := c.net.down[c.broker]; cause != 0 {
+		c.reset(cause)
+		return
+	}
+	x := &c.flight[c.answered]
+	c.serving, x.call.Route = true, c
+	if c.net.Server.Serve(c.broker, x.req); c.repeats && c.serving {
+		c.keepFetch()
+	}
+}
+
+// Answered starts a reply on its way back.
+func (c *Conn) Answered(*protocol.Call) {
+	x := &c.flight[c.answered]
+	x.due, c.serving = c.net.clock.Now()+c.link.latency, false
+	if c.answered++; c.answered == 1 {
+		x.travel(&c.delivery)
+	}
+	if c.answered < len(c.flight) {
+		c.flight[c.answered].travel(&c.arrival)
+	}
+}
+
+func (c *Conn) deliver() {
+	if c.link.cutBy != 0 {
+		return
+	}
+	req, call := c.flight[0].req, c.flight[0].call
+	if len(c.flight) == 1 {
+		c.flight = c.slot[:0]
+	} else {
+		c.flight = c.flight[1:]
+	}
+	if c.answered--; c.answered > 0 {
+		c.flight[0].travel(&c.delivery)
+	}
+	// An early timeout only looks again, but a freeze would hold it out of turn,
+	// and a request that has rested could not tell.
+	if len(c.flight) == 0 {
+		c.timeout.Stop()
+	} else if len(c.flight) == 1 {
+		c.timeout.Set(c.flight[0].deadline)
+	}
+	c.hand(req, call)
+}
+
+func (c *Conn) hand(req protocol.Request, call *protocol.Call) {
+	if c.net.Tap != nil {
+		c.net.Tap(req, c.broker, true)
+	}
+	if call.OnReply != nil && !c.process.Dead() {
+		call.OnReply()
+	}
+}
+
+// reset fails what the broker has not answered yet.
+func (c *Conn) reset(cause sim.EventID) {
+	for c.answered < len(c.flight) {
+		call := c.flight[c.answered].call
+		call.Route = c
+		call.Respond(protocol.NetworkException, cause)
+	}
+	c.arrival.Stop()
+}
+
+func (c *Conn) retransmit() {
+	due := c.net.clock.Now() + c.link.latency
+	if c.answered > 0 {
+		c.delivery.SetEarlier(due)
+	}
+	if c.answered < len(c.flight) && !c.serving {
+		c.arrival.SetEarlier(due)
+	}
+}
+
+func (c *Conn) timedOut() {
+	now, deadline := c.net.clock.Now(), sim.Never
+	// Replies that arrived during a freeze are read before timeouts are checked.
+	for i, x := range c.flight {
+		if arrived := i < c.answered && x.due <= now && c.link.cutBy == 0; !arrived {
+			deadline = min(deadline, x.deadline)
+		}
+	}
+	if deadline > now {
+		c.timeout.Set(deadline)
+		return
+	}
+	c.Close(max(c.link.cutBy, c.client.Blame()))
+}
+
+// Close drops the connection from the client's side. Requests in flight fail
+// at once, though the broker goes on with the one that it has.
+func (c *Conn) Close(cause sim.EventID) {
+	failed := c.flight
+	c.flight, c.answered, c.serving = nil, 0, false
+	c.arrival.Stop()
+	c.delivery.Stop()
+	c.timeout.Stop()
+	for _, x := range failed {
+		x.call.Route, x.call.Err, x.call.ReplyCause = nil, protocol.NetworkException, cause
+	}
+	for _, x := range failed {
+		c.hand(x.req, x.call)
+	}
+}

@@ -1,0 +1,133 @@
+// Package network carries requests between clients and brokers, with a small
+// latency, and breaks in the ways that a scenario asks for.
+package network
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// Latency is the time one way on a healthy link, as on a fast local network.
+const Latency = 250 * time.Microsecond
+
+// Server is the brokers' side of the network.
+type Server interface {
+	// Serve handles a request at a broker that is up. It calls the request's
+	// Respond, now or later, unless the broker goes down first.
+	Serve(protocol.BrokerID, protocol.Request)
+}
+
+// A Tap sees each request as the client sends it and as its reply arrives.
+type Tap func(req protocol.Request, broker protocol.BrokerID, reply bool)
+
+// Network joins every consumer's machine to every broker.
+type Network struct {
+	// Server must be set before anything is sent.
+	Server Server
+	// Tap may be nil. It only observes.
+	Tap Tap
+	// Keeper may be nil, and then no client rests.
+	Keeper protocol.Keeper
+
+	clock *sim.Clock
+	links map[string]*link
+	conns []*Conn
+	// down holds the event that stopped each broker, by id, or zero.
+	down []sim.EventID
+}
+
+// link is one consumer's machine, which outlives its processes.
+type link struct {
+	latency time.Duration
+	cutBy   sim.EventID
+	// rested is the process that last went to rest on it, or nil.
+	rested *sim.Process
+}
+
+// New returns a healthy network with brokers numbered from 1.
+func New(clock *sim.Clock, brokers int) *Network {
+	return &Network{clock: clock, links: map[string]*link{}, down: make([]sim.EventID, brokers+1)}
+}
+
+// Brokers returns how many brokers there are, as bootstrap.servers would.
+func (n *Network) Brokers() int { return len(n.down) - 1 }
+
+func (n *Network) link(consumer string) *link {
+	l := n.links[consumer]
+	if l == nil {
+		l = &link{latency: Latency}
+		n.links[consumer] = l
+	}
+	return l
+}
+
+// Delay adds latency each way between a consumer and the brokers. Zero ends it.
+func (n *Network) Delay(consumer string, extra time.Duration) {
+	l := n.link(consumer)
+	l.rouse()
+	l.latency = Latency + extra
+}
+
+// Cut silences a consumer's link. Nobody is told: requests just time out.
+func (n *Network) Cut(consumer string, cause sim.EventID) {
+	l := n.link(consumer)
+	l.rouse()
+	l.cutBy = cause
+}
+
+// Heal ends a cut. Connections that outlived it deliver what they hold, as TCP does.
+func (n *Network) Heal(consumer string) {
+	l := n.link(consumer)
+	l.cutBy = 0
+	for _, c := range n.live() {
+		if c.link == l {
+			c.retransmit()
+		}
+	}
+}
+
+// Link returns a consumer's added latency and whether it is cut off.
+func (n *Network) Link(consumer string) (extra time.Duration, cut bool) {
+	l := n.link(consumer)
+	return l.latency - Latency, l.cutBy != 0
+}
+
+// BrokerDown resets every connection to a broker and refuses new ones.
+func (n *Network) BrokerDown(id protocol.BrokerID, cause sim.EventID) {
+	n.down[id] = cause
+	for _, c := range n.live() {
+		if c.broker == id {
+			c.process.Rouse()
+			c.reset(cause)
+		}
+	}
+}
+
+// BrokerUp lets clients connect to a broker again.
+func (n *Network) BrokerUp(id protocol.BrokerID) { n.down[id] = 0 }
+
+// live forgets the connections of processes that have ended.
+func (n *Network) live() []*Conn {
+	n.conns = slices.DeleteFunc(n.conns, func(c *Conn) bool { return c.process.Dead() })
+	return n.conns
+}
+
+// Dial returns a connection from a client's process to a broker. It reconnects
+// by itself after a failure.
+func (n *Network) Dial(process *sim.Process, client *protocol.Client, broker protocol.BrokerID) *Conn {
+	c := &Conn{net: n, link: n.link(client.Name), process: process, client: client, broker: broker}
+	c.arrival = n.clock.TimerFor((*onArrival)(c))
+	c.delivery = process.TimerFor((*onDelivery)(c))
+	c.timeout = process.TimerFor((*onTimeout)(c))
+	c.arrival.SetRank(n.clock.NewRank(sim.Hops))
+	c.delivery.SetRank(n.clock.NewRank(sim.Hops))
+	c.timeout.SetRank(n.clock.NewRank(sim.Timeouts))
+	if len(n.conns) == cap(n.conns) {
+		n.conns = slices.Grow(n.live(), len(n.conns))
+	}
+	n.conns = append(n.conns, c)
+	return c
+}

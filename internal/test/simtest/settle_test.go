@@ -1,0 +1,81 @@
+package simtest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+)
+
+// unsettled says what is still amiss, or returns "" if every group is stable,
+// agrees with its consumers and has read all that there is.
+func (p *play) unsettled() string {
+	for _, declared := range p.scenario.Groups {
+		g := p.run.Group(declared.Name)
+		why := unsettledMembers(&g)
+		if why == "" {
+			why = p.unsettledPartitions(&g)
+		}
+		if why != "" {
+			return g.Name + ": " + why
+		}
+	}
+	return ""
+}
+
+func unsettledMembers(g *view.Group) string {
+	members := 0
+	for _, c := range g.Consumers {
+		if c.Life == view.Stopped {
+			continue // It was still closing when the others were started.
+		}
+		if c.Life != view.Running {
+			return fmt.Sprintf("%s is %s", c.Name, c.Life)
+		}
+		if c.Client.State == view.Standalone {
+			continue
+		}
+		members++
+		if c.Member == nil || c.Member.ID != c.Client.Member || c.Client.State != view.InGroup {
+			return fmt.Sprintf("%s is %s, and not a settled member", c.Name, c.Client.State)
+		}
+		var held []protocol.TopicPartition
+		for _, position := range c.Client.Partitions {
+			held = append(held, position.TopicPartition)
+		}
+		if !slices.Equal(held, c.Member.Assigned) {
+			return fmt.Sprintf("%s holds %v, and the coordinator gave it %v", c.Name, held, c.Member.Assigned)
+		}
+	}
+	if c := g.Coordination; len(c.Members) != members || members > 0 && c.State != protocol.Stable {
+		return fmt.Sprintf("it is %s with %d members, of which %d are running", c.State, len(c.Members), members)
+	}
+	return ""
+}
+
+func (p *play) unsettledPartitions(g *view.Group) string {
+	for _, c := range g.Consumers {
+		if c.App.InFlight > 0 || c.Life == view.Running && c.App.Activity != view.Polling && c.App.Activity != view.Sleeping {
+			return fmt.Sprintf("%s is %s, with %d records in flight", c.Name, c.App.Activity, c.App.InFlight)
+		}
+	}
+	for _, part := range g.Partitions {
+		subscribed := slices.ContainsFunc(g.Coordination.Members, func(m view.Member) bool { return slices.Contains(m.Topics, part.Topic) })
+		switch {
+		case part.LastStable < part.End:
+			return fmt.Sprintf("%v has an open transaction", part.TopicPartition)
+		case part.Reader == "":
+			// A classic static member's successor starts no rebalance, whatever it
+			// subscribes to and whatever partitions were added while it was away.
+			wasClassic := g.Coordination.Protocol == protocol.ClassicProtocol || p.happened(trace.GroupConverted)
+			if subscribed && (!wasClassic || !p.happened(trace.MemberReplaced)) {
+				return fmt.Sprintf("nobody reads %v", part.TopicPartition)
+			}
+		case part.Position != part.End && (!part.Paused || !p.hasStep("pause")):
+			return fmt.Sprintf("%s is at %d of %d in %v", part.Reader, part.Position, part.End, part.TopicPartition)
+		}
+	}
+	return ""
+}
