@@ -11,7 +11,7 @@ import (
 // session is the broker's memory of one client's fetches. The logs tell it when
 // they change, so that repeating an empty fetch looks at no partition at all.
 type session struct {
-	maxWait sim.Timer
+	maxWait *sim.Timer
 	store   *Store
 	// waiting is the fetch that has not been answered, if any.
 	waiting *protocol.Fetch
@@ -24,8 +24,6 @@ type session struct {
 	watching, woken bool
 	// arrived is when the waiting fetch did.
 	arrived sim.Time
-	// keptFor is the client's process, while that rests.
-	keptFor *sim.Process
 	// fewReady is ready's memory while it is short.
 	fewReady [2]int32
 }
@@ -63,7 +61,7 @@ func (s *Store) Fetch(broker protocol.BrokerID, req *protocol.Fetch) {
 func (s *Store) session(req *protocol.Fetch) *session {
 	if req.Session == 0 || s.sessions[req.Session-1].waiting != nil {
 		f := &session{store: s}
-		f.maxWait, f.ready = s.env.Clock.TimerFor(f), f.fewReady[:0]
+		f.maxWait, f.ready = s.env.Clock.NewTimer(f.complete), f.fewReady[:0]
 		f.maxWait.SetRank(s.env.Clock.NewRank(sim.FetchWaits))
 		s.sessions = append(s.sessions, f)
 		req.Session = len(s.sessions)
@@ -148,9 +146,6 @@ func (l *Log) notify() {
 			continue
 		}
 		f := w.session
-		if f.keptFor != nil {
-			f.keptFor.Rouse()
-		}
 		switch {
 		case f.waiting != nil:
 			kept = append(kept, w)
@@ -213,14 +208,11 @@ func (f *session) satisfied() bool {
 	return missing <= 0
 }
 
-// Fire ends the wait, when MaxWait is up.
-func (f *session) Fire() { f.complete() }
-
 // complete fills the partitions in order, each up to its own limit and what is
 // left of the request's.
 func (f *session) complete() {
 	req, left, first := f.waiting, f.maxBytes(), true
-	f.waiting, f.keptFor = nil, nil
+	f.waiting = nil
 	f.maxWait.Stop()
 	req.Reply = req.Reply[:0]
 	for _, i := range f.ready {

@@ -155,7 +155,7 @@ func (m *async) heartbeat(epoch int32, cause sim.EventID) *protocol.ConsumerGrou
 	return req
 }
 
-func (m *async) sendHeartbeat() *protocol.ConsumerGroupHeartbeat {
+func (m *async) sendHeartbeat() {
 	req, routine, round := m.heartbeat(m.epoch, m.urgent), m.urgent == 0, m.round
 	if m.told != m.subscribed.changed {
 		m.told, req.Cause = m.subscribed.changed, max(req.Cause, m.subscribed.changed)
@@ -169,11 +169,9 @@ func (m *async) sendHeartbeat() *protocol.ConsumerGroupHeartbeat {
 		m.tick()
 		// poll() never waits past the time of the next heartbeat.
 		if routine && req.Err == protocol.None {
-			m.rest.quietBeats++
 			m.wake()
 		}
 	})
-	return req
 }
 
 func (m *async) heartbeatAnswered(req *protocol.ConsumerGroupHeartbeat) {

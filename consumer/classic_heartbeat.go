@@ -93,7 +93,6 @@ func (m *classic) sendHeartbeat() {
 
 func (m *classic) heartbeatAnswered(req *protocol.Heartbeat) {
 	b := &m.beats
-	m.rest.quietBeats++
 	m.noteCoordinatorReply(&req.Call)
 	switch req.Err {
 	case protocol.None, protocol.RebalanceInProgress:

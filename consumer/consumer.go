@@ -62,7 +62,6 @@ type Record struct {
 // Consumer is one KafkaConsumer. The fields that every pass of poll() reads are
 // kept together, which matters with thousands of consumers.
 type Consumer struct {
-	rest   rest
 	poll   poller
 	member membership
 	nodes  []*node
@@ -84,14 +83,6 @@ type Consumer struct {
 type membership interface {
 	// advance is what each pass of poll() does before it looks for records.
 	advance(firstPass bool) progress
-	// steady reports whether advance, run again, would only restart the poll timer.
-	steady() bool
-	// habit describes the heartbeats to come, and reports whether they are all alike.
-	habit() (pulse, protocol.Habit, bool)
-	// beatReturned accounts for the last heartbeat that a rest left out whole,
-	// and beatAgain sends the one after it.
-	beatReturned(sent sim.Time, every time.Duration)
-	beatAgain()
 	// committer returns who the client would commit as, or why it cannot.
 	committer() (protocol.Membership, *Failure)
 	// committing is told once the application has handed over a commit.
@@ -151,7 +142,6 @@ func (c *Consumer) identity(id protocol.MemberID, generation int32) protocol.Mem
 
 // View copies out the client's state.
 func (c *Consumer) View() view.Client {
-	c.env.Process.Rouse()
 	v := view.Client{
 		Protocol:        c.cfg.Protocol,
 		State:           view.Standalone,

@@ -46,17 +46,12 @@ type poller struct {
 	// last is when the poll timer was last restarted.
 	last sim.Time
 
-	timer sim.Timer
+	timer *sim.Timer
 	retry *sim.Timer
 }
 
-// alarm is a Consumer as the handler of the timer that ends poll()'s sleep.
-type alarm Consumer
-
-func (a *alarm) Fire() { (*Consumer)(a).wake() }
-
 func (c *Consumer) initPoll() {
-	c.poll.timer = c.env.Process.TimerFor((*alarm)(c))
+	c.poll.timer = c.env.Process.NewTimer(c.wake)
 	c.poll.timer.SetRank(c.env.Process.NewRank(sim.Polls))
 	c.poll.retry = c.env.Process.NewTimer(c.wake)
 	c.poll.last = c.now()
@@ -93,7 +88,6 @@ func (c *Consumer) startPoll(timeout time.Duration, looping bool, done func([]Re
 // drive runs passes in a loop, so that an application that polls again from
 // its callback does not deepen the stack.
 func (c *Consumer) drive() {
-	c.env.Process.Rouse()
 	p := &c.poll
 	if p.again = true; p.driving {
 		return
@@ -153,9 +147,7 @@ func (c *Consumer) awaitRecords(restless bool) {
 		until = min(until, p.turnEnd)
 	}
 	p.waiting = true
-	if p.timer.Set(until); p.looping && !restless {
-		c.tryRest()
-	}
+	p.timer.Set(until)
 }
 
 // timedOut ends poll() if its time is up, or starts the loop's next turn.
@@ -194,7 +186,7 @@ func (c *Consumer) takeRecords() bool {
 
 func (c *Consumer) endPoll(records []Record, failure *Failure) {
 	p, done := &c.poll, c.poll.done
-	p.done, p.again, p.resumed, c.rest.quietBeats = nil, false, false, 0
+	p.done, p.again, p.resumed = nil, false, false
 	p.timer.Stop()
 	done(records, failure)
 }
@@ -208,7 +200,6 @@ func (c *Consumer) throw(f *Failure) progress {
 // wake ends poll()'s sleep, as any reply does in the classic client.
 func (c *Consumer) wake() {
 	if c.poll.waiting {
-		c.env.Process.Rouse()
 		c.catchUp(c.now())
 		c.drive()
 	}
@@ -216,7 +207,6 @@ func (c *Consumer) wake() {
 
 // wakeAtTurnEnd makes sure of a pass when the present poll() times out.
 func (c *Consumer) wakeAtTurnEnd() {
-	c.env.Process.Rouse()
 	if p := &c.poll; p.waiting {
 		c.catchUp(c.awakeUntil())
 		p.timer.SetEarlier(p.turnEnd)

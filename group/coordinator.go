@@ -45,8 +45,6 @@ type Coordinator struct {
 	// producers is keyed by transactional.id.
 	producers map[string]*producer
 	topics    topicImage
-	// rests counts those of all groups.
-	rests int
 }
 
 // New returns a coordinator without groups.

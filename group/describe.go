@@ -23,7 +23,6 @@ func (c *Coordinator) Describe(group string) view.Coordination {
 	if g == nil || !g.exists() {
 		return d
 	}
-	g.rouse()
 	d.Exists, d.State, d.Generation = true, g.state, g.generation
 	// The roster's own order is left alone: looking must not change the run.
 	members := slices.SortedFunc(maps.Values(g.members.byID), func(a, b *member) int { return cmp.Compare(a.id, b.id) })

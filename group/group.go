@@ -27,7 +27,6 @@ type group struct {
 	generation int32
 	members    roster
 	offsets    offsetTable
-	rests      []*rest
 
 	// changed is the event that put the group in its state, and departed holds
 	// the one that removed each former member. Only the trace uses them.
@@ -57,7 +56,6 @@ func (g *group) exists() bool { return g.state != protocol.Dead }
 func (g *group) now() sim.Time { return g.env.Clock.Now() }
 
 func (g *group) emit(e trace.Event) sim.EventID {
-	g.rouse()
 	e.Group = g.name
 	return g.env.Trace.Emit(e)
 }
@@ -109,7 +107,6 @@ func (g *group) clear() {
 }
 
 func (g *group) stopTimers() {
-	g.rouse()
 	for _, m := range g.members.all() {
 		m.stopTimers()
 	}

@@ -128,7 +128,6 @@ func (g *group) key(kind recordKind, name string) keyID {
 
 // write stores a record about the group, or a tombstone if v is nil.
 func (g *group) write(kind recordKind, name string, v value) {
-	g.rouse()
 	r := record{key: g.key(kind, name), value: v}
 	if v == nil {
 		r.flags = tombstone

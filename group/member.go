@@ -58,7 +58,6 @@ type member struct {
 	removed bool
 	heard   sim.Time
 	session *sim.Timer
-	rest    *rest // nil until it first rests
 	// A classic group uses only assignment.assigned.
 	assignment
 
@@ -87,7 +86,6 @@ func (g *group) addMember(p *profile) *member {
 
 // forget takes a member off the roster, with no further consequence.
 func (g *group) forget(m *member, cause sim.EventID) {
-	g.rouse()
 	m.stopTimers()
 	g.members.remove(m)
 	g.departed[m.id] = cause

@@ -23,8 +23,6 @@ type EventID int64
 // Clock holds the present instant and the timers that are set.
 type Clock struct {
 	now Time
-	// fired is the highest turn that has come in the present instant.
-	fired turn
 	// last is the turn of the timer that was set last, and ranks counts those given out.
 	last, ranks turn
 	queue       queue
@@ -60,19 +58,15 @@ func (c *Clock) RunUntil(end Time) {
 			c.requeue(e)
 			continue
 		}
-		if e.at != c.now || e.turn > c.fired {
-			c.now, c.fired = e.at, e.turn
-		}
+		c.now = e.at
 		t.queuedAt = Never
 		if t.process != nil && !t.process.admit(t) {
 			continue
 		}
 		t.at = Never
-		t.handler.Fire()
+		t.fire()
 	}
-	if end > c.now {
-		c.now, c.fired = end, 0
-	}
+	c.now = max(c.now, end)
 }
 
 // requeue handles the entry of a timer that was stopped or set again since.

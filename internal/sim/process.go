@@ -8,7 +8,6 @@ type Process struct {
 	clock    *Clock
 	dead     bool
 	frozenAt Time // Never while running
-	resting  Resting
 	thaw     *Timer
 	held     []entry
 	onThaw   []func(frozenAt Time)
@@ -25,11 +24,8 @@ func (c *Clock) NewProcess() *Process {
 func (p *Process) Now() Time { return p.clock.now }
 
 // NewTimer returns a stopped timer that belongs to the process.
-func (p *Process) NewTimer(fire func()) *Timer { return new(p.TimerFor(handlerFunc(fire))) }
-
-// TimerFor is Clock.TimerFor for a timer that belongs to the process.
-func (p *Process) TimerFor(h Handler) Timer {
-	t := p.clock.TimerFor(h)
+func (p *Process) NewTimer(fire func()) *Timer {
+	t := p.clock.NewTimer(fire)
 	t.process = p
 	return t
 }
@@ -43,7 +39,6 @@ func (p *Process) After(d time.Duration, fire func()) *Timer {
 
 // Kill ends the process: none of its timers fires again.
 func (p *Process) Kill() {
-	p.Rouse()
 	p.dead, p.held = true, nil
 	p.thaw.Stop()
 }
@@ -54,7 +49,6 @@ func (p *Process) Dead() bool { return p.dead }
 // Freeze holds the process's timers for d. Those that fell due meanwhile then
 // fire in their order. Overlapping freezes last until the later end.
 func (p *Process) Freeze(d time.Duration) {
-	p.Rouse()
 	end := Add(p.clock.now, d)
 	if p.frozenAt == Never {
 		p.frozenAt = p.clock.now
@@ -75,7 +69,6 @@ func (p *Process) OnThaw(f func(frozenAt Time)) { p.onThaw = append(p.onThaw, f)
 // admit reports whether a due timer may fire, and holds it if it has to wait.
 func (p *Process) admit(t *Timer) bool {
 	if p.frozenAt == Never {
-		p.Rouse()
 		return !p.dead
 	}
 	if !p.dead {

@@ -3,20 +3,9 @@ package sim
 import "time"
 
 // NewTimer returns a stopped timer that calls fire when it is due.
-func (c *Clock) NewTimer(fire func()) *Timer { return new(c.TimerFor(handlerFunc(fire))) }
-
-// TimerFor is NewTimer for a timer that is a field of its handler. With
-// thousands of clients, keeping the two together in memory is much faster.
-func (c *Clock) TimerFor(h Handler) Timer {
-	return Timer{clock: c, handler: h, at: Never, queuedAt: Never}
+func (c *Clock) NewTimer(fire func()) *Timer {
+	return &Timer{clock: c, fire: fire, at: Never, queuedAt: Never}
 }
-
-// A Handler is what a timer calls.
-type Handler interface{ Fire() }
-
-type handlerFunc func()
-
-func (f handlerFunc) Fire() { f() }
 
 // After calls fire once, d from now. Hot paths reuse a Timer instead.
 func (c *Clock) After(d time.Duration, fire func()) *Timer {
@@ -30,7 +19,7 @@ func (c *Clock) After(d time.Duration, fire func()) *Timer {
 type Timer struct {
 	clock   *Clock
 	process *Process
-	handler Handler
+	fire    func()
 	at      Time // Never while stopped
 	turn    turn
 	rank    Rank
@@ -50,7 +39,9 @@ func (t *Timer) SetUnranked(at Time) { t.set(at, 0) }
 
 func (t *Timer) set(at Time, rank Rank) {
 	c := t.clock
-	if t.at, t.turn = max(at, c.now), turn(rank); rank == 0 {
+	t.at = max(at, c.now)
+	t.turn = turn(rank)
+	if rank == 0 {
 		c.last++
 		t.turn = c.last
 	}

@@ -3,12 +3,12 @@ package sim
 import "math/bits"
 
 // A slot lasts about 2 ms, and the wheel about 9 s. Its reach leaves room for
-// the present slot, and for what Clock.AsOf sets in the one before.
+// the present slot.
 const (
 	slotBits   = 21
 	slotLength = 1 << slotBits
 	slots      = 64 * 64
-	wheelReach = (slots - 2) * slotLength
+	wheelReach = (slots - 1) * slotLength
 )
 
 func slotOf(at Time) uint64 { return uint64(at) >> slotBits % slots }

@@ -79,7 +79,7 @@ func New(env Env) *Cluster {
 	for _, g := range env.Scenario.Groups {
 		c.AddGroup(g)
 	}
-	env.Network.Server, env.Network.Keeper = c, c
+	env.Network.Server = c
 	return c
 }
 

@@ -3,7 +3,6 @@ package cluster
 import (
 	"github.com/kafkasim/kafkasim/group"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
 // Serve handles a request that has reached a broker.
@@ -65,19 +64,6 @@ func (c *Cluster) serveGroup(at protocol.BrokerID, request protocol.Request) {
 	default:
 		panic("cluster: no route for " + string(request.API()))
 	}
-}
-
-// KeepFetch follows protocol.Keeper.
-func (c *Cluster) KeepFetch(req *protocol.Fetch, by sim.Time, client *sim.Process) protocol.KeptFetch {
-	return c.store.KeepFetch(req, by, client)
-}
-
-// KeepMember follows protocol.Keeper.
-func (c *Cluster) KeepMember(at protocol.BrokerID, h protocol.Habit) protocol.KeptMember {
-	if c.coordinatorOf(h.Group).leader != at {
-		return nil
-	}
-	return c.coordinator.KeepMember(h)
 }
 
 // coordinatorOf returns who leads the group's partition of __consumer_offsets.

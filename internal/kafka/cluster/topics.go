@@ -102,12 +102,7 @@ func (c *Cluster) announce(t *broker.Topic, from int, e trace.Event) {
 	c.metadataChanged()
 }
 
-func (c *Cluster) metadataChanged() {
-	// The scenario's own topics are there before the coordinator.
-	if c.metadata = nil; c.coordinator != nil {
-		c.coordinator.TopicsChanged()
-	}
-}
+func (c *Cluster) metadataChanged() { c.metadata = nil }
 
 func (c *Cluster) createTopic(declared spec.Topic, cause sim.EventID) {
 	if !c.reachable(cause) {

@@ -33,17 +33,12 @@ type thread struct {
 	failed                bool
 
 	// watchdog fires when the thread has been away from poll() for patience.
-	watchdog  sim.Timer
+	watchdog  *sim.Timer
 	patience  time.Duration
 	awaySince sim.Time
 	// heldUpBy is the latest event since then that kept the thread waiting.
 	heldUpBy sim.EventID
 }
-
-// absence is an App as the handler of its watchdog.
-type absence App
-
-func (a *absence) Fire() { (*App)(a).noteAbsence() }
 
 func (a *App) initThread() {
 	a.loop, a.onPolled, a.activity = flatten(a.turn), a.polled, view.Polling
@@ -51,7 +46,7 @@ func (a *App) initThread() {
 		a.light = false
 		a.afterSleep()
 	})
-	a.watchdog = a.process.TimerFor((*absence)(a))
+	a.watchdog = a.process.NewTimer(a.noteAbsence)
 	a.patience = min(a.config.MaxPollInterval, a.config.SessionTimeout) / 2
 }
 

@@ -13,7 +13,7 @@ import (
 // attempts as the error policy gives it.
 type worker struct {
 	app    *App
-	timer  sim.Timer
+	timer  *sim.Timer
 	onDone func(*worker, outcome)
 	state  workerState
 
@@ -57,12 +57,12 @@ const (
 
 func newWorker(a *App, onDone func(*worker, outcome)) *worker {
 	w := &worker{app: a, onDone: onDone}
-	w.timer = a.process.TimerFor(w)
+	w.timer = a.process.NewTimer(w.timeIsUp)
 	return w
 }
 
-// Fire ends a back-off or an attempt.
-func (w *worker) Fire() {
+// timeIsUp ends a back-off or an attempt.
+func (w *worker) timeIsUp() {
 	if w.state == backingOff {
 		w.attempt()
 	} else {

@@ -12,9 +12,9 @@ import (
 type Probe func(now sim.Time, request protocol.Request, serve func())
 
 // Inspect sets a probe, and returns the cluster for the checker to read.
-// It must come before the run is played, in which no client then rests.
+// It must come before the run is played.
 func (r *Run) Inspect(probe Probe) *cluster.Cluster {
-	r.network.Server, r.network.Keeper = probed{r.network.Server, &r.clock, probe}, nil
+	r.network.Server = probed{r.network.Server, &r.clock, probe}
 	return r.cluster
 }
 

@@ -106,9 +106,9 @@ func New(s *spec.Scenario, options Options) *Run {
 	if options.Records {
 		env.OnProduce = r.produced
 	}
-	if r.cluster = cluster.New(env); options.Keep {
-		// Every message is wanted, so none can be left out.
-		r.network.Tap, r.network.Keeper = r.kept.tap, nil
+	r.cluster = cluster.New(env)
+	if options.Keep {
+		r.network.Tap = r.kept.tap
 	}
 	for _, g := range s.Groups {
 		r.declare(g)

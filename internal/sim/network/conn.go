@@ -10,7 +10,7 @@ import (
 // Conn is one TCP connection. A broker reads a connection's next request only
 // after answering the last, so a waiting fetch or join holds up those behind it.
 type Conn struct {
-	arrival, delivery, timeout sim.Timer
+	arrival, delivery, timeout *sim.Timer
 
 	net     *Network
 	link    *link
@@ -22,25 +22,10 @@ type Conn struct {
 	flight   []exchange
 	answered int
 	serving  bool
-	// repeats is set while the client will answer an empty fetch with the same
-	// again, and kept once the broker has taken that over.
-	repeats bool
-	kept    protocol.KeptFetch
-	broker  protocol.BrokerID
+	broker   protocol.BrokerID
 	// slot is flight's memory while there is one request at a time, as there mostly is.
 	slot [1]exchange
 }
-
-// These are a Conn as the handler of each of its timers.
-type (
-	onArrival  Conn
-	onDelivery Conn
-	onTimeout  Conn
-)
-
-func (c *onArrival) Fire()  { (*Conn)(c).arrive() }
-func (c *onDelivery) Fire() { (*Conn)(c).deliver() }
-func (c *onTimeout) Fire()  { (*Conn)(c).timedOut() }
 
 type exchange struct {
 	req  protocol.Request
@@ -62,7 +47,6 @@ func (x *exchange) travel(hop *sim.Timer) {
 // Send sends a request. If no reply comes within timeout the client closes the
 // connection, and everything on it fails with NetworkException.
 func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
-	c.process.Rouse()
 	now, call := c.net.clock.Now(), req.Header()
 	call.From, call.Err, call.ReplyCause = c.client, protocol.None, 0
 	if call.Cause == 0 {
@@ -77,7 +61,7 @@ func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
 		c.net.Tap(req, c.broker, false)
 	}
 	if len(c.flight) == c.answered+1 {
-		x.travel(&c.arrival)
+		x.travel(c.arrival)
 	}
 }
 
@@ -99,9 +83,7 @@ func (c *Conn) arrive() {
 	}
 	x := &c.flight[c.answered]
 	c.serving, x.call.Route = true, c
-	if c.net.Server.Serve(c.broker, x.req); c.repeats && c.serving {
-		c.keepFetch()
-	}
+	c.net.Server.Serve(c.broker, x.req)
 }
 
 // Answered starts a reply on its way back.
@@ -109,10 +91,10 @@ func (c *Conn) Answered(*protocol.Call) {
 	x := &c.flight[c.answered]
 	x.due, c.serving = c.net.clock.Now()+c.link.latency, false
 	if c.answered++; c.answered == 1 {
-		x.travel(&c.delivery)
+		x.travel(c.delivery)
 	}
 	if c.answered < len(c.flight) {
-		c.flight[c.answered].travel(&c.arrival)
+		c.flight[c.answered].travel(c.arrival)
 	}
 }
 
@@ -127,10 +109,9 @@ func (c *Conn) deliver() {
 		c.flight = c.flight[1:]
 	}
 	if c.answered--; c.answered > 0 {
-		c.flight[0].travel(&c.delivery)
+		c.flight[0].travel(c.delivery)
 	}
-	// An early timeout only looks again, but a freeze would hold it out of turn,
-	// and a request that has rested could not tell.
+	// An early timeout only looks again, but a freeze would hold it out of turn.
 	if len(c.flight) == 0 {
 		c.timeout.Stop()
 	} else if len(c.flight) == 1 {

@@ -29,8 +29,6 @@ type Network struct {
 	Server Server
 	// Tap may be nil. It only observes.
 	Tap Tap
-	// Keeper may be nil, and then no client rests.
-	Keeper protocol.Keeper
 
 	clock *sim.Clock
 	links map[string]*link
@@ -43,8 +41,6 @@ type Network struct {
 type link struct {
 	latency time.Duration
 	cutBy   sim.EventID
-	// rested is the process that last went to rest on it, or nil.
-	rested *sim.Process
 }
 
 // New returns a healthy network with brokers numbered from 1.
@@ -66,16 +62,12 @@ func (n *Network) link(consumer string) *link {
 
 // Delay adds latency each way between a consumer and the brokers. Zero ends it.
 func (n *Network) Delay(consumer string, extra time.Duration) {
-	l := n.link(consumer)
-	l.rouse()
-	l.latency = Latency + extra
+	n.link(consumer).latency = Latency + extra
 }
 
 // Cut silences a consumer's link. Nobody is told: requests just time out.
 func (n *Network) Cut(consumer string, cause sim.EventID) {
-	l := n.link(consumer)
-	l.rouse()
-	l.cutBy = cause
+	n.link(consumer).cutBy = cause
 }
 
 // Heal ends a cut. Connections that outlived it deliver what they hold, as TCP does.
@@ -100,7 +92,6 @@ func (n *Network) BrokerDown(id protocol.BrokerID, cause sim.EventID) {
 	n.down[id] = cause
 	for _, c := range n.live() {
 		if c.broker == id {
-			c.process.Rouse()
 			c.reset(cause)
 		}
 	}
@@ -119,9 +110,9 @@ func (n *Network) live() []*Conn {
 // by itself after a failure.
 func (n *Network) Dial(process *sim.Process, client *protocol.Client, broker protocol.BrokerID) *Conn {
 	c := &Conn{net: n, link: n.link(client.Name), process: process, client: client, broker: broker}
-	c.arrival = n.clock.TimerFor((*onArrival)(c))
-	c.delivery = process.TimerFor((*onDelivery)(c))
-	c.timeout = process.TimerFor((*onTimeout)(c))
+	c.arrival = n.clock.NewTimer(c.arrive)
+	c.delivery = process.NewTimer(c.deliver)
+	c.timeout = process.NewTimer(c.timedOut)
 	c.arrival.SetRank(n.clock.NewRank(sim.Hops))
 	c.delivery.SetRank(n.clock.NewRank(sim.Hops))
 	c.timeout.SetRank(n.clock.NewRank(sim.Timeouts))
