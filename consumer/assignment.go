@@ -3,6 +3,7 @@ package consumer
 import (
 	"cmp"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/javahash"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -29,10 +30,8 @@ type partition struct {
 	rank  int64
 	cause sim.EventID
 	// chunks counts its entries in the buffer.
-	chunks int32
-	hash   int32
-	// place is its index in the assignment.
-	place    int32
+	chunks   int32
+	hash     int32
 	state    fetchState
 	hasEpoch bool
 
@@ -110,7 +109,7 @@ func (c *Consumer) hold(names []protocol.TopicPartition, cause sim.EventID) {
 			p.startedFrom = protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
 			c.locate(p)
 		}
-		p.revoking, p.place = false, int32(i)
+		p.revoking = false
 		a.moveToBack(p)
 		a.sorted[i], a.byName[name] = p, p
 	}
@@ -127,74 +126,52 @@ func (c *Consumer) stopFetching(names []protocol.TopicPartition) {
 	c.each(names, func(p *partition) { p.revoking = true })
 }
 
-func (c *Consumer) each(names []protocol.TopicPartition, change func(*partition)) bool {
-	found := false
+func (c *Consumer) each(names []protocol.TopicPartition, change func(*partition)) {
 	for _, name := range names {
 		if p := c.held.byName[name]; p != nil {
 			change(p)
-			found = true
 		}
 	}
 	c.held.changed()
-	return found
 }
 
-// Assignment returns the partitions held, sorted. The caller must not change it.
-func (c *Consumer) Assignment() []protocol.TopicPartition { return c.held.names }
-
-// Pause stops poll() returning these partitions. Those not held are ignored.
-func (c *Consumer) Pause(parts ...protocol.TopicPartition) {
-	c.each(parts, func(p *partition) { p.paused = true })
+// SetPaused is pause() or resume().
+func (c *Consumer) SetPaused(name protocol.TopicPartition, paused bool) {
+	c.each([]protocol.TopicPartition{name}, func(p *partition) { p.paused = paused })
 }
 
-// Resume undoes Pause.
-func (c *Consumer) Resume(parts ...protocol.TopicPartition) {
-	c.each(parts, func(p *partition) { p.paused = false })
-}
-
-// Seek moves a position, and reports whether the partition is held. Without a
-// cause it leaves no event.
-func (c *Consumer) Seek(name protocol.TopicPartition, offset int64, cause sim.EventID) bool {
-	return c.each([]protocol.TopicPartition{name}, func(p *partition) {
-		p.offset, p.hasEpoch = offset, false
-		c.held.move(p, fetching)
-		if cause != 0 {
-			p.cause = cause
-			c.announce(trace.Event{Kind: trace.Seek}, "%s seeks to %s", []*partition{p})
+// Seek is seek(), seekToBeginning() or seekToEnd(). The last two look up their
+// offset in the next poll.
+func (c *Consumer) Seek(name protocol.TopicPartition, offset int64, cause sim.EventID) {
+	c.each([]protocol.TopicPartition{name}, func(p *partition) {
+		p.cause = cmp.Or(cause, p.cause)
+		switch offset {
+		case client.Beginning:
+			c.seekToEdge(p, config.Earliest)
+		case client.End:
+			c.seekToEdge(p, config.Latest)
+		default:
+			p.offset, p.hasEpoch = offset, false
+			c.held.move(p, fetching)
+			if cause != 0 {
+				c.announce(trace.Event{Kind: trace.Seek}, "%s seeks to %s", []*partition{p})
+			}
 		}
 	})
 }
 
-// SeekTo is seekToBeginning or seekToEnd. The offset is looked up in the next poll.
-func (c *Consumer) SeekTo(name protocol.TopicPartition, to config.ResetStrategy, cause sim.EventID) bool {
-	return c.each([]protocol.TopicPartition{name}, func(p *partition) {
-		p.reset, p.why, p.cause = config.OffsetReset{Strategy: to}, "", cmp.Or(cause, p.cause)
-		c.held.move(p, awaitReset)
-	})
+func (c *Consumer) seekToEdge(p *partition, edge config.ResetStrategy) {
+	p.reset, p.why = config.OffsetReset{Strategy: edge}, ""
+	c.held.move(p, awaitReset)
 }
 
-// Position returns the next offset that poll() would return, or NoOffset.
-func (c *Consumer) Position(name protocol.TopicPartition) int64 {
+// Position tells where the consumer is in a partition.
+func (c *Consumer) Position(name protocol.TopicPartition) client.Position {
 	if p := c.held.find(name); p != nil {
-		return p.position()
+		return client.Position{Offset: p.position(), StartedFrom: p.startedFrom, Cause: p.cause}
 	}
-	return protocol.NoOffset
-}
-
-// StartedFrom returns the commit that a partition's position came from.
-func (c *Consumer) StartedFrom(name protocol.TopicPartition) protocol.Offset {
-	if p := c.held.find(name); p != nil {
-		return p.startedFrom
-	}
-	return protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
-}
-
-// Cause returns the event that gave a partition its position.
-func (c *Consumer) Cause(name protocol.TopicPartition) sim.EventID {
-	if p := c.held.find(name); p != nil {
-		return p.cause
-	}
-	return c.env.Client.Started
+	none := protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
+	return client.Position{Offset: protocol.NoOffset, StartedFrom: none, Cause: c.env.Client.Started}
 }
 
 func namesOf(parts []*partition) []protocol.TopicPartition {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -245,7 +246,7 @@ func (m *async) leave(cause sim.EventID, done func()) {
 }
 
 // A member that has left commits with no epoch, which an empty group accepts.
-func (m *async) committer() (protocol.Membership, *Failure) {
+func (m *async) committer() (protocol.Membership, *client.Failure) {
 	if m.epoch <= 0 {
 		return m.identity(m.id, protocol.NoGeneration), nil
 	}

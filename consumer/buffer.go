@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/javahash"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -22,7 +23,7 @@ type chunk struct {
 type buffer struct {
 	chunks []chunk
 	// records is the batch that poll() last returned, and runs its partitions.
-	records, spare []Record
+	records, spare []client.Record
 	runs           []run
 }
 
@@ -52,7 +53,7 @@ func (b *buffer) hasUntouched() bool {
 
 // collect is FetchCollector.collectFetch. It reports whether any position
 // moved, which markers and aborted records do without giving a record.
-func (c *Consumer) collect() (records []Record, moved bool, failure *Failure) {
+func (c *Consumer) collect() (records []client.Record, moved bool, failure *client.Failure) {
 	b := &c.buffer
 	b.records, b.runs = b.records[:0], b.runs[:0]
 	var paused []chunk
@@ -95,7 +96,7 @@ func (c *Consumer) collect() (records []Record, moved bool, failure *Failure) {
 
 // read moves records from a chunk into the batch. A chunk is used up only when
 // a read runs past its end, not when max.poll.records stops on its last record.
-func (c *Consumer) read(ch *chunk) (used bool, failure *Failure) {
+func (c *Consumer) read(ch *chunk) (used bool, failure *client.Failure) {
 	b, p := &c.buffer, ch.partition
 	first := len(b.records)
 	ch.touched, c.held.lastRead = true, p
@@ -105,13 +106,13 @@ func (c *Consumer) read(ch *chunk) (used bool, failure *Failure) {
 			continue
 		}
 		if c.env.Poison != nil && c.env.Poison(p.at(ch.From), r.Key) {
-			failure = poisoned(p, p.at(ch.From))
+			failure = poisoned(p, p.at(ch.From), r.Key)
 			break
 		}
 		// Filling it in place is much quicker than appending a literal.
-		b.records = append(b.records, Record{})
+		b.records = append(b.records, client.Record{})
 		out := &b.records[len(b.records)-1]
-		out.TopicPartition, out.Offset, out.Key, out.Place, out.Timestamp = p.TopicPartition, ch.From, r.Key, p.place, r.Timestamp
+		out.TopicPartition, out.Offset, out.Key, out.Timestamp = p.TopicPartition, ch.From, r.Key, r.Timestamp
 	}
 	if ch.From > p.offset {
 		p.offset, p.hasEpoch = ch.From, true
@@ -122,19 +123,20 @@ func (c *Consumer) read(ch *chunk) (used bool, failure *Failure) {
 	return failure == nil && len(b.records) < c.cfg.MaxPollRecords, failure
 }
 
-func poisoned(p *partition, id protocol.RecordID) *Failure {
-	return &Failure{
+func poisoned(p *partition, id protocol.RecordID, key protocol.Key) *client.Failure {
+	return &client.Failure{
 		Exception: protocol.RecordDeserializationException,
 		Reason:    trace.Say("%s cannot be deserialized, and the position stays on it", id),
 		Cause:     p.cause,
 		Record:    &id,
+		Key:       key,
 		Advice:    trace.Say("Catch the exception and seek past the record, keeping a copy in a dead-letter topic"),
 	}
 }
 
 // inHashOrder arranges the batch as ConsumerRecords iterates it: partition by
 // partition, in the order of a HashMap.
-func (b *buffer) inHashOrder() []Record {
+func (b *buffer) inHashOrder() []client.Record {
 	if len(b.runs) > 1 {
 		javahash.Order(b.runs, func(r run) int32 { return r.hash })
 		b.spare = b.spare[:0]
@@ -146,7 +148,7 @@ func (b *buffer) inHashOrder() []Record {
 	return b.records
 }
 
-func (c *Consumer) fetchFailed(ch *chunk) *Failure {
+func (c *Consumer) fetchFailed(ch *chunk) *client.Failure {
 	p := ch.partition
 	if ch.Err != protocol.OffsetOutOfRange {
 		p.leader = protocol.NoBroker
@@ -156,7 +158,7 @@ func (c *Consumer) fetchFailed(ch *chunk) *Failure {
 	}
 	id, cause := p.at(p.offset), cmp.Or(ch.Cause, p.cause)
 	if c.cfg.AutoOffsetReset.Strategy == config.NoReset {
-		return &Failure{
+		return &client.Failure{
 			Exception: ch.Err.Exception(),
 			Reason:    trace.Say("the log does not hold %s, and auto.offset.reset is none", id),
 			Cause:     cause,

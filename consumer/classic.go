@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/assignors"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -142,18 +143,18 @@ func (m *classic) rebalancing() bool {
 	return m.state == preparingRebalance || m.state == completingRebalance
 }
 
-func (m *classic) committer() (protocol.Membership, *Failure) {
+func (m *classic) committer() (protocol.Membership, *client.Failure) {
 	who := m.identity(m.id, m.generation)
 	switch {
 	case m.state == stable:
 		return who, nil
 	case m.rebalancing():
-		return who, &Failure{
+		return who, &client.Failure{
 			Exception: protocol.RebalanceInProgress.Exception(), Cause: cmp.Or(m.rejoin, m.env.Client.Started),
 			Reason: trace.Say("it is in the middle of joining the group"),
 		}
 	}
-	return who, &Failure{
+	return who, &client.Failure{
 		Exception: protocol.CommitFailedException, Cause: cmp.Or(m.removed, m.env.Client.Started),
 		Reason: trace.Say("it is no longer in the group"),
 	}

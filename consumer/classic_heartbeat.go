@@ -1,6 +1,7 @@
 package consumer
 
 import (
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -20,7 +21,7 @@ type heartbeats struct {
 	// thawed is the end of the instant in which a long freeze ended.
 	thawed sim.Time
 	// failure has ended the thread, and waits to be thrown by poll().
-	failure *Failure
+	failure *client.Failure
 }
 
 func (m *classic) initHeartbeats() {

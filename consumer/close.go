@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
@@ -38,7 +39,7 @@ func (c *Consumer) Close(cause sim.EventID, done func()) {
 			c.closeWait(func() bool { return c.coordinator.conn == nil || c.coordinator.conn.InFlight() == 0 }, closeFetchers)
 		})
 	}
-	finishCommits := func(f *Failure) {
+	finishCommits := func(f *client.Failure) {
 		if f != c.commits.fenced {
 			c.logCommitFailure(f)
 		}

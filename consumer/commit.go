@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -22,7 +23,7 @@ type commits struct {
 	pending  int
 	finished []func()
 	// fenced is thrown by the next poll or commit.
-	fenced *Failure
+	fenced *client.Failure
 	// spare and spareOffsets are from commits that succeeded, to be used again.
 	spare        *attempt
 	spareOffsets []protocol.Offset
@@ -53,7 +54,7 @@ func (c *Consumer) orConsumed(offsets []protocol.Offset) []protocol.Offset {
 
 // commitOnce makes one attempt. If it fails, err says what the coordinator
 // answered, which is None if the client did not ask.
-func (c *Consumer) commitOnce(offsets []protocol.Offset, done func(f *Failure, err protocol.ErrorCode)) {
+func (c *Consumer) commitOnce(offsets []protocol.Offset, done func(f *client.Failure, err protocol.ErrorCode)) {
 	if len(offsets) == 0 {
 		done(nil, protocol.None)
 		return
@@ -62,7 +63,7 @@ func (c *Consumer) commitOnce(offsets []protocol.Offset, done func(f *Failure, e
 		c.withCoordinator(func() { c.commitOnce(offsets, done) })
 		return
 	}
-	who, failure := c.outsider(), (*Failure)(nil)
+	who, failure := c.outsider(), (*client.Failure)(nil)
 	if c.inGroup() {
 		who, failure = c.member.committer()
 	}
@@ -83,7 +84,7 @@ func (c *Consumer) commitOnce(offsets []protocol.Offset, done func(f *Failure, e
 // attempt is one OffsetCommit on its way.
 type attempt struct {
 	req  protocol.OffsetCommit
-	done func(*Failure, protocol.ErrorCode)
+	done func(*client.Failure, protocol.ErrorCode)
 }
 
 func (c *Consumer) commitAnswered(a *attempt) {
@@ -97,7 +98,7 @@ func (c *Consumer) commitAnswered(a *attempt) {
 
 // CommitSync commits offsets, or all positions if offsets is nil. It retries
 // while the coordinator is away, up to default.api.timeout.ms.
-func (c *Consumer) CommitSync(offsets []protocol.Offset, done func(*Failure)) {
+func (c *Consumer) CommitSync(offsets []protocol.Offset, done func(*client.Failure)) {
 	if c.cfg.GroupID == "" {
 		done(c.noGroupID("a commit"))
 		return
@@ -111,17 +112,17 @@ type retryingCommit struct {
 	offsets  []protocol.Offset
 	attempts int
 	timeout  *sim.Timer
-	done     func(*Failure) // nil once it has ended
+	done     func(*client.Failure) // nil once it has ended
 }
 
-func (c *Consumer) commitWithin(limit time.Duration, offsets []protocol.Offset, done func(*Failure)) {
+func (c *Consumer) commitWithin(limit time.Duration, offsets []protocol.Offset, done func(*client.Failure)) {
 	if c.runCommitCallbacks(); c.commits.fenced != nil {
 		done(c.commits.fenced)
 		return
 	}
 	r := &retryingCommit{Consumer: c, offsets: offsets, done: done}
 	r.timeout = c.env.Process.After(max(limit, shortestWait), func() {
-		r.end(&Failure{
+		r.end(&client.Failure{
 			Exception: protocol.TimeoutException,
 			Reason:    trace.Say("the commit got no answer from a working coordinator in %s", sim.Span(limit)),
 			Cause:     cmp.Or(c.coordinator.lost, c.env.Client.Blame()),
@@ -139,7 +140,7 @@ func (r *retryingCommit) try() {
 		r.withCoordinator(r.try)
 	default:
 		sent := false
-		r.commitOnce(r.offsets, func(f *Failure, err protocol.ErrorCode) {
+		r.commitOnce(r.offsets, func(f *client.Failure, err protocol.ErrorCode) {
 			if !sent && len(r.offsets) > 0 {
 				r.member.committing()
 			}
@@ -151,7 +152,7 @@ func (r *retryingCommit) try() {
 	}
 }
 
-func (r *retryingCommit) answered(f *Failure, err protocol.ErrorCode) {
+func (r *retryingCommit) answered(f *client.Failure, err protocol.ErrorCode) {
 	if !retriable(err) {
 		r.end(f)
 		return
@@ -160,7 +161,7 @@ func (r *retryingCommit) answered(f *Failure, err protocol.ErrorCode) {
 	r.attempts++
 }
 
-func (r *retryingCommit) end(f *Failure) {
+func (r *retryingCommit) end(f *client.Failure) {
 	if done := r.done; done != nil {
 		r.done = nil
 		r.timeout.Stop()
@@ -171,7 +172,7 @@ func (r *retryingCommit) end(f *Failure) {
 
 // CommitAsync sends a commit and returns. It never retries, and done runs in a
 // later poll, commit or close.
-func (c *Consumer) CommitAsync(offsets []protocol.Offset, done func(*Failure)) {
+func (c *Consumer) CommitAsync(offsets []protocol.Offset, done func(*client.Failure)) {
 	if c.cfg.GroupID == "" {
 		done(c.noGroupID("a commit"))
 		return
@@ -179,7 +180,7 @@ func (c *Consumer) CommitAsync(offsets []protocol.Offset, done func(*Failure)) {
 	s := &c.commits
 	c.runCommitCallbacks()
 	s.pending++
-	c.commitOnce(c.orConsumed(offsets), func(f *Failure, err protocol.ErrorCode) {
+	c.commitOnce(c.orConsumed(offsets), func(f *client.Failure, err protocol.ErrorCode) {
 		c.noteAsyncResult(f, err)
 		s.finished = append(s.finished, func() { done(f) })
 		s.pending--
@@ -188,7 +189,7 @@ func (c *Consumer) CommitAsync(offsets []protocol.Offset, done func(*Failure)) {
 	c.member.committing()
 }
 
-func (c *Consumer) noteAsyncResult(f *Failure, err protocol.ErrorCode) {
+func (c *Consumer) noteAsyncResult(f *client.Failure, err protocol.ErrorCode) {
 	switch {
 	case retriable(err):
 		f.Exception = protocol.RetriableCommitFailedException
@@ -234,7 +235,7 @@ func (c *Consumer) autoCommit(done func(protocol.ErrorCode)) {
 	c.commits.autoInFlight++
 	offsets := c.appendConsumed(slices.Grow(c.commits.spareOffsets[:0], len(c.held.sorted)))
 	c.commits.spareOffsets = nil
-	c.commitOnce(offsets, func(f *Failure, err protocol.ErrorCode) {
+	c.commitOnce(offsets, func(f *client.Failure, err protocol.ErrorCode) {
 		if c.commits.autoInFlight--; f == nil {
 			c.commits.spareOffsets = offsets
 		}
@@ -244,7 +245,7 @@ func (c *Consumer) autoCommit(done func(protocol.ErrorCode)) {
 	})
 }
 
-func (c *Consumer) logCommitFailure(f *Failure) {
+func (c *Consumer) logCommitFailure(f *client.Failure) {
 	if f == nil || retriedAgain(c.commits.logged, f.Exception) {
 		return
 	}

@@ -1,63 +1,22 @@
 // Package consumer behaves as Kafka's Java consumer does, on either group
 // protocol. It shares nothing with the brokers but requests and replies.
 //
-// Nothing here blocks. A call that would block in Java takes a function to
-// continue with, which may run before the call returns. The application makes
-// one such call at a time, and may also commit from inside a Listener.
+// An application uses it through client.Consumer.
 //
 // The package is a part of the simulator, not an API: its types cannot be
 // built from outside this module.
 package consumer
 
 import (
-	"math/rand/v2"
 	"time"
 
-	"github.com/kafkasim/kafkasim/assignors"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/network"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
-
-// Env is the world around one consumer.
-type Env struct {
-	Process *sim.Process
-	Network *network.Network
-	Trace   *trace.Trace
-	Client  *protocol.Client
-	Rand    *rand.Rand
-	// Group names the scenario's group in events; group.id may differ.
-	Group     string
-	Assignors map[string]assignors.Assignor
-	// Poison reports a record that cannot be deserialized. It may be nil.
-	Poison func(protocol.RecordID, protocol.Key) bool
-}
-
-// Failure is an exception on its way to the application.
-type Failure struct {
-	Exception protocol.Exception
-	// Reason is the true reason, which Kafka's own message may not give.
-	Reason  trace.Text
-	Cause   sim.EventID
-	Setting trace.Setting
-	Advice  trace.Text
-	// Record is the one that could not be deserialized.
-	Record *protocol.RecordID
-	// Offsets is what a commit tried to store.
-	Offsets []protocol.Offset
-}
-
-// Record is what poll() returns.
-type Record struct {
-	protocol.RecordID
-	Key protocol.Key
-	// Place is the partition's index in Assignment.
-	Place     int32
-	Timestamp sim.Time
-}
 
 // Consumer is one KafkaConsumer. The fields that every pass of poll() reads are
 // kept together, which matters with thousands of consumers.
@@ -72,7 +31,7 @@ type Consumer struct {
 	commits     commits
 	positions   positions
 	coordinator coordinator
-	env         Env
+	env         client.Env
 	cfg         config.Consumer
 	subscribed  subscription
 	metadata    metadata
@@ -84,7 +43,7 @@ type membership interface {
 	// advance is what each pass of poll() does before it looks for records.
 	advance(firstPass bool) progress
 	// committer returns who the client would commit as, or why it cannot.
-	committer() (protocol.Membership, *Failure)
+	committer() (protocol.Membership, *client.Failure)
 	// committing is told once the application has handed over a commit.
 	committing()
 	// commitRefused acts on a refused commit and names its exception.
@@ -100,7 +59,7 @@ type membership interface {
 
 // New constructs a consumer. Like Kafka's, it fails on settings that are wrong
 // only in combination.
-func New(env Env, cfg config.Consumer) (*Consumer, *Failure) {
+func New(env client.Env, cfg config.Consumer) (*Consumer, *client.Failure) {
 	if f := validate(cfg); f != nil {
 		f.Cause = env.Client.Started
 		return nil, f

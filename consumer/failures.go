@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // validate makes the checks of ConsumerConfig and of the constructors.
-func validate(cfg config.Consumer) *Failure {
+func validate(cfg config.Consumer) *client.Failure {
 	unsupported := []string{"group.remote.assignor"}
 	if cfg.Protocol == protocol.ConsumerProtocol {
 		unsupported = []string{"partition.assignment.strategy", "heartbeat.interval.ms", "session.timeout.ms"}
 	}
 	for _, name := range unsupported {
 		if value := cfg.Explicit[name]; value != "" {
-			return &Failure{
+			return &client.Failure{
 				Exception: protocol.ConfigException,
 				Reason:    trace.Say("%s cannot be set when group.protocol is %s", name, cfg.Protocol),
 				Setting:   trace.Setting{Name: name, Value: value},
@@ -27,14 +28,14 @@ func validate(cfg config.Consumer) *Failure {
 	}
 	switch {
 	case cfg.GroupID == "" && cfg.Explicit[config.AutoCommit] == "true":
-		return &Failure{
+		return &client.Failure{
 			Exception: protocol.InvalidConfigurationException,
 			Reason:    trace.Say("enable.auto.commit is true, but there is no group.id to commit under"),
 			Setting:   trace.Setting{Name: config.AutoCommit, Value: "true"},
 			Advice:    trace.Say("Set group.id"),
 		}
 	case cfg.GroupID != "" && cfg.Protocol != protocol.ConsumerProtocol && cfg.HeartbeatInterval >= cfg.SessionTimeout:
-		return &Failure{
+		return &client.Failure{
 			Exception: protocol.IllegalArgumentException,
 			Reason:    trace.Say("heartbeat.interval.ms must be less than session.timeout.ms (%d)", cfg.SessionTimeout.Milliseconds()),
 			Setting:   trace.Millis("heartbeat.interval.ms", cfg.HeartbeatInterval),
@@ -44,8 +45,8 @@ func validate(cfg config.Consumer) *Failure {
 	return nil
 }
 
-func (c *Consumer) noGroupID(call string) *Failure {
-	return &Failure{
+func (c *Consumer) noGroupID(call string) *client.Failure {
+	return &client.Failure{
 		Exception: protocol.InvalidGroupIDException,
 		Reason:    trace.Say("%s needs a group.id, and the client does not make one up", call),
 		Cause:     c.env.Client.Started,
@@ -54,8 +55,8 @@ func (c *Consumer) noGroupID(call string) *Failure {
 }
 
 // refusal explains an error code that the client cannot recover from.
-func (c *Consumer) refusal(call *protocol.Call) *Failure {
-	f := &Failure{Exception: call.Err.Exception(), Cause: cmp.Or(call.ReplyCause, call.Cause)}
+func (c *Consumer) refusal(call *protocol.Call) *client.Failure {
+	f := &client.Failure{Exception: call.Err.Exception(), Cause: cmp.Or(call.ReplyCause, call.Cause)}
 	instance := trace.Setting{Name: "group.instance.id", Value: c.cfg.InstanceID}
 	ownInstance := trace.Say("Give every process its own group.instance.id")
 	switch call.Err {
@@ -91,7 +92,7 @@ func (c *Consumer) refusal(call *protocol.Call) *Failure {
 }
 
 // commitRefusal explains a commit that the coordinator turned down.
-func (c *Consumer) commitRefusal(req *protocol.OffsetCommit) *Failure {
+func (c *Consumer) commitRefusal(req *protocol.OffsetCommit) *client.Failure {
 	f := c.refusal(&req.Call)
 	f.Exception, f.Offsets = c.member.commitRefused(req), req.Offsets
 	switch {

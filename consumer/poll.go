@@ -3,6 +3,7 @@ package consumer
 import (
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -30,7 +31,7 @@ const (
 // passes. A loop of turns that finds nothing sleeps until something can change,
 // and works out afterwards which turns it would have taken.
 type poller struct {
-	done    func([]Record, *Failure) // nil outside poll()
+	done    func([]client.Record, *client.Failure) // nil outside poll()
 	looping bool
 	turn    time.Duration
 	turnEnd sim.Time
@@ -57,25 +58,18 @@ func (c *Consumer) initPoll() {
 	c.poll.last = c.now()
 }
 
-// Poll is one poll(). The records are grouped by partition, and valid until
-// the next poll.
-func (c *Consumer) Poll(timeout time.Duration, done func([]Record, *Failure)) {
-	c.startPoll(timeout, false, done)
+// Poll calls poll() until it has something, or just once if timeout is zero.
+func (c *Consumer) Poll(timeout time.Duration, done func([]client.Record, *client.Failure)) {
+	c.startPoll(timeout, timeout > 0, done)
 }
 
-// PollLoop calls poll() again and again. It ends with records or a failure, or
-// empty after EndLoop.
-func (c *Consumer) PollLoop(timeout time.Duration, done func([]Record, *Failure)) {
-	c.startPoll(max(timeout, shortestWait), true, done)
-}
-
-// EndLoop makes a running PollLoop return when its present poll() times out.
-func (c *Consumer) EndLoop() {
+// StopPolling makes Poll return when its present poll() times out.
+func (c *Consumer) StopPolling() {
 	c.wakeAtTurnEnd()
 	c.poll.looping = false
 }
 
-func (c *Consumer) startPoll(timeout time.Duration, looping bool, done func([]Record, *Failure)) {
+func (c *Consumer) startPoll(timeout time.Duration, looping bool, done func([]client.Record, *client.Failure)) {
 	p := &c.poll
 	if timeout > 0 {
 		timeout = sim.Add(timeout, pollSlack)
@@ -184,7 +178,7 @@ func (c *Consumer) takeRecords() bool {
 	return true
 }
 
-func (c *Consumer) endPoll(records []Record, failure *Failure) {
+func (c *Consumer) endPoll(records []client.Record, failure *client.Failure) {
 	p, done := &c.poll, c.poll.done
 	p.done, p.again, p.resumed = nil, false, false
 	p.timer.Stop()
@@ -192,7 +186,7 @@ func (c *Consumer) endPoll(records []Record, failure *Failure) {
 }
 
 // throw ends poll() with an exception.
-func (c *Consumer) throw(f *Failure) progress {
+func (c *Consumer) throw(f *client.Failure) progress {
 	c.endPoll(nil, f)
 	return suspended
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -20,7 +21,7 @@ type positions struct {
 	attempts int
 	allowed  sim.Time
 	// failure waits to be thrown by poll().
-	failure *Failure
+	failure *client.Failure
 }
 
 // updatePositions is poll()'s updateFetchPositions. It reports whether it is
@@ -99,7 +100,7 @@ func (c *Consumer) startFromCommitted(parts []*partition, req *protocol.OffsetFe
 // resetMissing applies auto.offset.reset to partitions with no committed offset.
 func (c *Consumer) resetMissing(parts []*partition, cause sim.EventID) {
 	if len(parts) > 0 && c.cfg.AutoOffsetReset.Strategy == config.NoReset {
-		c.positions.failure = &Failure{
+		c.positions.failure = &client.Failure{
 			Exception: protocol.NoOffsetForPartitionException,
 			Reason:    trace.Say("there is no committed offset for %s, and auto.offset.reset is none", trace.Partitions(namesOf(parts))),
 			Cause:     parts[0].cause,

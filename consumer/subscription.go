@@ -4,28 +4,11 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
-
-// Subscription says what to read. One field is set.
-type Subscription struct {
-	Topics []string
-	// Pattern is matched by the client, ServerPattern by a KIP-848 broker.
-	Pattern       string
-	ServerPattern string
-	// Assign takes partitions without joining the group.
-	Assign []protocol.TopicPartition
-}
-
-// Listener is a ConsumerRebalanceListener. Each method gets the event that
-// stands for the call, and calls done when it returns.
-type Listener interface {
-	Assigned(parts []protocol.TopicPartition, cause sim.EventID, done func())
-	Revoked(parts []protocol.TopicPartition, cause sim.EventID, done func())
-	Lost(parts []protocol.TopicPartition, cause sim.EventID, done func())
-}
 
 type subscriptionKind uint8
 
@@ -37,7 +20,7 @@ const (
 	byServerPattern
 )
 
-func (s Subscription) kind() subscriptionKind {
+func kindOf(s client.Subscription) subscriptionKind {
 	switch {
 	case len(s.Assign) > 0:
 		return byAssign
@@ -59,7 +42,7 @@ type subscription struct {
 	serverPattern string
 	// matched is the metadata version that pattern was last run against.
 	matched  int
-	listener Listener
+	listener client.Listener
 	// changed is the event behind the present topics.
 	changed  sim.EventID
 	identity protocol.Membership
@@ -68,10 +51,10 @@ type subscription struct {
 func (c *Consumer) inGroup() bool { return c.subscribed.kind > byAssign }
 
 // Subscribe is subscribe() or assign(). Nothing is joined until the next poll.
-func (c *Consumer) Subscribe(s Subscription, l Listener, cause sim.EventID) *Failure {
-	sub, kind := &c.subscribed, s.kind()
-	illegal := func(reason string) *Failure {
-		return &Failure{Exception: protocol.IllegalStateException, Reason: trace.Say("%s", reason), Cause: cause}
+func (c *Consumer) Subscribe(s client.Subscription, l client.Listener, cause sim.EventID) *client.Failure {
+	sub, kind := &c.subscribed, kindOf(s)
+	illegal := func(reason string) *client.Failure {
+		return &client.Failure{Exception: protocol.IllegalStateException, Reason: trace.Say("%s", reason), Cause: cause}
 	}
 	classic := c.cfg.Protocol != protocol.ConsumerProtocol
 	switch {
@@ -84,13 +67,13 @@ func (c *Consumer) Subscribe(s Subscription, l Listener, cause sim.EventID) *Fai
 	case kind != byAssign && classic && len(c.cfg.Strategies) == 0:
 		return illegal("partition.assignment.strategy lists no assignor")
 	case kind == byServerPattern && classic:
-		return &Failure{Exception: protocol.UnsupportedOperationException, Cause: cause,
+		return &client.Failure{Exception: protocol.UnsupportedOperationException, Cause: cause,
 			Reason: trace.Say("only group.protocol=consumer lets the broker match a pattern")}
 	}
 	if kind == byPattern {
 		pattern, err := protocol.CompilePattern(s.Pattern)
 		if err != nil {
-			return &Failure{Exception: protocol.IllegalArgumentException, Reason: trace.Say("%v", err), Cause: cause}
+			return &client.Failure{Exception: protocol.IllegalArgumentException, Reason: trace.Say("%v", err), Cause: cause}
 		}
 		sub.pattern, sub.matched = pattern, -1
 	}
@@ -141,18 +124,18 @@ func (c *Consumer) matchPattern() {
 // callListener runs a rebalance callback on the application thread.
 func (c *Consumer) callListener(e trace.Event, done func(callback sim.EventID)) {
 	listener, parts := c.subscribed.listener, trace.Partitions(e.Partitions)
-	call := Listener.Lost
+	call := client.Listener.Lost
 	switch {
 	case e.Kind == trace.Lost:
 		e.Text = trace.Say("%s finds that it has lost %s", c.name, parts)
 	case e.Kind == trace.Revoked && len(parts) == 0:
-		e.Text, call = trace.Say("%s has nothing to give up", c.name), Listener.Revoked
+		e.Text, call = trace.Say("%s has nothing to give up", c.name), client.Listener.Revoked
 	case e.Kind == trace.Revoked:
-		e.Text, call = trace.Say("%s gives up %s", c.name, parts), Listener.Revoked
+		e.Text, call = trace.Say("%s gives up %s", c.name, parts), client.Listener.Revoked
 	case len(parts) == 0 && len(c.held.sorted) > 0:
-		e.Text, call = trace.Say("%s is assigned nothing new, and keeps %s", c.name, trace.Partitions(c.held.names)), Listener.Assigned
+		e.Text, call = trace.Say("%s is assigned nothing new, and keeps %s", c.name, trace.Partitions(c.held.names)), client.Listener.Assigned
 	default:
-		e.Text, call = trace.Say("%s is assigned %s", c.name, parts), Listener.Assigned
+		e.Text, call = trace.Say("%s is assigned %s", c.name, parts), client.Listener.Assigned
 	}
 	id := c.emit(e)
 	if e.Kind == trace.Assigned {

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/ledger"
@@ -30,7 +30,7 @@ type App struct {
 	life view.Life
 
 	// consumer is nil if its constructor threw.
-	consumer *consumer.Consumer
+	consumer client.Consumer
 	// The work is done by one of sequential and pool. The rest are nil unless needed.
 	sequential *sequential
 	pool       *pool
@@ -49,13 +49,13 @@ type App struct {
 	frozenBy sim.EventID
 }
 
-func newApp(w *World, group string, cfg config.Consumer, does spec.Process, client *protocol.Client) *App {
+func newApp(w *World, group string, cfg config.Consumer, does spec.Process, id *protocol.Client) *App {
 	if !does.Model.KeepsPolling() {
 		// Nothing is in flight during a poll, so there is nothing to abandon and no gap to describe.
 		does.OnRevoke, does.CommitMetadata = spec.Drain, false
 	}
 	a := &App{
-		world: w, group: group, name: client.Name, config: cfg, does: does, client: client,
+		world: w, group: group, name: id.Name, config: cfg, does: does, client: id,
 		process: w.env.Clock.NewProcess(), life: view.Running,
 		service: w.services[does.Service], rules: newRules(does.Records, w.env.Keys),
 	}
@@ -96,14 +96,14 @@ func (a *App) transactional() bool { return a.does.Commit == spec.CommitTransact
 func (a *App) boot(subscription spec.Subscription, incarnation string) {
 	w := &a.world.env
 	a.rand = sim.NewRand(w.Seed, "application "+incarnation)
-	env := consumer.Env{
+	env := client.Env{
 		Process: a.process, Network: w.Network, Trace: w.Trace, Client: a.client,
 		Rand: sim.NewRand(w.Seed, "consumer "+incarnation), Group: a.group, Assignors: w.Assignors,
 	}
 	if a.rules != nil && a.rules.anyPoison {
 		env.Poison = a.rules.poison
 	}
-	c, failure := consumer.New(env, a.config)
+	c, failure := newConsumer(env, a.config)
 	if failure == nil {
 		a.consumer = c
 		failure = a.subscribe(subscription, a.client.Started)
@@ -164,14 +164,14 @@ func (a *App) View() (view.Life, view.Client, view.App) {
 
 // fail reports an exception that the application does not survive. The thread
 // closes the consumer at its next turn.
-func (a *App) fail(f *consumer.Failure) {
+func (a *App) fail(f *client.Failure) {
 	if !a.failed {
 		a.failed, a.life, a.stopCause = true, view.Closing, a.report(f)
 	}
 }
 
 // report emits an exception that reached the application, with the true reason beside it.
-func (a *App) report(f *consumer.Failure) sim.EventID {
+func (a *App) report(f *client.Failure) sim.EventID {
 	return a.emit(trace.Event{
 		Kind: trace.Error, Cause: f.Cause, Error: f.Exception, Record: f.Record, Offsets: f.Offsets,
 		Text: trace.Say("%s gets %s: %s", a.name, f.Exception, f.Reason), Setting: f.Setting, Advice: f.Advice,
@@ -221,7 +221,7 @@ func (a *App) closed() {
 }
 
 // die ends the process as an uncaught exception does, with no close().
-func (a *App) die(f *consumer.Failure) {
+func (a *App) die(f *client.Failure) {
 	a.exit(view.Crashed, a.report(f), trace.Say("%s dies without closing, so it commits nothing and tells nobody", a.name))
 }
 

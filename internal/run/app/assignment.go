@@ -3,7 +3,6 @@ package app
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/consumer"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/ledger"
 	"github.com/kafkasim/kafkasim/internal/run/offsetset"
@@ -90,15 +89,6 @@ func (a *App) hold(tp protocol.TopicPartition) *partition {
 	return a.held[i]
 }
 
-// holder is hold for a record's partition, which nearly always has the same
-// place here as in the consumer.
-func (a *App) holder(r *consumer.Record) *partition {
-	if int(r.Place) < len(a.held) && a.held[r.Place].tp == r.TopicPartition {
-		return a.held[r.Place]
-	}
-	return a.hold(r.TopicPartition)
-}
-
 func (a *App) heldAmong(tps []protocol.TopicPartition) []*partition {
 	var partitions []*partition
 	for _, tp := range tps {
@@ -155,9 +145,9 @@ func (a *App) pause(p *partition, reason pauseReason, on bool) {
 	switch {
 	case p.revoked:
 	case was == 0 && p.paused != 0:
-		a.consumer.Pause(p.tp)
+		a.consumer.SetPaused(p.tp, true)
 	case was != 0 && p.paused == 0:
-		a.consumer.Resume(p.tp)
+		a.consumer.SetPaused(p.tp, false)
 	}
 }
 

@@ -3,7 +3,7 @@ package app
 import (
 	"math"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -24,10 +24,10 @@ type run struct {
 	partition *partition
 	from, to  int64
 	// records holds those not yet handed to a worker.
-	records []consumer.Record
+	records []client.Record
 }
 
-func (a *App) beginBatch(records []consumer.Record) {
+func (a *App) beginBatch(records []client.Record) {
 	a.batch = batch{runs: a.batch.runs[:0], size: len(records), at: a.process.Now()}
 	room := a.room()
 	for len(records) > 0 {
@@ -35,7 +35,7 @@ func (a *App) beginBatch(records []consumer.Record) {
 		for n < len(records) && records[n].Partition == tp.Partition && records[n].Topic == tp.Topic {
 			n++
 		}
-		r := run{partition: a.holder(&records[0]), from: records[0].Offset, to: records[n-1].Offset + 1, records: records[:n]}
+		r := run{partition: a.hold(tp), from: records[0].Offset, to: records[n-1].Offset + 1, records: records[:n]}
 		a.received(r.partition, r.from, r.to, n)
 		if n > room {
 			// The console consumer, too, seeks back over what it will not use.
@@ -55,7 +55,7 @@ func (a *App) beginBatch(records []consumer.Record) {
 
 func (a *App) received(p *partition, from, to int64, n int) {
 	a.loadCommit(p)
-	p.next, p.cause = to, a.consumer.Cause(p.tp)
+	p.next, p.cause = to, a.consumer.Position(p.tp).Cause
 	p.inFlight += n
 	a.inFlight += n
 	p.claim.Polled(from, to, n, p.cause)
@@ -100,7 +100,7 @@ func (a *App) room() int {
 func (a *App) reachedLimit() bool { return a.does.MaxMessages > 0 && a.finished >= a.does.MaxMessages }
 
 // processed gives a record its effect.
-func (a *App) processed(p *partition, r *consumer.Record) {
+func (a *App) processed(p *partition, r *client.Record) {
 	p.claim.Processed(r.Offset, r.Key, r.Timestamp)
 	if env := &a.world.env; env.Records {
 		id := r.RecordID

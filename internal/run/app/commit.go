@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
@@ -55,7 +55,7 @@ func (a *App) batchOffsets(offset func(*partition) int64) []protocol.Offset {
 func (a *App) commit(offsets []protocol.Offset, then func()) {
 	a.activity = view.Committing
 	a.flush(func() {
-		a.consumer.CommitSync(offsets, func(failure *consumer.Failure) {
+		a.consumer.CommitSync(offsets, func(failure *client.Failure) {
 			a.commitEnded(failure)
 			if failure == nil && a.does.Commit == spec.CommitCompleted {
 				a.remember(offsets)
@@ -73,7 +73,7 @@ func (a *App) commitAny(offsets []protocol.Offset, then func()) {
 	}
 }
 
-func (a *App) commitEnded(failure *consumer.Failure) {
+func (a *App) commitEnded(failure *client.Failure) {
 	if failure != nil {
 		a.report(failure)
 	}
@@ -195,7 +195,7 @@ func (a *App) finishedOffset(p *partition) (protocol.Offset, bool) {
 // position is the consumer's, which is also past any markers. While that is
 // being checked with a new leader, the end of the last batch stands in for it.
 func (a *App) position(p *partition) int64 {
-	position := a.consumer.Position(p.tp)
+	position := a.consumer.Position(p.tp).Offset
 	if position == protocol.NoOffset && p.next > 0 {
 		return p.next
 	}
@@ -207,7 +207,7 @@ func (a *App) loadCommit(p *partition) {
 	if p.loaded {
 		return
 	}
-	p.loaded, p.committed = true, a.consumer.StartedFrom(p.tp)
+	p.loaded, p.committed = true, a.consumer.Position(p.tp).StartedFrom
 	if a.does.CommitMetadata {
 		p.readMetadata(p.committed.Metadata)
 	}

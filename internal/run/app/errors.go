@@ -3,7 +3,7 @@ package app
 import (
 	"time"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
@@ -58,7 +58,7 @@ func (w *worker) failed() {
 
 	switch {
 	case policy == spec.OnErrorCrash:
-		a.die(&consumer.Failure{
+		a.die(&client.Failure{
 			Exception: protocol.RuntimeException, Cause: cause, Record: &id, Reason: trace.Say("the work on %v threw, and nothing caught it", id),
 			Setting: e.Setting, Advice: setItAside,
 		})
@@ -83,7 +83,7 @@ func (w *worker) failed() {
 
 // giveUp skips a record, or writes it to the dead-letter topic and waits
 // for that. Only a transaction that is bound to abort can refuse the write.
-func (a *App) giveUp(r *consumer.Record, policy spec.ErrorPolicy, cause sim.EventID, then func(view.Fate)) {
+func (a *App) giveUp(r *client.Record, policy spec.ErrorPolicy, cause sim.EventID, then func(view.Fate)) {
 	id, key := r.RecordID, r.Key
 	e := trace.Event{Cause: cause, Record: &id, Key: key, Setting: setting("on-error", a.does.OnError)}
 	if policy == spec.OnErrorSkip {
@@ -117,8 +117,8 @@ func (a *App) pauseForBackoff(p *partition) {
 
 // poisoned applies the error policy to a record that poll() could not
 // deserialize. The position stays on it until the application seeks past.
-func (a *App) poisoned(f *consumer.Failure) {
-	record := consumer.Record{RecordID: *f.Record, Key: a.rules.poisonKey}
+func (a *App) poisoned(f *client.Failure) {
+	record := client.Record{RecordID: *f.Record, Key: f.Key}
 	p := a.hold(record.TopicPartition)
 	p.retryOffset, p.retryFailures = record.Offset, p.failuresOf(record.Offset)+1
 	policy := a.policy(p.retryFailures)

@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/ledger"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
@@ -39,7 +39,7 @@ type lane struct {
 
 // task is a record in the pool.
 type task struct {
-	record    consumer.Record
+	record    client.Record
 	partition *partition
 	// prev and next list the partition's unfinished tasks, by offset.
 	prev, next *task
@@ -73,7 +73,7 @@ func (q *taskQueue) pop() *task {
 
 func newPool(a *App) *pool {
 	p := &pool{app: a, lanes: map[lane]*task{}}
-	p.dispatch = flatten(p.startWorkers)
+	p.dispatch = sim.NewLoop(p.startWorkers).Run
 	if a.does.Debounce > 0 {
 		p.debounce = newDebouncer(p)
 	}
@@ -113,7 +113,7 @@ func (p *pool) submit(runs []run) {
 	p.dispatch()
 }
 
-func (p *pool) newTask(part *partition, record *consumer.Record) *task {
+func (p *pool) newTask(part *partition, record *client.Record) *task {
 	t := p.spare
 	if t == nil {
 		t = &task{}

@@ -3,7 +3,7 @@ package app
 import (
 	"time"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/network"
@@ -53,7 +53,7 @@ func newProducer(a *App) *producer {
 }
 
 // output sends a record's result without waiting.
-func (p *producer) output(r *consumer.Record) {
+func (p *producer) output(r *client.Record) {
 	a := p.app
 	if a.does.Idempotent && a.world.writtenBy(a.group, r.TopicPartition).Has(r.Offset) {
 		return
@@ -144,7 +144,7 @@ func (p *producer) replied(r protocol.Request) {
 	case !err.CoordinatorLost() && err != protocol.CoordinatorLoadInProgress && err != protocol.UnknownTopicOrPartition:
 		p.answered(r)
 	case a.process.Now()-p.since >= deliveryTimeout:
-		a.die(&consumer.Failure{
+		a.die(&client.Failure{
 			Exception: protocol.TimeoutException, Cause: reply.ReplyCause, Setting: trace.Millis("delivery.timeout.ms", deliveryTimeout),
 			Reason: trace.Say("its producer's %s request still met %v after %v", r.API(), err, sim.Span(deliveryTimeout)),
 		})

@@ -3,7 +3,7 @@ package app
 import (
 	"time"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
@@ -13,8 +13,6 @@ import (
 type rules struct {
 	list      []rule
 	anyPoison bool
-	// poisonKey is the key of the last record found to be poison.
-	poisonKey protocol.Key
 }
 
 type rule struct {
@@ -49,7 +47,7 @@ func (r *rule) picks(id protocol.RecordID, key protocol.Key) bool {
 }
 
 // time returns zero for a record that takes the usual time.
-func (rs *rules) time(record *consumer.Record) time.Duration {
+func (rs *rules) time(record *client.Record) time.Duration {
 	for i := range rs.list {
 		if r := &rs.list[i]; r.Time > 0 && r.picks(record.RecordID, record.Key) {
 			return r.Time
@@ -59,7 +57,7 @@ func (rs *rules) time(record *consumer.Record) time.Duration {
 }
 
 // failures returns how many attempts at a record fail, or a negative number for all.
-func (rs *rules) failures(record *consumer.Record) int {
+func (rs *rules) failures(record *client.Record) int {
 	for i := range rs.list {
 		if r := &rs.list[i]; r.Fails != 0 && r.picks(record.RecordID, record.Key) {
 			return r.Fails
@@ -71,7 +69,6 @@ func (rs *rules) failures(record *consumer.Record) int {
 func (rs *rules) poison(id protocol.RecordID, key protocol.Key) bool {
 	for i := range rs.list {
 		if r := &rs.list[i]; r.Poison && r.picks(id, key) {
-			rs.poisonKey = key
 			return true
 		}
 	}
@@ -79,7 +76,7 @@ func (rs *rules) poison(id protocol.RecordID, key protocol.Key) bool {
 }
 
 // fails reports whether this attempt at a record fails, and counts it if so.
-func (a *App) fails(record *consumer.Record) bool {
+func (a *App) fails(record *client.Record) bool {
 	most := a.rules.failures(record)
 	if most <= 0 {
 		return most < 0

@@ -5,6 +5,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/run/ledger"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
 // sequential is the application thread working through a batch by itself.
@@ -18,7 +19,7 @@ type sequential struct {
 
 func newSequential(a *App) *sequential {
 	s := &sequential{app: a}
-	s.worker, s.next = newWorker(a, s.ended), flatten(s.advance)
+	s.worker, s.next = newWorker(a, s.ended), sim.NewLoop(s.advance).Run
 	return s
 }
 

@@ -3,8 +3,7 @@ package app
 import (
 	"time"
 
-	"github.com/kafkasim/kafkasim/consumer"
-	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
@@ -74,8 +73,8 @@ func (a *App) Subscribe(s spec.Subscription, cause sim.EventID) {
 	})
 }
 
-func (a *App) subscribe(s spec.Subscription, cause sim.EventID) *consumer.Failure {
-	if failure := a.consumer.Subscribe(consumer.Subscription(s), (*listener)(a), cause); failure != nil {
+func (a *App) subscribe(s spec.Subscription, cause sim.EventID) *client.Failure {
+	if failure := a.consumer.Subscribe(client.Subscription(s), (*listener)(a), cause); failure != nil {
 		return failure
 	}
 	a.world.env.Ledger.Follow(a.group, s.Topics...)
@@ -114,9 +113,9 @@ func (a *App) seek(tp protocol.TopicPartition, to spec.Target, cause sim.EventID
 	p.forgetMetadata()
 	switch to.Kind {
 	case spec.Earliest:
-		a.consumer.SeekTo(tp, config.Earliest, cause)
+		a.consumer.Seek(tp, client.Beginning, cause)
 	case spec.Latest:
-		a.consumer.SeekTo(tp, config.Latest, cause)
+		a.consumer.Seek(tp, client.End, cause)
 	default:
 		a.consumer.Seek(tp, to.Offset, cause)
 	}

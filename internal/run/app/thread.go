@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/run/ledger"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -16,7 +16,7 @@ import (
 type thread struct {
 	// loop begins a turn of the poll loop.
 	loop             func()
-	onPolled         func([]consumer.Record, *consumer.Failure)
+	onPolled         func([]client.Record, *client.Failure)
 	activity         view.Activity
 	polling, inClose bool
 
@@ -41,30 +41,13 @@ type thread struct {
 }
 
 func (a *App) initThread() {
-	a.loop, a.onPolled, a.activity = flatten(a.turn), a.polled, view.Polling
+	a.loop, a.onPolled, a.activity = sim.NewLoop(a.turn).Run, a.polled, view.Polling
 	a.alarm = a.process.NewTimer(func() {
 		a.light = false
 		a.afterSleep()
 	})
 	a.watchdog = a.process.NewTimer(a.noteAbsence)
 	a.patience = min(a.config.MaxPollInterval, a.config.SessionTimeout) / 2
-}
-
-// flatten returns f, changed so that a call from within itself runs after it
-// has returned. Work that takes no time then loops instead of recursing.
-func flatten(f func()) func() {
-	var running, again bool
-	return func() {
-		again = true
-		if running {
-			return
-		}
-		for running = true; again; {
-			again = false
-			f()
-		}
-		running = false
-	}
 }
 
 // turn does what is due between two polls, and then polls.
@@ -117,13 +100,13 @@ func (a *App) poll() {
 		a.consumer.Poll(0, a.onPolled)
 		return
 	}
-	a.consumer.PollLoop(max(a.does.PollTimeout, tick), a.onPolled)
+	a.consumer.Poll(max(a.does.PollTimeout, tick), a.onPolled)
 	if a.commitWanted {
 		a.wake()
 	}
 }
 
-func (a *App) polled(records []consumer.Record, failure *consumer.Failure) {
+func (a *App) polled(records []client.Record, failure *client.Failure) {
 	a.polling = false
 	a.leavePoll()
 	switch {
@@ -149,7 +132,7 @@ func (a *App) request(f func()) {
 func (a *App) wake() {
 	switch {
 	case a.polling:
-		a.consumer.EndLoop()
+		a.consumer.StopPolling()
 	case a.light:
 		a.alarm.SetAfter(0)
 	}

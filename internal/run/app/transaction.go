@@ -1,7 +1,7 @@
 package app
 
 import (
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -43,7 +43,7 @@ func (a *App) commitTransaction() {
 			case protocol.None:
 				a.endTransaction(true, 0)
 			case protocol.UnknownMemberID, protocol.IllegalGeneration, protocol.StaleMemberEpoch, protocol.GroupIDNotFound:
-				a.endTransaction(false, a.report(&consumer.Failure{
+				a.endTransaction(false, a.report(&client.Failure{
 					Exception: protocol.CommitFailedException, Cause: reply.ReplyCause, Offsets: offsets,
 					Reason: trace.Say("the group has moved on since it polled (%v), so its transaction must abort", reply.Err),
 				}))
@@ -102,7 +102,7 @@ func (a *App) transactionEnded(committed bool, cause sim.EventID) {
 
 // producerRefused reports a final answer that is not success. All but a timed-out transaction are fatal.
 func (a *App) producerRefused(reply *protocol.Call) {
-	f := &consumer.Failure{Exception: reply.Err.Exception(), Cause: reply.ReplyCause, Reason: trace.Say("the broker answered its producer with %v", reply.Err)}
+	f := &client.Failure{Exception: reply.Err.Exception(), Cause: reply.ReplyCause, Reason: trace.Say("the broker answered its producer with %v", reply.Err)}
 	switch reply.Err {
 	case protocol.InvalidProducerEpoch:
 		if a.producer.timedOut == 0 {

@@ -3,7 +3,7 @@ package app
 import (
 	"time"
 
-	"github.com/kafkasim/kafkasim/consumer"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -18,7 +18,7 @@ type worker struct {
 	state  workerState
 
 	partition *partition
-	record    *consumer.Record
+	record    *client.Record
 	task      *task // nil on the application thread
 	failures  int
 	// job changes with each record, so that a late reply can be told from a current one.
@@ -71,7 +71,7 @@ func (w *worker) timeIsUp() {
 }
 
 // begin starts on a record that has already failed so many times.
-func (w *worker) begin(p *partition, r *consumer.Record, failures int) {
+func (w *worker) begin(p *partition, r *client.Record, failures int) {
 	w.partition, w.record, w.failures = p, r, failures
 	w.job++
 	w.attempt()
