@@ -13,22 +13,35 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/timemachine"
 )
+
+// actor turns keys and typed lines into steps.
+type actor struct {
+	ui      *console
+	machine *timemachine.Machine
+	parse   specfile.Options
+	stage   *stage
+	board   *board
+	clock   *transport
+	lesson  *lesson
+	file    *document
+}
 
 // act takes steps as if they had been typed at the prompt, so that a key is
 // checked like a line of a file.
-func (p *player) act(actions ...spec.Action) error {
+func (ac *actor) act(actions ...spec.Action) error {
 	lines := make([]string, len(actions))
 	for i, a := range actions {
 		lines[i] = specfile.FormatStep(a)
 	}
-	return p.take(lines...)
+	return ac.take(lines...)
 }
 
-func (p *player) take(lines ...string) error {
+func (ac *actor) take(lines ...string) error {
 	var notices []specfile.Notice
-	groups := len(p.run().GroupNames())
-	dropped, err := p.machine.Act(lines, func(n specfile.Notice) { notices = append(notices, n) })
+	groups := len(ac.stage.run().GroupNames())
+	dropped, err := ac.machine.Act(lines, func(n specfile.Notice) { notices = append(notices, n) })
 	if err != nil {
 		return err
 	}
@@ -36,56 +49,57 @@ func (p *player) take(lines ...string) error {
 	if dropped > 0 {
 		notice = notice.Addf(paint.Warn, "  This forks history, and drops %s of yours.", wording.Count(dropped, "later step"))
 	}
-	p.trying = p.trying || p.finished
-	p.arrived = func(*trace.Event) {
-		for _, e := range slices.Backward(p.run().Events()) {
-			if e.At < p.machine.Now() {
+	ac.lesson.noteStep()
+	ac.clock.arrived = func(*trace.Event) {
+		for _, e := range slices.Backward(ac.stage.run().Events()) {
+			if e.At < ac.machine.Now() {
 				break
 			}
 			if e.Kind == trace.Ignored || e.Kind == trace.Refused {
 				notice = paint.Text(paint.Warn, e.Text.String())
 			}
 		}
-		if notice = notice.Join(margin, margin, dialog.Keys("u", "undo")); !p.playing {
+		notice = notice.Join(margin, margin, dialog.Keys("u", "undo"))
+		if !ac.clock.playing {
 			notice = notice.Join(margin, margin, dialog.Keys("space", "play"))
 		}
-		p.show(notice)
-		p.passOn(notices)
-		if names := p.run().GroupNames(); len(names) > groups {
-			p.group, p.side = names[len(names)-1], 0
+		ac.ui.show(notice)
+		ac.ui.passOn(notices)
+		if names := ac.stage.run().GroupNames(); len(names) > groups {
+			ac.stage.turnTo(names[len(names)-1])
 		}
 	}
-	p.changed()
+	ac.clock.changed()
 	return nil
 }
 
 // travel follows an undo or a redo.
-func (p *player) travel(err error, done string) {
-	if !p.report(err) {
-		p.playing = false
-		p.tell(done)
-		p.changed()
+func (ac *actor) travel(err error, done string) {
+	if !ac.ui.report(err) {
+		ac.clock.playing = false
+		ac.ui.tell(done)
+		ac.clock.changed()
 	}
 }
 
 // prompt opens the step prompt with some text in it.
-func (p *player) prompt(start string) {
-	scenario := p.machine.Scenario()
-	p.dialog = &dialog.Prompt{
-		Label: ":", Start: start, History: &p.prompts, Help: stepHelp,
+func (ac *actor) prompt(start string) {
+	scenario := ac.machine.Scenario()
+	ac.ui.dialog = &dialog.Prompt{
+		Label: ":", Start: start, History: &ac.ui.prompts, Help: stepHelp,
 		Complete: func(text string) []string { return specfile.Complete(text, scenario) },
 		Accept: func(text string) error {
 			switch word, rest, _ := strings.Cut(text, " "); word {
 			case "":
 			case "q":
-				p.leave(p.quit)
+				ac.file.leave(ac.ui.quit)
 			case "w":
 				if rest != "" {
-					return p.saveAs(strings.TrimSpace(rest), nil)
+					return ac.file.saveAs(strings.TrimSpace(rest), nil)
 				}
-				p.askSave(nil)
+				ac.file.askSave(nil)
 			default:
-				return p.take(text)
+				return ac.take(text)
 			}
 			return nil
 		},
@@ -108,9 +122,9 @@ func anyone(*view.Consumer) bool      { return true }
 
 // pick finds the consumer that a key is meant for: the selected one, the owner
 // of the selected partition, or else one from a menu.
-func (p *player) pick(verb string, suits func(*view.Consumer) bool, then func(name string)) {
-	f := p.frame()
-	about := p.view().Subject(f)
+func (ac *actor) pick(verb string, suits func(*view.Consumer) bool, then func(name string)) {
+	f := ac.stage.frame()
+	about := ac.board.subject()
 	name := about.Consumer
 	if part := f.Partition(about.Partition); name == "" && part != nil {
 		name = part.Owner
@@ -119,7 +133,7 @@ func (p *player) pick(verb string, suits func(*view.Consumer) bool, then func(na
 		if suits(c) {
 			then(name)
 		} else {
-			p.warn("Cannot " + strings.ToLower(verb) + " " + name + ": it is " + string(c.Life) + ".")
+			ac.ui.warn("Cannot " + strings.ToLower(verb) + " " + name + ": it is " + string(c.Life) + ".")
 		}
 		return
 	}
@@ -135,27 +149,27 @@ func (p *player) pick(verb string, suits func(*view.Consumer) bool, then func(na
 	}
 	switch len(choices) {
 	case 0:
-		p.warn("There is no consumer to " + strings.ToLower(verb) + ". Press a to add one.")
+		ac.ui.warn("There is no consumer to " + strings.ToLower(verb) + ". Press a to add one.")
 	case 1:
 		choices[0].Do()
 	default:
-		p.dialog = &dialog.Menu{Title: verb + " which consumer?", Choices: choices}
+		ac.ui.dialog = &dialog.Menu{Title: verb + " which consumer?", Choices: choices}
 	}
 }
 
 func onConsumer(verb string, suits func(*view.Consumer) bool, step func(spec.Who) spec.Action) func(*player, string) {
 	return func(p *player, _ string) {
-		p.pick(verb, suits, func(name string) { p.report(p.act(step(spec.Who{name}))) })
+		p.actor.pick(verb, suits, func(name string) { p.ui.report(p.actor.act(step(spec.Who{name}))) })
 	}
 }
 
 // propose opens the prompt on a step, to be changed or accepted.
-func (p *player) propose(a spec.Action) { p.prompt(specfile.FormatStep(a)) }
+func (ac *actor) propose(a spec.Action) { ac.prompt(specfile.FormatStep(a)) }
 
-func (p *player) stall() {
-	p.pick("Stall", alive, func(name string) { p.propose(spec.Stall{Who: spec.Who{name}, For: 30 * time.Second}) })
+func (ac *actor) stall() {
+	ac.pick("Stall", alive, func(name string) { ac.propose(spec.Stall{Who: spec.Who{name}, For: 30 * time.Second}) })
 }
 
-func (p *player) freeze() {
-	p.pick("Freeze", alive, func(name string) { p.propose(spec.Freeze{Who: spec.Who{name}, For: time.Minute}) })
+func (ac *actor) freeze() {
+	ac.pick("Freeze", alive, func(name string) { ac.propose(spec.Freeze{Who: spec.Who{name}, For: time.Minute}) })
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -10,7 +9,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
-	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 )
 
 // The smallest terminal that the UI can use.
@@ -22,26 +20,12 @@ const frameTime = time.Second / 30
 // job, a dialog, the player and the home screen.
 type app struct {
 	Options
-	parse         specfile.Options
-	theme         *paint.Theme
-	width, height int
-	mouse         bool
-	// slice is the longest that the simulation keeps a key waiting.
-	slice time.Duration
-
-	home   *home
-	player *player
-	dialog dialog.Dialog
-	job    *job
-	// notice takes the footer's place until the next key, or for noticeLeft of play.
-	notice     paint.Line
-	noticeLeft time.Duration
-	// prompts holds what has been typed at the step prompt.
-	prompts []string
-
-	// cmds collects what the handlers of one message ask of Bubble Tea.
-	cmds              []tea.Cmd
-	ticking, quitting bool
+	*console
+	parse   specfile.Options
+	theme   *paint.Theme
+	home    *home
+	player  *player
+	ticking bool
 }
 
 // tickMsg says that some wall time has passed.
@@ -50,7 +34,7 @@ type tickMsg time.Duration
 func newApp(o Options) (*app, error) {
 	a := &app{
 		Options: o, parse: specfile.Options{Assignors: engine.CustomNames(o.Assignors)},
-		theme: paint.NewTheme(true, o.ASCII), mouse: true, slice: 40 * time.Millisecond,
+		theme: paint.NewTheme(true, o.ASCII), console: &console{mouse: true, slice: 40 * time.Millisecond},
 	}
 	if a.Course == nil {
 		a.Course = course.Builtin(o.Catalog, a.parse)
@@ -90,7 +74,7 @@ func (a *app) handle(msg tea.Msg) {
 	case jobDoneMsg:
 		a.finishJob(msg)
 	case fileChangedMsg:
-		msg.player.stale = true
+		msg.file.stale = true
 	case tea.KeyPressMsg:
 		a.key(msg)
 	case tea.PasteMsg:
@@ -101,6 +85,9 @@ func (a *app) handle(msg tea.Msg) {
 	if a.player != nil && a.job == nil {
 		a.player.settle()
 	}
+	if a.job != nil && a.job.still == nil {
+		a.job.still = a.screen()
+	}
 }
 
 // flush returns the collected commands, with a tick if time should pass. So
@@ -109,7 +96,7 @@ func (a *app) flush() tea.Cmd {
 	if !a.ticking && a.moving() {
 		a.ticking = true
 		wait, from := frameTime, time.Now()
-		if a.player.machine.Seeking() || a.player.behind {
+		if a.player.machine.Seeking() || a.player.clock.behind {
 			wait = time.Millisecond
 		}
 		a.cmds = append(a.cmds, tea.Tick(wait, func(t time.Time) tea.Msg { return tickMsg(t.Sub(from)) }))
@@ -123,17 +110,19 @@ func (a *app) flush() tea.Cmd {
 // taken at the instant that the user was looking at.
 func (a *app) moving() bool {
 	p := a.player
-	return p != nil && a.job == nil && (p.machine.Seeking() || a.dialog == nil && p.running())
+	return p != nil && a.job == nil && (p.machine.Seeking() || a.dialog == nil && p.clock.running())
 }
 
 func (a *app) tick(waited time.Duration) {
-	if a.ticking = false; !a.moving() {
+	a.ticking = false
+	if !a.moving() {
 		return
 	}
-	if a.noticeLeft -= waited; a.noticeLeft <= 0 {
+	a.noticeLeft -= waited
+	if a.noticeLeft <= 0 {
 		a.notice = nil
 	}
-	a.player.tick(waited)
+	a.player.clock.tick(waited)
 }
 
 func (a *app) key(msg tea.KeyPressMsg) {
@@ -164,30 +153,6 @@ func (a *app) toDialog(msg tea.Msg) {
 	}
 }
 
-func (a *app) quit() { a.quitting = true }
-
-func (a *app) tell(text string) { a.show(paint.Text(paint.Accent, text)) }
-func (a *app) warn(text string) { a.show(paint.Text(paint.Warn, text)) }
-
-func (a *app) show(notice paint.Line) { a.notice, a.noticeLeft = notice, 5*time.Second }
-
-// passOn shows the first of a scenario's notices.
-func (a *app) passOn(notices []specfile.Notice) {
-	if len(notices) == 1 {
-		a.warn(notices[0].String())
-	} else if len(notices) > 1 {
-		a.warn(fmt.Sprintf("%d notices, which kafkasim check lists. The first: %s", len(notices), notices[0]))
-	}
-}
-
-// report shows an error, if there is one, and says whether there was.
-func (a *app) report(err error) bool {
-	if err != nil {
-		a.warn(err.Error())
-	}
-	return err != nil
-}
-
 func (a *app) View() tea.View {
 	v := tea.NewView(a.theme.Render(a.draw(), a.width))
 	v.AltScreen, v.WindowTitle = true, "kafkasim"
@@ -203,27 +168,54 @@ func (a *app) draw() []paint.Line {
 			minWidth, minHeight, a.width, a.height)
 		return paint.Tall(text.Wrap(a.width), a.height)
 	}
-	var screen []paint.Line
 	switch {
 	case a.job != nil:
 		return a.job.draw(a.width, a.height)
-	case a.player != nil:
-		screen = a.player.draw()
-	default:
-		screen = a.home.draw()
+	case a.dialog != nil:
+		return a.dialog.Draw(a.screen(), a.width)
 	}
-	screen = paint.Tall(screen, a.height)
-	if a.dialog != nil {
-		return a.dialog.Draw(screen, a.width)
-	}
-	return screen
+	return a.screen()
 }
 
-// foot returns the last lines of a screen: the notice, or else its footer.
-func (a *app) foot(footer paint.Line) []paint.Line {
-	if len(a.notice) == 0 || a.dialog != nil {
-		return []paint.Line{footer}
+func (a *app) screen() []paint.Line {
+	switch {
+	case a.width < minWidth || a.height < minHeight:
+		return nil
+	case a.player != nil:
+		return paint.Tall(a.player.draw(), a.height)
 	}
-	lines := a.notice.Wrap(a.width - 2)
-	return paint.Indent(margin, lines[:min(len(lines), 3)])
+	return paint.Tall(a.home.draw(), a.height)
+}
+
+// point takes a click or a turn of the wheel.
+func (a *app) point(m tea.Mouse) {
+	wheel := map[tea.MouseButton]rune{tea.MouseWheelUp: tea.KeyUp, tea.MouseWheelDown: tea.KeyDown}[m.Button]
+	switch {
+	case a.job != nil || wheel == 0 && m.Button != tea.MouseLeft:
+	case a.dialog == nil && a.player != nil:
+		a.player.board.point(m, wheel, a.player.clock.seek)
+	case wheel != 0:
+		a.key(tea.KeyPressMsg{Code: wheel})
+	case a.dialog == nil:
+		a.home.click(m.X, m.Y)
+	}
+}
+
+// open plays a scenario in place of whatever is on screen.
+func (a *app) open(s Source) error {
+	p, err := newPlayer(a, &s)
+	if err != nil {
+		return err
+	}
+	a.close()
+	a.player = p
+	return nil
+}
+
+// close goes back to the home screen.
+func (a *app) close() {
+	if a.player != nil {
+		a.player.file.unwatch()
+	}
+	a.player = nil
 }

@@ -13,7 +13,7 @@ import (
 // names holds every name in use, now or later in the scenario.
 type names map[string]bool
 
-func (p *player) names() names {
+func (ac *actor) names() names {
 	used := names{}
 	group := func(g spec.Group) {
 		used[g.Name] = true
@@ -21,7 +21,7 @@ func (p *player) names() names {
 			used[c.Name] = true
 		}
 	}
-	s := p.machine.Scenario()
+	s := ac.machine.Scenario()
 	for _, g := range s.Groups {
 		group(g)
 	}
@@ -54,82 +54,82 @@ func (used names) fresh(stem string, wishes ...string) string {
 }
 
 // topic returns the one that a key is meant for, or "" if there is none.
-func (p *player) topic() string {
-	f := p.frame()
-	if selected := p.view().Subject(f).Partition.Topic; selected != "" {
+func (ac *actor) topic() string {
+	f := ac.stage.frame()
+	if selected := ac.board.subject().Partition.Topic; selected != "" {
 		return selected
 	}
 	if len(f.Partitions) > 0 {
 		return f.Partitions[0].Topic
 	}
-	if topics := p.run().Topics(); len(topics) > 0 {
+	if topics := ac.stage.run().Topics(); len(topics) > 0 {
 		return topics[0].Name
 	}
 	return ""
 }
 
-func (p *player) newTopic() spec.CreateTopic {
-	return spec.CreateTopic{Topic: spec.Topic{Name: p.names().fresh("topic", "orders", "payments", "refunds"), Partitions: 4}}
+func (ac *actor) newTopic() spec.CreateTopic {
+	return spec.CreateTopic{Topic: spec.Topic{Name: ac.names().fresh("topic", "orders", "payments", "refunds"), Partitions: 4}}
 }
 
-func (p *player) newGroup(topic string) spec.AddGroup {
-	g := spec.Group{Name: p.names().fresh("group", "billing", "shipping", "audit")}
+func (ac *actor) newGroup(topic string) spec.AddGroup {
+	g := spec.Group{Name: ac.names().fresh("group", "billing", "shipping", "audit")}
 	g.Subscription.Topics = []string{topic}
 	g.Config = config.Properties{"auto.offset.reset": string(config.Earliest)}
 	return spec.AddGroup{Group: g}
 }
 
 // addConsumer first makes a topic and a group, if there are none.
-func (p *player) addConsumer() {
+func (ac *actor) addConsumer() {
 	var actions []spec.Action
-	f := p.frame()
+	f := ac.stage.frame()
 	group := f.Name
 	if group == "" {
-		topic := p.topic()
+		topic := ac.topic()
 		if topic == "" {
-			create := p.newTopic()
+			create := ac.newTopic()
 			actions, topic = append(actions, create), create.Topic.Name
 		}
-		add := p.newGroup(topic)
+		add := ac.newGroup(topic)
 		actions, group = append(actions, add), add.Group.Name
 	}
 	var letters []string
 	if len(f.Consumers) == 0 || len(f.Consumers[0].Name) == 1 {
 		letters = strings.Split("abcdefghijklmnopqrstuvwxyz", "")
 	}
-	p.report(p.act(append(actions, spec.AddConsumer{Group: group, Name: p.names().fresh(group, letters...)})...))
+	ac.ui.report(ac.act(append(actions, spec.AddConsumer{Group: group, Name: ac.names().fresh(group, letters...)})...))
 }
 
 var errNoTopic = errors.New("there is no topic yet: press T to create one")
 
-func (p *player) createTopic() { p.propose(p.newTopic()) }
+func (ac *actor) createTopic() { ac.propose(ac.newTopic()) }
 
-func (p *player) withTopic(then func(topic string)) {
-	if topic := p.topic(); topic != "" {
+func (ac *actor) withTopic(then func(topic string)) {
+	if topic := ac.topic(); topic != "" {
 		then(topic)
 	} else {
-		p.report(errNoTopic)
+		ac.ui.report(errNoTopic)
 	}
 }
 
-func (p *player) addGroup() { p.withTopic(func(topic string) { p.propose(p.newGroup(topic)) }) }
+func (ac *actor) addGroup() { ac.withTopic(func(topic string) { ac.propose(ac.newGroup(topic)) }) }
 
 func records(topic string) spec.Produce {
 	return spec.Produce{Topic: topic, Keys: 50, Partition: spec.ByPartitioner, Size: 100}
 }
 
-func (p *player) produce() {
-	p.withTopic(func(topic string) {
+func (ac *actor) produce() {
+	ac.withTopic(func(topic string) {
 		step := records(topic)
 		step.Count = 100
-		p.report(p.act(step))
+		ac.ui.report(ac.act(step))
 	})
 }
 
-func (p *player) produceSteadily() {
-	p.withTopic(func(topic string) {
+func (ac *actor) produceSteadily() {
+	ac.withTopic(func(topic string) {
 		step := records(topic)
 		step.Rate = 20
-		p.propose(step)
+		ac.propose(step)
 	})
 }

@@ -69,7 +69,7 @@ func TestAPredictionIsJudgedOnceItHasPlayed(t *testing.T) {
 func TestTryingALessonsSuggestion(t *testing.T) {
 	d := classroom(t).press("enter G y").isAt(5 * s).shows(":crash: z").press("enter").wait(11 * s).isAt(16001 * ms)
 	d.press("4").shows("Your turn", "z crashes").hides("expectation")
-	if len(d.player.run().Failures()) == 0 {
+	if len(d.player.stage.run().Failures()) == 0 {
 		t.Error("the step broke no expectation, so none was hidden")
 	}
 	d.press("g").shows("First words.")
@@ -122,15 +122,15 @@ func TestEveryLessonFits(t *testing.T) {
 					d.press("1")
 				case p.narrator.Waiting():
 					d.press("space")
-				case p.ended():
-					if _, ok := p.suggestion(); ok {
+				case p.clock.ended():
+					if _, ok := p.lesson.suggestion(); ok {
 						d.press("y enter").shows("Your turn", "unsaved")
 					}
 					return
 				case next == sim.Never:
 					d.press("G")
 				default:
-					p.seek(next)
+					p.clock.seek(next)
 					d.send(nil)
 				}
 			}
@@ -146,11 +146,11 @@ func checkStory(d *driver) {
 		d.shows(strings.TrimRight(l.String(), " "))
 	}
 	id, pointing := panes.Named(p.narrator.Saying().Pane)
-	if !pointing || p.ended() {
+	if !pointing || p.clock.ended() {
 		return
 	}
-	for _, r := range p.regions {
-		if r.body && r.pane == id && r.height >= min(id.Wants(p.frame())-1, 4) {
+	for _, r := range p.board.regions {
+		if r.body && r.pane == id && r.height >= min(id.Wants(p.stage.frame())-1, 4) {
 			return
 		}
 	}

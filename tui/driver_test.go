@@ -134,7 +134,7 @@ func (d *driver) at(time string) *driver { return d.press("t").enter(time) }
 func (d *driver) wait(wall time.Duration) *driver {
 	for ; wall > 0; wall -= 100 * time.Millisecond {
 		if d.player != nil {
-			d.player.spent = 0
+			d.player.clock.spent = 0
 		}
 		d.send(tickMsg(100 * time.Millisecond))
 	}

@@ -11,100 +11,22 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/text/atomicfile"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/timemachine"
 )
 
-// leave does something that would lose unsaved steps, but asks first.
-func (p *player) leave(then func()) {
-	n := p.machine.Unsaved()
-	if n == 0 {
-		then()
-		return
-	}
-	p.dialog = &dialog.Menu{
-		Title: "Unsaved steps",
-		Text:  fmt.Sprintf("You have taken %s that no file holds.", wording.Count(n, "step")),
-		Choices: []dialog.Choice{
-			{Key: "s", Label: paint.Text(paint.Plain, "Save, then leave"), Do: func() { p.askSave(then) }},
-			{Key: "d", Label: paint.Text(paint.Plain, "Discard and leave"), Do: then},
-			{Key: "c", Label: paint.Text(paint.Plain, "Cancel")},
-		},
-	}
-}
+// document saves the scenario, and follows the file that is being played.
+type document struct {
+	ui      *console
+	source  *Source
+	machine *timemachine.Machine
 
-// moveOn is leave, but does not ask about the one step that a lesson suggested.
-func (p *player) moveOn(then func()) {
-	if _, suggested := p.suggestion(); p.trying && suggested && p.machine.Unsaved() == 1 {
-		then()
-	} else {
-		p.leave(then)
-	}
-}
-
-// askSave asks for a file and saves to it. After that it calls then, if set.
-func (p *player) askSave(then func()) {
-	if p.savedAs == "" {
-		name := filepath.Base(p.source.Name)
-		p.savedAs = "my-" + strings.TrimPrefix(strings.TrimSuffix(name, filepath.Ext(name)), "my-") + ".yaml"
-	}
-	p.dialog = &dialog.Prompt{
-		Label: "save as ", Start: p.savedAs,
-		Help: func(string) string {
-			return "The file holds the scenario and your steps, and replays to the same trace."
-		},
-		Accept: func(path string) error { return p.saveAs(path, then) },
-	}
-}
-
-func (p *player) saveAs(path string, then func()) error {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		path = filepath.Join(home, path[2:])
-	}
-	info, err := os.Stat(path)
-	switch {
-	case path == "":
-		return errors.New("type the name of a file")
-	case err != nil:
-		return p.write(path, then)
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a plain file: type another name", path)
-	}
-	p.dialog = &dialog.Menu{
-		Title: "Overwrite?",
-		Text:  path + " exists. Overwriting it loses what it holds, comments included.",
-		Choices: []dialog.Choice{
-			{Key: "n", Label: paint.Text(paint.Plain, "No, pick another name"), Do: func() { p.askSave(then) }},
-			{Key: "y", Label: paint.Text(paint.Plain, "Yes, overwrite it"), Do: func() { p.report(p.write(path, then)) }},
-		},
-	}
-	return nil
-}
-
-func (p *player) write(path string, then func()) error {
-	if err := atomicfile.Write(path, specfile.Encode(p.machine.Scenario())); err != nil {
-		return fmt.Errorf("nothing was saved: %w", err)
-	}
-	played, _ := os.Stat(p.source.Path)
-	written, _ := os.Stat(path)
-	same := played != nil && written != nil && os.SameFile(played, written)
-	p.machine.Saved(same)
-	if p.savedAs = path; same {
-		p.broken = nil
-		p.watch()
-	}
-	p.tell("Saved. To see it again: kafkasim play " + path)
-	if then != nil {
-		then()
-	}
-	return nil
-}
-
-// watcher follows the file that is being played.
-type watcher struct {
+	// stop ends the watch on the file.
 	stop context.CancelFunc
 	// stale is set once the file has changed, and broken while it has an error.
 	stale  bool
@@ -113,7 +35,84 @@ type watcher struct {
 	savedAs string
 }
 
-type fileChangedMsg struct{ player *player }
+// leave does something that would lose unsaved steps, but asks first.
+func (d *document) leave(then func()) {
+	n := d.machine.Unsaved()
+	if n == 0 {
+		then()
+		return
+	}
+	d.ui.dialog = &dialog.Menu{
+		Title: "Unsaved steps",
+		Text:  fmt.Sprintf("You have taken %s that no file holds.", wording.Count(n, "step")),
+		Choices: []dialog.Choice{
+			{Key: "s", Label: paint.Text(paint.Plain, "Save, then leave"), Do: func() { d.askSave(then) }},
+			{Key: "d", Label: paint.Text(paint.Plain, "Discard and leave"), Do: then},
+			{Key: "c", Label: paint.Text(paint.Plain, "Cancel")},
+		},
+	}
+}
+
+// askSave asks for a file and saves to it. After that it calls then, if set.
+func (d *document) askSave(then func()) {
+	if d.savedAs == "" {
+		name := filepath.Base(d.source.Name)
+		d.savedAs = "my-" + strings.TrimPrefix(strings.TrimSuffix(name, filepath.Ext(name)), "my-") + ".yaml"
+	}
+	d.ui.dialog = &dialog.Prompt{
+		Label: "save as ", Start: d.savedAs,
+		Help: func(string) string {
+			return "The file holds the scenario and your steps, and replays to the same trace."
+		},
+		Accept: func(path string) error { return d.saveAs(path, then) },
+	}
+}
+
+func (d *document) saveAs(path string, then func()) error {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		path = filepath.Join(home, path[2:])
+	}
+	info, err := os.Stat(path)
+	switch {
+	case path == "":
+		return errors.New("type the name of a file")
+	case err != nil:
+		return d.write(path, then)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a plain file: type another name", path)
+	}
+	d.ui.dialog = &dialog.Menu{
+		Title: "Overwrite?",
+		Text:  path + " exists. Overwriting it loses what it holds, comments included.",
+		Choices: []dialog.Choice{
+			{Key: "n", Label: paint.Text(paint.Plain, "No, pick another name"), Do: func() { d.askSave(then) }},
+			{Key: "y", Label: paint.Text(paint.Plain, "Yes, overwrite it"), Do: func() { d.ui.report(d.write(path, then)) }},
+		},
+	}
+	return nil
+}
+
+func (d *document) write(path string, then func()) error {
+	if err := atomicfile.Write(path, specfile.Encode(d.machine.Scenario())); err != nil {
+		return fmt.Errorf("nothing was saved: %w", err)
+	}
+	played, _ := os.Stat(d.source.Path)
+	written, _ := os.Stat(path)
+	same := played != nil && written != nil && os.SameFile(played, written)
+	d.machine.Saved(same)
+	d.savedAs = path
+	if same {
+		d.broken = nil
+		d.watch()
+	}
+	d.ui.tell("Saved. To see it again: kafkasim play " + path)
+	if then != nil {
+		then()
+	}
+	return nil
+}
+
+type fileChangedMsg struct{ file *document }
 
 // version tells one state of a file from another.
 type version struct {
@@ -131,16 +130,17 @@ func versionOf(path string) version {
 
 // watch waits in the background for the file's next change. It polls, since
 // editors that save by renaming defeat a watch on the file itself.
-func (p *player) watch() {
-	path := p.source.Path
+func (d *document) watch() {
+	path := d.source.Path
 	if path == "" {
 		return
 	}
-	p.unwatch()
+	d.unwatch()
 	ctx, stop := context.WithCancel(context.Background())
-	p.stop, p.stale = stop, false
+	d.stop = stop
+	d.stale = false
 	seen := versionOf(path)
-	p.cmds = append(p.cmds, func() tea.Msg {
+	d.ui.cmds = append(d.ui.cmds, func() tea.Msg {
 		for last := seen; ; {
 			select {
 			case <-ctx.Done():
@@ -150,38 +150,35 @@ func (p *player) watch() {
 			// A file that is still being written gets one more interval.
 			now := versionOf(path)
 			if now != seen && now == last {
-				return fileChangedMsg{p}
+				return fileChangedMsg{d}
 			}
 			last = now
 		}
 	})
 }
 
-func (p *player) unwatch() {
-	if p.stop != nil {
-		p.stop()
+func (d *document) unwatch() {
+	if d.stop != nil {
+		d.stop()
 	}
 }
 
-func (p *player) reload() {
-	p.watch()
-	s, notices, err := p.source.Reload()
-	if p.broken = err; err != nil {
-		return
+// reload reads the file again, and plays what prepare makes of it.
+func (d *document) reload(prepare func(*spec.Scenario) *spec.Scenario) {
+	d.watch()
+	s, notices, err := d.source.Reload()
+	dropped := 0
+	if err == nil {
+		dropped, err = d.machine.Replace(prepare(s))
 	}
-	base, err := specfile.Apply(s, p.exercise.overrides, p.parse)
+	d.broken = err
 	if err != nil {
-		base, p.exercise.overrides = s, nil
-	}
-	dropped, err := p.machine.Replace(base)
-	if p.broken = err; err != nil {
 		return
 	}
-	p.source.Scenario = s
-	p.tell("Reloaded " + p.source.Path + ".")
-	p.passOn(notices)
+	d.source.Scenario = s
+	d.ui.tell("Reloaded " + d.source.Path + ".")
+	d.ui.passOn(notices)
 	if dropped > 0 {
-		p.warn(fmt.Sprintf("Reloaded, without %s of yours that no longer fit. Press u to go back.", wording.Count(dropped, "step")))
+		d.ui.warn(fmt.Sprintf("Reloaded, without %s of yours that no longer fit. Press u to go back.", wording.Count(dropped, "step")))
 	}
-	p.changed()
 }

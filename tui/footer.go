@@ -13,10 +13,10 @@ import (
 func (p *player) footer() paint.Line {
 	if p.machine.Seeking() {
 		l := paint.Text(paint.Accent, " seeking "+paint.Clock(p.machine.Target(), 0)+" ")
-		l = l.Join(paint.Gauge(paint.Accent, p.machine.Progress(), p.width/3)).Addf(paint.Plain, " %.0f%%", 100*p.machine.Progress())
-		return paint.Spread(l, dialog.Keys("esc", "cancel"), p.width-1)
+		l = l.Join(paint.Gauge(paint.Accent, p.machine.Progress(), p.ui.width/3)).Addf(paint.Plain, " %.0f%%", 100*p.machine.Progress())
+		return paint.Spread(l, dialog.Keys("esc", "cancel"), p.ui.width-1)
 	}
-	return footer(p.hints(), p.width)
+	return footer(p.hints(), p.ui.width)
 }
 
 // footer lists as many hints as fit, and always the way to help.
@@ -48,15 +48,15 @@ func (p *player) hints() []hint {
 		return []hint{{"1-" + strconv.Itoa(p.narrator.Choices()), "answer"}, {"↑ ↓ enter", "pick"}, {"tab", "look around"}, {"→", "skip"}}
 	case p.narrator.Waiting():
 		hints = []hint{{"space", "go on"}}
-	case p.ended():
-		if _, ok := p.nextItem(); ok && !p.view().Selected() {
+	case p.clock.ended():
+		if _, ok := p.place.next(); ok && !p.board.view().Selected() {
 			hints = []hint{{"enter", "next"}}
 		}
-		if _, ok := p.suggestion(); ok {
+		if _, ok := p.lesson.suggestion(); ok {
 			add("y")
 		}
 		add("g esc >")
-	case p.playing:
+	case p.clock.playing:
 		add("space")
 	default:
 		hints = []hint{{"space", "play"}}
@@ -64,17 +64,17 @@ func (p *player) hints() []hint {
 	if p.source.Scenario.Exercise != nil {
 		add("e c i")
 	}
-	if p.view().Selected() {
+	if p.board.view().Selected() {
 		add("enter w")
 	}
 	if p.source.endless {
 		add("a x s : p")
 	}
 	add("n left w")
-	if p.focus.Mode() != "" && p.focus != panes.Partitions {
-		hints = append(hints, hint{"m", p.focus.Mode()})
+	if p.board.focus.Mode() != "" && p.board.focus != panes.Partitions {
+		hints = append(hints, hint{"m", p.board.focus.Mode()})
 	}
-	if len(p.run().GroupNames()) > 1 || p.comparing() {
+	if len(p.stage.run().GroupNames()) > 1 || p.stage.comparing() {
 		add("[")
 	}
 	if p.machine.Unsaved() > 0 {

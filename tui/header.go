@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
@@ -22,7 +23,7 @@ func (p *player) header() paint.Line {
 		right = right.Add(paint.Warn, "unsaved  ")
 	}
 	decimals := 1
-	if speeds[p.speed] < speeds[3] {
+	if speeds[p.speed.index] < time.Second/2 {
 		decimals = 3
 	}
 	right = right.Add(paint.Bold, paint.Clock(p.machine.Now(), decimals))
@@ -30,53 +31,53 @@ func (p *player) header() paint.Line {
 		right = right.Add(paint.Dim, " / "+paint.Clock(p.machine.End(), 0))
 	}
 	switch {
-	case p.ended():
+	case p.clock.ended():
 		right = right.Add(paint.Dim, "  ended")
-	case !p.running() || p.dialog != nil:
-		right = right.Add(paint.Warn|paint.Bold, "  ║ paused").Add(paint.Dim, " "+p.speedName())
-	case p.slowed:
+	case !p.clock.running() || p.ui.dialog != nil:
+		right = right.Add(paint.Warn|paint.Bold, "  ║ paused").Add(paint.Dim, " "+p.speed.String())
+	case p.clock.slowed:
 		right = right.Add(paint.Good|paint.Bold, "  ► ").Add(paint.Dim, "reading pace")
-	case p.behind:
-		right = right.Add(paint.Good|paint.Bold, "  ► ").Add(paint.Warn, "<"+p.speedName())
+	case p.clock.behind:
+		right = right.Add(paint.Good|paint.Bold, "  ► ").Add(paint.Warn, "<"+p.speed.String())
 	default:
-		right = right.Add(paint.Good|paint.Bold, "  ► "+p.speedName())
+		right = right.Add(paint.Good|paint.Bold, "  ► "+p.speed.String())
 	}
-	return paint.Spread(left, right, p.width-1)
+	return paint.Spread(left, right, p.ui.width-1)
 }
 
-func (p *player) status(frames []*panes.Frame) []paint.Line {
+func (st *stage) status(frames []*panes.Frame) []paint.Line {
 	if len(frames) == 1 {
 		var place paint.Line
-		if names := p.run().GroupNames(); len(names) > 1 {
-			place = paint.Textf(paint.Dim, "[%d/%d] ", slices.Index(names, p.group)+1, len(names))
+		if names := st.run().GroupNames(); len(names) > 1 {
+			place = paint.Textf(paint.Dim, "[%d/%d] ", slices.Index(names, st.group)+1, len(names))
 		}
-		return []paint.Line{margin.Join(place, frames[0].Status(p.width-2-place.Width()))}
+		return []paint.Line{margin.Join(place, frames[0].Status(st.ui.width-2-place.Width()))}
 	}
-	half := (p.width - 1) / 2
+	half := (st.ui.width - 1) / 2
 	var halves [2][]paint.Line
 	for i, f := range frames {
 		mark := paint.Text(paint.Plain, " ")
-		if i == p.side {
+		if i == st.side {
 			mark = paint.Text(paint.Accent, "►")
 		}
 		halves[i] = []paint.Line{mark.Join(f.State(half - 2)), margin.Join(f.Summary(half - 2))}
-		if p.comparing() {
-			halves[i] = []paint.Line{mark.Add(paint.Accent|paint.Bold, p.machine.Variants()[i]), margin.Join(f.Status(half - 2))}
+		if st.comparing() {
+			halves[i] = []paint.Line{mark.Add(paint.Accent|paint.Bold, st.machine.Variants()[i]), margin.Join(f.Status(half - 2))}
 		}
 	}
 	lines := paint.Beside(halves[0], half, divider, halves[1])
-	if p.comparing() {
-		lines = append(lines, p.scoreboard(frames)...)
+	if st.comparing() {
+		lines = append(lines, st.scoreboard(frames)...)
 	}
 	return lines
 }
 
 // scoreboard sets the totals of two variants against each other, and marks
 // those that differ.
-func (p *player) scoreboard(frames []*panes.Frame) []paint.Line {
+func (st *stage) scoreboard(frames []*panes.Frame) []paint.Line {
 	scores := [2][]panes.Fact{frames[0].Scores(), frames[1].Scores()}
 	rows := []paint.Line{margin.Fit(2), nil, nil}
-	for i, name := range p.machine.Variants() {
+	for i, name := range st.machine.Variants() {
 		rows[i+1] = margin.Join(paint.Text(paint.Accent, name).Clip(9))
 	}
 	names := max(rows[1].Width(), rows[2].Width())
@@ -85,7 +86,7 @@ func (p *player) scoreboard(frames []*panes.Frame) []paint.Line {
 	}
 	for j, s := range scores[0] {
 		width := max(len(s.Label), len(s.Value), len(scores[1][j].Value)) + 2
-		if rows[0].Width()+width >= p.width {
+		if rows[0].Width()+width >= st.ui.width {
 			break
 		}
 		style := paint.Dim

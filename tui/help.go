@@ -19,7 +19,7 @@ var marks = []panes.Fact{
 }
 
 func (p *player) help() {
-	p.dialog = &dialog.Sheet{Title: "Keys", Text: func(width int) []paint.Line {
+	p.ui.dialog = &dialog.Sheet{Title: "Keys", Text: func(width int) []paint.Line {
 		var lines []paint.Line
 		for _, s := range keymap() {
 			lines = append(lines, paint.Text(paint.Bold, s.title))

@@ -23,11 +23,11 @@ type jobDoneMsg func()
 
 // start runs work in the background. What it returns is called unless the
 // user has cancelled.
-func (a *app) start(title string, work func(context.Context) (then func())) {
+func (c *console) start(title string, work func(context.Context) (then func())) {
 	ctx, cancel := context.WithCancel(context.Background())
-	a.dialog = nil
-	a.job = &job{title: title, cancel: cancel, still: a.draw()}
-	a.job.work = func() tea.Msg {
+	c.dialog = nil
+	c.job = &job{title: title, cancel: cancel}
+	c.job.work = func() tea.Msg {
 		then := work(ctx)
 		return jobDoneMsg(func() {
 			if ctx.Err() == nil {
@@ -35,12 +35,12 @@ func (a *app) start(title string, work func(context.Context) (then func())) {
 			}
 		})
 	}
-	a.cmds = append(a.cmds, a.job.work)
+	c.cmds = append(c.cmds, c.job.work)
 }
 
-func (a *app) finishJob(then jobDoneMsg) {
-	j := a.job
-	a.job = nil
+func (c *console) finishJob(then jobDoneMsg) {
+	j := c.job
+	c.job = nil
 	then()
 	j.cancel()
 }

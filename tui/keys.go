@@ -36,66 +36,66 @@ func sign(key string, back ...string) int {
 func keymap() []section {
 	return []section{
 		{"Time", []binding{
-			{"space", "space", "pause", "Pause, play, or go on after narration", simply((*player).toggle)},
+			{"space", "space", "pause", "Pause, play, or go on after narration", simply(func(p *player) { p.clock.toggle() })},
 			{"← →", "left right h l", "seek", "Seek by five seconds of play (also h, l)", func(p *player, k string) {
-				p.nudge(5 * sign(k, "left", "h"))
+				p.clock.nudge(5 * sign(k, "left", "h"))
 			}},
 			{"H L", "H L shift+left shift+right", "", "Seek by thirty seconds of play", func(p *player, k string) {
-				p.nudge(30 * sign(k, "H", "shift+left"))
+				p.clock.nudge(30 * sign(k, "H", "shift+left"))
 			}},
-			{"n", "n", "next", "Go to the next event", simply(func(p *player) { p.next(p.listed, "event", true) })},
-			{"N", "N", "", "Go to the previous event", simply(func(p *player) { p.previous(p.listed, "event") })},
-			{"r", "r", "rebalance", "Go to the next rebalance", simply(func(p *player) { p.next(p.rebalance, "rebalance", false) })},
-			{"R", "R", "", "Go to the previous rebalance", simply(func(p *player) { p.previous(p.rebalance, "rebalance") })},
+			{"n", "n", "next", "Go to the next event", simply(func(p *player) { p.clock.next(p.board.listed, "event", true) })},
+			{"N", "N", "", "Go to the previous event", simply(func(p *player) { p.clock.previous(p.board.listed, "event") })},
+			{"r", "r", "rebalance", "Go to the next rebalance", simply(func(p *player) { p.clock.next(p.stage.rebalance, "rebalance", false) })},
+			{"R", "R", "", "Go to the previous rebalance", simply(func(p *player) { p.clock.previous(p.stage.rebalance, "rebalance") })},
 			{"g", "g home", "again", "Go to the start", simply((*player).restart)},
-			{"G", "G end", "", "Go to the end", simply(func(p *player) { p.seek(p.machine.End()) })},
-			{">", ">", "play on", "Play on beyond the end", simply((*player).playOn)},
-			{"t", "t", "", "Go to a time that you type", simply((*player).askTime)},
-			{"+ -", "+ = - _", "speed", "Play faster or slower, from 1 ms to 6 h a second", func(p *player, k string) { p.changeSpeed(sign(k, "-", "_")) }},
-			{"o", "o", "options", "Options: skip quiet stretches; stop on a rebalance, an error or a lost record; the mouse", simply((*player).options)},
+			{"G", "G end", "", "Go to the end", simply(func(p *player) { p.clock.seek(p.machine.End()) })},
+			{">", ">", "play on", "Play on beyond the end", simply(func(p *player) { p.clock.playOn() })},
+			{"t", "t", "", "Go to a time that you type", simply(func(p *player) { p.clock.askTime() })},
+			{"+ -", "+ = - _", "speed", "Play faster or slower, from 1 ms to 6 h a second", func(p *player, k string) { p.clock.changeSpeed(sign(k, "-", "_")) }},
+			{"o", "o", "options", "Options: skip quiet stretches; stop on a rebalance, an error or a lost record; the mouse", simply(func(p *player) { p.clock.options() })},
 		}},
 		{"Looking", []binding{
-			{"1-9 0", "1 2 3 4 5 6 7 8 9 0", "", "Go to a pane", func(p *player, k string) { p.goTo(panes.ID(k[0]-'0'+9) % panes.Count) }},
+			{"1-9 0", "1 2 3 4 5 6 7 8 9 0", "", "Go to a pane", func(p *player, k string) { p.board.goTo(panes.ID(k[0]-'0'+9) % panes.Count) }},
 			{"tab", "tab shift+tab", "pane", "Go to the next pane; with shift, the previous", func(p *player, k string) {
-				p.goTo((p.focus + panes.Count + panes.ID(sign(k, "shift+tab"))) % panes.Count)
+				p.board.goTo((p.board.focus + panes.Count + panes.ID(sign(k, "shift+tab"))) % panes.Count)
 			}},
-			{"↑ ↓", "up down j k pgup pgdown ctrl+u ctrl+d", "select", "Select a row (also j, k and the page keys)", (*player).move},
+			{"↑ ↓", "up down j k pgup pgdown ctrl+u ctrl+d", "select", "Select a row (also j, k and the page keys)", func(p *player, k string) { p.board.move(k) }},
 			{"enter", "enter", "details", "Show the details of the selected row", simply((*player).enter)},
-			{"w", "w", "why", "Ask why, of the selected row, a rebalance under way, or the latest event", simply((*player).why)},
-			{"W", "W", "", "Ask why, of a record, partition, consumer, group or event that you type", simply((*player).askWhy)},
-			{"/", "/", "filter", "Filter the pane", simply((*player).filter)},
-			{"m", "m", "", "Switch the pane's form: grid, minor events, compacted, trouble only, all routine requests", simply((*player).switchForm)},
-			{"z", "z", "zoom", "Zoom the pane", simply(func(p *player) { p.zoomed = !p.zoomed })},
-			{"[ ]", "[ ]", "group", "Switch group, or side", func(p *player, k string) { p.switchGroup(sign(k, "[")) }},
-			{"|", "|", "", "Put two groups side by side", simply((*player).togglePair)},
-			{"v", "v", "compare", "Play a variant, or compare two side by side", simply((*player).variants)},
+			{"w", "w", "why", "Ask why, of the selected row, a rebalance under way, or the latest event", simply(func(p *player) { p.inquiry.why() })},
+			{"W", "W", "", "Ask why, of a record, partition, consumer, group or event that you type", simply(func(p *player) { p.inquiry.askWhy() })},
+			{"/", "/", "filter", "Filter the pane", simply(func(p *player) { p.board.filter() })},
+			{"m", "m", "", "Switch the pane's form: grid, minor events, compacted, trouble only, all routine requests", simply(func(p *player) { p.board.switchForm() })},
+			{"z", "z", "zoom", "Zoom the pane", simply(func(p *player) { p.board.zoomed = !p.board.zoomed })},
+			{"[ ]", "[ ]", "group", "Switch group, or side", func(p *player, k string) { p.stage.switchGroup(sign(k, "[")) }},
+			{"|", "|", "", "Put two groups side by side", simply(func(p *player) { p.stage.togglePair() })},
+			{"v", "v", "compare", "Play a variant, or compare two side by side", simply(func(p *player) { p.variants.offer() })},
 		}},
 		{"Changing history", []binding{
-			{"a", "a", "add", "Add a consumer", simply((*player).addConsumer)},
+			{"a", "a", "add", "Add a consumer", simply(func(p *player) { p.actor.addConsumer() })},
 			{"s", "s", "stop", "Stop a consumer cleanly", onConsumer("Stop", alive, func(w spec.Who) spec.Action { return spec.Stop{Who: w} })},
 			{"S", "S", "", "Start a consumer that is not running", onConsumer("Start", startable, func(w spec.Who) spec.Action { return spec.Start{Who: w} })},
 			{"x", "x", "crash", "Crash a consumer", onConsumer("Crash", alive, func(w spec.Who) spec.Action { return spec.Crash{Who: w} })},
-			{"b", "b", "stall", "Stall a consumer: its application blocks, and heartbeats go on", simply((*player).stall)},
-			{"f", "f", "", "Freeze a consumer: all of its threads pause", simply((*player).freeze)},
-			{"p", "p", "produce", "Produce 100 records", simply((*player).produce)},
-			{"P", "P", "", "Produce at a steady rate", simply((*player).produceSteadily)},
-			{"T", "T", "", "Create a topic", simply((*player).createTopic)},
-			{"A", "A", "", "Add a group", simply((*player).addGroup)},
+			{"b", "b", "stall", "Stall a consumer: its application blocks, and heartbeats go on", simply(func(p *player) { p.actor.stall() })},
+			{"f", "f", "", "Freeze a consumer: all of its threads pause", simply(func(p *player) { p.actor.freeze() })},
+			{"p", "p", "produce", "Produce 100 records", simply(func(p *player) { p.actor.produce() })},
+			{"P", "P", "", "Produce at a steady rate", simply(func(p *player) { p.actor.produceSteadily() })},
+			{"T", "T", "", "Create a topic", simply(func(p *player) { p.actor.createTopic() })},
+			{"A", "A", "", "Add a group", simply(func(p *player) { p.actor.addGroup() })},
 			{"e", "e", "settings", "Edit a consumer's settings and restart it; in an exercise, edit your attempt", simply((*player).edit)},
-			{":", ":", "step", "Type any step, as in a file: crash: b", simply(func(p *player) { p.prompt("") })},
-			{"u", "u", "undo", "Undo your last step", simply(func(p *player) { p.travel(p.machine.Undo(), "Undone. U redoes it.") })},
-			{"U", "U ctrl+r", "", "Redo it", simply(func(p *player) { p.travel(p.machine.Redo(), "Redone.") })},
-			{"ctrl+s", "ctrl+s", "save", "Save the scenario with your steps (also :w)", simply(func(p *player) { p.askSave(nil) })},
+			{":", ":", "step", "Type any step, as in a file: crash: b", simply(func(p *player) { p.actor.prompt("") })},
+			{"u", "u", "undo", "Undo your last step", simply(func(p *player) { p.actor.travel(p.machine.Undo(), "Undone. U redoes it.") })},
+			{"U", "U ctrl+r", "", "Redo it", simply(func(p *player) { p.actor.travel(p.machine.Redo(), "Redone.") })},
+			{"ctrl+s", "ctrl+s", "save", "Save the scenario with your steps (also :w)", simply(func(p *player) { p.file.askSave(nil) })},
 		}},
 		{"Lessons and exercises", []binding{
 			{"y", "y", "try it", "Try the step that the lesson suggests at its end", simply((*player).trySuggestion)},
-			{"c", "c", "check", "Check your attempt", simply((*player).check)},
-			{"i", "i", "hint", "Get a hint", simply((*player).hint)},
+			{"c", "c", "check", "Check your attempt", simply(func(p *player) { p.exercise.check() })},
+			{"i", "i", "hint", "Get a hint", simply(func(p *player) { p.exercise.hint() })},
 		}},
 		{"Leaving", []binding{
 			{"esc", "esc", "home", "Cancel a seek; clear the selection, filter or zoom; then, pressed twice, go home", simply((*player).back)},
 			{"?", "?", "", "Show the keys, and what the screen's marks mean", simply((*player).help)},
-			{"q", "q", "", "Quit; ctrl+c quits without asking about unsaved steps", simply(func(p *player) { p.leave(p.quit) })},
+			{"q", "q", "", "Quit; ctrl+c quits without asking about unsaved steps", simply(func(p *player) { p.file.leave(p.ui.quit) })},
 		}},
 	}
 }
@@ -120,6 +120,6 @@ func (p *player) key(key string) {
 	if b, ok := p.bindings[key]; ok {
 		b.do(p, key)
 	} else {
-		p.warn("The key " + key + " does nothing here. Press ? for those that do.")
+		p.ui.warn("The key " + key + " does nothing here. Press ? for those that do.")
 	}
 }

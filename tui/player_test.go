@@ -18,7 +18,7 @@ const ms, s = time.Millisecond, time.Second
 
 func (d *driver) lifeIs(name string, want view.Life) *driver {
 	d.t.Helper()
-	if c := d.player.frame().Consumer(name); c == nil || c.Life != want {
+	if c := d.player.stage.frame().Consumer(name); c == nil || c.Life != want {
 		d.t.Fatalf("%s is not %s:\n%s", name, want, d.screen())
 	}
 	return d
@@ -79,7 +79,7 @@ func TestStoppingOnALostRecord(t *testing.T) {
 func TestForkAndUndo(t *testing.T) {
 	d := play(t, "crash", 80, 24).at("30s").press("a").isAt(30001*ms).lifeIs("c", view.Running)
 	d.at("10s").press("x 1").shows("drops 1 later step").lifeIs("a", view.Crashed)
-	if d.at("35s").player.frame().Consumer("c") != nil {
+	if d.at("35s").player.stage.frame().Consumer("c") != nil {
 		t.Error("a step from the abandoned future still ran")
 	}
 	d.press("u").isAt(10*s).at("35s").lifeIs("a", view.Running).lifeIs("c", view.Running)
@@ -105,7 +105,7 @@ func TestSettingsFormRestartsTheConsumer(t *testing.T) {
 	}
 	d.press("enter").enter("soon").shows("soon").enter("8s").shows("8000  changed")
 	d.press("esc").shows("not applied").press("a").at("15s")
-	if got := d.player.frame().Consumer("a").Member.SessionTimeout; got != 8*s {
+	if got := d.player.stage.frame().Consumer("a").Member.SessionTimeout; got != 8*s {
 		t.Errorf("a's session timeout is %v", got)
 	}
 }
@@ -137,7 +137,7 @@ func TestCompare(t *testing.T) {
 func TestBuildingFromNothing(t *testing.T) {
 	d := start(t, Options{}, 80, 24).press("j enter").shows("No group yet").press("p").shows("no topic yet")
 	d.press("T enter A enter a P enter").wait(15*s).lifeIs("a", view.Running).shows("orders-3", "Stable")
-	if d.player.frame().Totals.Processed == 0 {
+	if d.player.stage.frame().Totals.Processed == 0 {
 		t.Error("nothing was processed")
 	}
 	d.press("G").wait(s).isAt(121 * s)
@@ -173,7 +173,7 @@ func TestReloading(t *testing.T) {
 	}
 	d := start(t, Options{Play: source}, 80, 24).at("10s").press("a").at("20s")
 	edit := func(from, to string) tea.Cmd {
-		d.player.watch()
+		d.player.file.watch()
 		watch := d.cmds[0]
 		if err := os.WriteFile(path, []byte(strings.Replace(string(original), from, to, 1)), 0o600); err != nil {
 			t.Fatal(err)
@@ -183,7 +183,7 @@ func TestReloading(t *testing.T) {
 	d.send(edit("partitions: 4", "partitions: many")())
 	d.shows("last good run", "orders-3").isAt(20 * s)
 	edit("crash: b", "crash: a")
-	d.send(fileChangedMsg{d.player})
+	d.send(fileChangedMsg{d.player.file})
 	d.hides("last good run").isAt(20*s).lifeIs("a", view.Crashed).lifeIs("c", view.Running)
 }
 

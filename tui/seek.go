@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
-	"github.com/kafkasim/kafkasim/internal/screen/panes"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
@@ -17,122 +16,122 @@ import (
 )
 
 // seek sets out for an instant. Most seeks end within this call.
-func (p *player) seek(to sim.Time) {
-	p.arrived = nil
-	p.machine.Seek(to, nil)
-	p.work()
+func (t *transport) seek(to sim.Time) {
+	t.arrived = nil
+	t.machine.Seek(to, nil)
+	t.work()
 }
 
-func (p *player) work() {
-	if over, hit := p.machine.Work(p.slice); over && p.arrived != nil {
-		arrived := p.arrived
-		p.arrived = nil
+// changed follows a change of history.
+func (t *transport) changed() {
+	t.narrator.Read(t.machine.Steps())
+	t.work()
+}
+
+// cancel gives up a seek, and pauses.
+func (t *transport) cancel() {
+	t.machine.Cancel()
+	t.playing = false
+	t.arrived = nil
+}
+
+func (t *transport) work() {
+	if over, hit := t.machine.Work(t.ui.slice); over && t.arrived != nil {
+		arrived := t.arrived
+		t.arrived = nil
 		arrived(hit)
 	}
 }
 
-func (p *player) extend() {
-	if p.report(p.machine.Extend()) {
-		p.playing = false
+func (t *transport) extend() {
+	if t.ui.report(t.machine.Extend()) {
+		t.playing = false
 	}
-	p.changed()
+	t.changed()
 }
 
-func (p *player) playOn() {
-	if !p.atEnd() {
-		p.warn("The run has not ended yet. G goes to its end.")
+func (t *transport) playOn() {
+	if !t.atEnd() {
+		t.ui.warn("The run has not ended yet. G goes to its end.")
 		return
 	}
-	p.playing = true
-	p.extend()
+	t.playing = true
+	t.extend()
 }
 
 // toggle is the space bar.
-func (p *player) toggle() {
+func (t *transport) toggle() {
 	switch {
-	case p.narrator.Asking():
-		p.warn("Pick an answer with its number, or press → to skip the question.")
-	case p.narrator.Waiting():
-		p.goOn()
-		p.playing = true
-	case p.ended() && p.isLesson():
-		p.tell("That was the end. Press > to play on beyond it.")
-	case p.ended():
-		p.playOn()
+	case t.narrator.Asking():
+		t.ui.warn("Pick an answer with its number, or press → to skip the question.")
+	case t.narrator.Waiting():
+		t.narrator.GoOn()
+		t.playing = true
+	case t.ended() && t.source.isLesson():
+		t.ui.tell("That was the end. Press > to play on beyond it.")
+	case t.ended():
+		t.playOn()
 	default:
-		p.playing = !p.playing
+		t.playing = !t.playing
 	}
 }
 
-func (p *player) goOn() {
-	p.narrator.GoOn()
-	p.followPointer()
-}
-
 // nudge seeks by some seconds of play. Going forward it stops at narration.
-func (p *player) nudge(seconds int) {
-	from := p.machine.Target()
-	step := time.Duration(seconds) * p.second()
+func (t *transport) nudge(seconds int) {
+	from := t.machine.Target()
+	step := time.Duration(seconds) * t.speed.second(t.machine.End())
 	switch {
 	case step < 0 && from == 0:
-		p.warn("This is the start.")
+		t.ui.warn("This is the start.")
 	case step < 0:
-		p.seek(from + step)
-	case p.forward():
-		p.seek(min(from+step, p.narrator.Next()))
+		t.seek(from + step)
+	case t.forward():
+		t.seek(min(from+step, t.narrator.Next()))
 	}
 }
 
 // forward reports whether the clock is free to go forward. If narration holds
 // it up, it goes on to the next words first.
-func (p *player) forward() bool {
-	if p.narrator.Waiting() {
-		place := p.narrator.Place()
-		if p.goOn(); p.narrator.Place() != place || p.atEnd() {
+func (t *transport) forward() bool {
+	if t.narrator.Waiting() {
+		place := t.narrator.Place()
+		t.narrator.GoOn()
+		if t.narrator.Place() != place || t.atEnd() {
 			return false
 		}
 	}
-	if p.atEnd() {
-		p.warn("This is the end. Press > to play on beyond it.")
+	if t.atEnd() {
+		t.ui.warn("This is the end. Press > to play on beyond it.")
 	}
-	return !p.atEnd()
-}
-
-// listed reports whether an event is one that n stops at.
-func (p *player) listed(e *trace.Event) bool {
-	minor := p.views[p.side][panes.Events].Other
-	return panes.Sieve{Group: p.group, Beside: p.beside, Minor: minor, Unchecked: p.unchecked()}.Keeps(e)
-}
-
-func (p *player) rebalance(e *trace.Event) bool {
-	return startsRebalance(e) && (e.Group == p.group || e.Group == p.beside)
+	return !t.atEnd()
 }
 
 // next pauses at the next event of a sort, and at any narration on the way if
 // told to heed it.
-func (p *player) next(sort func(*trace.Event) bool, noun string, heedNarration bool) {
-	p.machine.Cancel()
-	if p.playing = false; heedNarration && !p.forward() {
+func (t *transport) next(sort func(*trace.Event) bool, noun string, heedNarration bool) {
+	t.cancel()
+	if heedNarration && !t.forward() {
 		return
 	}
-	to := p.machine.End()
+	to := t.machine.End()
 	if heedNarration {
-		to = min(to, p.narrator.Next())
+		to = min(to, t.narrator.Next())
 	}
-	p.machine.Seek(to, sort)
-	p.arrived = func(hit *trace.Event) {
-		if hit == nil && p.atEnd() {
-			p.warn("There is no later " + noun + ": this is the end.")
+	t.machine.Seek(to, sort)
+	t.arrived = func(hit *trace.Event) {
+		if hit == nil && t.atEnd() {
+			t.ui.warn("There is no later " + noun + ": this is the end.")
 		}
 	}
-	p.work()
+	t.work()
 }
 
 // previous pauses at the last event of a sort before this instant.
-func (p *player) previous(sort func(*trace.Event) bool, noun string) {
-	p.playing = false
-	from, to := p.machine.Target(), sim.Time(-1)
-	for _, run := range p.machine.Runs() {
+func (t *transport) previous(sort func(*trace.Event) bool, noun string) {
+	t.playing = false
+	from := t.machine.Target()
+	to := sim.Time(-1)
+	for _, run := range t.machine.Runs() {
 		for _, e := range slices.Backward(run.Events()) {
 			if e.At < from && sort(e) {
 				to = max(to, e.At)
@@ -141,26 +140,26 @@ func (p *player) previous(sort func(*trace.Event) bool, noun string) {
 		}
 	}
 	if to < 0 {
-		p.warn("There is no earlier " + noun + ". Press g for the start.")
+		t.ui.warn("There is no earlier " + noun + ". Press g for the start.")
 		return
 	}
-	p.seek(to)
+	t.seek(to)
 }
 
-func (p *player) askTime() {
-	p.dialog = &dialog.Prompt{
+func (t *transport) askTime() {
+	t.ui.dialog = &dialog.Prompt{
 		Label: "go to ",
 		Help: func(string) string {
-			return "A time such as 45s, 1h30m or 1:03.5, or a distance such as +10s or -2m. The run ends at " + paint.Clock(p.machine.End(), 0) + "."
+			return "A time such as 45s, 1h30m or 1:03.5, or a distance such as +10s or -2m. The run ends at " + paint.Clock(t.machine.End(), 0) + "."
 		},
 		Accept: func(text string) error {
-			to, err := parseTime(text, p.machine.Now())
-			if err == nil && (to < 0 || to > p.machine.End()) {
-				err = fmt.Errorf("the run goes from 0:00 to %s", paint.Clock(p.machine.End(), 1))
+			to, err := parseTime(text, t.machine.Now())
+			if err == nil && (to < 0 || to > t.machine.End()) {
+				err = fmt.Errorf("the run goes from 0:00 to %s", paint.Clock(t.machine.End(), 1))
 			}
 			if err == nil {
-				p.playing = false
-				p.seek(to)
+				t.playing = false
+				t.seek(to)
 			}
 			return err
 		},

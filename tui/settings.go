@@ -38,19 +38,11 @@ func overrideEntry(key string) dialog.Entry {
 	}[key]}
 }
 
-func (p *player) edit() {
-	if p.source.Scenario.Exercise != nil {
-		p.editAttempt()
-		return
-	}
-	p.pick("Edit", anyone, p.editConsumer)
-}
-
 // editConsumer offers every setting, with those that are set first.
-func (p *player) editConsumer(name string) {
-	settings, ok := p.run().Settings(name)
+func (ac *actor) editConsumer(name string) {
+	settings, ok := ac.stage.run().Settings(name)
 	if !ok {
-		p.warn(name + " has no settings to edit.")
+		ac.ui.warn(name + " has no settings to edit.")
 		return
 	}
 	var set, unset []dialog.Entry
@@ -59,7 +51,7 @@ func (p *player) editConsumer(name string) {
 			e := entryFor(s)
 			e.Name, e.Value = prefix+s.Name, given[s.Name]
 			e.Check = func(text string) (string, error) {
-				value, _, err := s.Normalize(text, p.parse.Assignors)
+				value, _, err := s.Normalize(text, ac.parse.Assignors)
 				return value, err
 			}
 			if e.Value != "" {
@@ -72,9 +64,9 @@ func (p *player) editConsumer(name string) {
 			unset = append(unset, e)
 		}
 	}
-	offer("", config.ConsumerTable, settings.Config, config.Effective(settings.Properties(), name, p.frame().Name))
+	offer("", config.ConsumerTable, settings.Config, config.Effective(settings.Properties(), name, ac.stage.frame().Name))
 	offer(processPrefix, spec.ProcessTable, settings.Process, nil)
-	p.dialog = &dialog.Form{
+	ac.ui.dialog = &dialog.Form{
 		Title: "Settings of " + name, Entries: slices.Concat(set, unset), SubmitName: "apply and restart",
 		Submit: func(entries []dialog.Entry) error {
 			if !slices.ContainsFunc(entries, func(e dialog.Entry) bool { return e.Changed }) {
@@ -82,10 +74,10 @@ func (p *player) editConsumer(name string) {
 			}
 			who := spec.Who{name}
 			actions := []spec.Action{spec.Configure{Who: who, Change: changeOf(entries)}}
-			if c := p.frame().Consumer(name); c != nil && !startable(c) {
+			if c := ac.stage.frame().Consumer(name); c != nil && !startable(c) {
 				actions = append(actions, spec.Stop{Who: who})
 			}
-			return p.act(append(actions, spec.Start{Who: who})...)
+			return ac.act(append(actions, spec.Start{Who: who})...)
 		},
 	}
 }

@@ -11,22 +11,22 @@ import (
 // story is what stands between the panes and the footer: a file's errors, the
 // narration, an exercise's goal, or the closing words.
 func (p *player) story() []paint.Line {
-	width := min(p.width-3, 110)
+	width := min(p.ui.width-3, 110)
 	var title, note paint.Line
 	lines := p.narrator.Lines(width)
 	switch {
-	case p.broken != nil:
+	case p.file.broken != nil:
 		title = paint.Text(paint.Bad|paint.Bold, "The file has an error, so this is its last good run")
-		lines = paint.Paragraphs(paint.Bad, p.broken.Error(), p.width-3)
+		lines = paint.Paragraphs(paint.Bad, p.file.broken.Error(), p.ui.width-3)
 		lines = lines[:min(len(lines), 5)]
 	case p.machine.Err() != nil:
 		title = paint.Text(paint.Bad|paint.Bold, "The run cannot go on")
-		lines = paint.Paragraphs(paint.Bad, p.machine.Err().Error(), p.width-3)
+		lines = paint.Paragraphs(paint.Bad, p.machine.Err().Error(), p.ui.width-3)
 	case p.source.Scenario.Exercise != nil && !p.narrator.Waiting():
-		title, lines = p.goal(width)
-	case p.ended() && p.isLesson():
-		title, lines = p.closingWords(width)
-	case p.trying || p.finished && p.narrator.Heard() && p.source.Scenario.Lesson != nil && p.source.Scenario.Lesson.Try != "":
+		title, lines = p.exercise.goal(width)
+	case p.clock.ended() && p.source.isLesson():
+		title, lines = p.lesson.closingWords(width)
+	case p.narrator.Aside || p.lesson.finished && p.narrator.Heard() && p.source.Scenario.Lesson != nil && p.source.Scenario.Lesson.Try != "":
 		title, lines = paint.Text(paint.Accent|paint.Bold, "Your turn"), nil
 		note = dialog.Keys("t", "go to a time", "g", "lesson again")
 		if lesson := p.source.Scenario.Lesson; lesson != nil && lesson.Try != "" {
@@ -46,8 +46,8 @@ func (p *player) story() []paint.Line {
 			note = note.Join(margin, margin, dialog.Keys("space", "go on"))
 		}
 	}
-	if p.height >= 40 {
+	if p.ui.height >= 40 {
 		lines = slices.Concat([]paint.Line{nil}, lines, []paint.Line{nil})
 	}
-	return append([]paint.Line{paint.Rule(paint.Faint, title, note, p.width)}, paint.Indent(paint.Text(paint.Accent, "┃ "), lines)...)
+	return append([]paint.Line{paint.Rule(paint.Faint, title, note, p.ui.width)}, paint.Indent(paint.Text(paint.Accent, "┃ "), lines)...)
 }

@@ -16,8 +16,8 @@ var (
 )
 
 // suggestion returns the step that the lesson suggests, if it has one.
-func (p *player) suggestion() (step string, ok bool) {
-	if lesson := p.source.Scenario.Lesson; lesson != nil {
+func (ls *lesson) suggestion() (step string, ok bool) {
+	if lesson := ls.source.Scenario.Lesson; lesson != nil {
 		if m := suggestedStep.FindStringSubmatch(lesson.Try); m != nil {
 			return strings.Join(strings.Fields(m[1]), " "), true
 		}
@@ -27,25 +27,28 @@ func (p *player) suggestion() (step string, ok bool) {
 
 // trySuggestion goes to the suggested instant, and opens the prompt on the step.
 func (p *player) trySuggestion() {
-	step, ok := p.suggestion()
+	step, ok := p.lesson.suggestion()
 	if !ok {
-		p.warn("That key tries the step that a lesson suggests, and there is none here.")
+		p.ui.warn("That key tries the step that a lesson suggests, and there is none here.")
 		return
 	}
-	p.trying, p.playing, p.tab = true, true, panes.Events
-	p.goTo(panes.Partitions)
+	p.narrator.Aside = true
+	p.clock.playing = true
+	p.board.tab = panes.Events
+	p.board.goTo(panes.Partitions)
 	if m := suggestedTime.FindStringSubmatch(p.source.Scenario.Lesson.Try); m != nil {
 		if at, err := spelling.Duration(m[1]); err == nil {
 			p.machine.Seek(at, nil)
 		}
 	}
-	p.changed()
-	p.prompt(step)
+	p.clock.changed()
+	p.actor.prompt(step)
 }
 
 // restart goes to the start, and brings back the narration if it was put aside.
 func (p *player) restart() {
-	p.trying, p.finished = false, false
+	p.narrator.Aside = false
+	p.lesson.finished = false
 	p.machine.Seek(0, nil)
-	p.changed()
+	p.clock.changed()
 }

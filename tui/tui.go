@@ -70,3 +70,5 @@ func Run(o Options) error {
 	}
 	return err
 }
+
+func (s *Source) isLesson() bool { return s.item != nil || s.Scenario.Lesson != nil }

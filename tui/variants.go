@@ -9,24 +9,32 @@ import (
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/timemachine"
 )
 
-func (p *player) variants() {
+// whatIf offers the scenario's variants, and new ones.
+type whatIf struct {
+	ui      *console
+	machine *timemachine.Machine
+	clock   *transport
+}
+
+func (w *whatIf) offer() {
 	var choices []dialog.Choice
 	offer := func(label, detail string, names ...string) {
-		if slices.Equal(names, p.machine.Variants()) {
+		if slices.Equal(names, w.machine.Variants()) {
 			return
 		}
 		choices = append(choices, dialog.Choice{
 			Label: paint.Text(paint.Plain, label).Add(paint.Dim, "  "+detail),
 			Do: func() {
-				p.report(p.machine.Show(names...))
-				p.changed()
+				w.ui.report(w.machine.Show(names...))
+				w.clock.changed()
 			},
 		})
 	}
-	all := p.machine.Scenario().Variants
-	first := p.machine.Variants()[0]
+	all := w.machine.Scenario().Variants
+	first := w.machine.Variants()[0]
 	for _, v := range append(slices.Clip(all), spec.Variant{Name: spec.BaseVariant}) {
 		if v.Name != first {
 			offer("Compare "+first+" with "+v.Name, overridesText(v.Set), first, v.Name)
@@ -37,11 +45,11 @@ func (p *player) variants() {
 		offer("Play "+v.Name+" alone", "", v.Name)
 	}
 	if len(choices) == 0 {
-		p.askVariant()
+		w.askVariant()
 		return
 	}
-	choices = append(choices, dialog.Choice{Label: paint.Text(paint.Plain, "Compare base with a setting of your own…"), Do: p.askVariant})
-	p.dialog = &dialog.Menu{Title: "Variants", Choices: choices}
+	choices = append(choices, dialog.Choice{Label: paint.Text(paint.Plain, "Compare base with a setting of your own…"), Do: w.askVariant})
+	w.ui.dialog = &dialog.Menu{Title: "Variants", Choices: choices}
 }
 
 func overridesText(set []spec.Override) string {
@@ -52,7 +60,7 @@ func overridesText(set []spec.Override) string {
 	return strings.Join(parts, " ")
 }
 
-func (p *player) askVariant() {
+func (w *whatIf) askVariant() {
 	var keys, values []string
 	for _, key := range specfile.OverrideKeys() {
 		keys = append(keys, key+"=")
@@ -60,7 +68,7 @@ func (p *player) askVariant() {
 			values = append(values, key+"="+choice)
 		}
 	}
-	p.dialog = &dialog.Prompt{
+	w.ui.dialog = &dialog.Prompt{
 		Label: "compare with ",
 		Help: func(string) string {
 			return "Plays the scenario beside a copy with other settings. Type KEY=VALUE, or several with spaces between, such as group.protocol=consumer"
@@ -76,13 +84,13 @@ func (p *player) askVariant() {
 			}
 			return offers
 		},
-		Accept: p.compareWith,
+		Accept: w.compareWith,
 	}
 }
 
-func (p *player) compareWith(text string) error {
+func (w *whatIf) compareWith(text string) error {
 	used := names{}
-	for _, v := range p.machine.Scenario().Variants {
+	for _, v := range w.machine.Scenario().Variants {
 		used[v.Name] = true
 	}
 	v := spec.Variant{Name: used.fresh("changed", "changed")}
@@ -96,7 +104,7 @@ func (p *player) compareWith(text string) error {
 	if len(v.Set) == 0 {
 		return nil
 	}
-	err := p.machine.Compare(v)
-	p.changed()
+	err := w.machine.Compare(v)
+	w.clock.changed()
 	return err
 }

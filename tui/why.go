@@ -15,38 +15,47 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
+	"github.com/kafkasim/kafkasim/tui/internal/timemachine"
 )
 
+// inquiry answers "why?".
+type inquiry struct {
+	ui      *console
+	machine *timemachine.Machine
+	stage   *stage
+	board   *board
+}
+
 // why explains the selected row, or else a rebalance under way, or else the latest event.
-func (p *player) why() {
-	f := p.frame()
-	about := p.view().Subject(f)
+func (q *inquiry) why() {
+	f := q.stage.frame()
+	about := q.board.subject()
 	if about == (panes.Subject{}) {
 		about.IsGroup = len(f.Coordination.Waits) > 0
 	}
 	if about != (panes.Subject{}) {
-		p.explain(about)
+		q.explain(about)
 		return
 	}
-	for _, e := range slices.Backward(p.run().Events()) {
-		if p.listed(e) {
-			p.explain(panes.Subject{Event: e.ID})
+	for _, e := range slices.Backward(q.stage.run().Events()) {
+		if q.board.listed(e) {
+			q.explain(panes.Subject{Event: e.ID})
 			return
 		}
 	}
-	p.warn("Nothing has happened yet.")
+	q.ui.warn("Nothing has happened yet.")
 }
 
-func (p *player) askWhy() {
+func (q *inquiry) askWhy() {
 	var names []string
-	f := p.frame()
+	f := q.stage.frame()
 	for _, c := range f.Consumers {
 		names = append(names, c.Name)
 	}
 	for _, part := range f.Partitions[:min(len(f.Partitions), 2000)] {
 		names = append(names, part.String())
 	}
-	p.dialog = &dialog.Prompt{
+	q.ui.dialog = &dialog.Prompt{
 		Label: "why ",
 		Help: func(string) string {
 			return "A record such as orders-2@117, a partition, a consumer, the group, or an event's number."
@@ -55,7 +64,7 @@ func (p *player) askWhy() {
 		Accept: func(text string) error {
 			about, err := subjectNamed(f, text, names)
 			if err == nil {
-				p.explain(about)
+				q.explain(about)
 			}
 			return err
 		},
@@ -88,10 +97,10 @@ func subjectNamed(f *panes.Frame, text string, names []string) (panes.Subject, e
 	return panes.Subject{}, errors.New("this group has no consumer or partition " + spelling.Quote(text) + spelling.Hint(text, names, ""))
 }
 
-func (p *player) explain(about panes.Subject) {
-	p.machine.Cancel()
-	run, group, end := p.run(), p.sides()[p.side].group, p.machine.End()
-	p.start("Finding out why", func(ctx context.Context) func() {
+func (q *inquiry) explain(about panes.Subject) {
+	q.machine.Cancel()
+	run, group, end := q.stage.run(), q.stage.sides()[q.stage.side].group, q.machine.End()
+	q.ui.start("Finding out why", func(ctx context.Context) func() {
 		var why view.Explanation
 		var err error
 		title := "Why?"
@@ -113,8 +122,8 @@ func (p *player) explain(about panes.Subject) {
 			why, err = run.WhyConsumer(ctx, about.Consumer)
 		}
 		return func() {
-			if !p.report(err) {
-				p.dialog = &dialog.Sheet{Title: title, Text: func(width int) []paint.Line { return explanation(why, end, width) }}
+			if !q.ui.report(err) {
+				q.ui.dialog = &dialog.Sheet{Title: title, Text: func(width int) []paint.Line { return explanation(why, end, width) }}
 			}
 		}
 	})

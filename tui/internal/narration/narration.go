@@ -25,6 +25,10 @@ type Narrator struct {
 	at              sim.Time
 	// reading is the wall time that the current cue still needs.
 	reading time.Duration
+	// moved is set from a move to another cue until Follow reports it.
+	moved bool
+	// Aside keeps Read from finding any cue, while the reader experiments.
+	Aside bool
 }
 
 type question struct {
@@ -41,7 +45,9 @@ func (n *Narrator) Read(steps []spec.Step) {
 	for _, s := range steps {
 		switch s.Action.(type) {
 		case spec.Say, spec.Ask:
-			n.cues = append(n.cues, s)
+			if !n.Aside {
+				n.cues = append(n.cues, s)
+			}
 		}
 	}
 	if n.current >= len(n.cues) || n.current >= 0 && n.cues[n.current].At > n.at {
@@ -52,34 +58,44 @@ func (n *Narrator) Read(steps []spec.Step) {
 
 // Follow tells the narrator the time. It reports whether another cue is now current.
 func (n *Narrator) Follow(now sim.Time) bool {
-	if now == n.at {
-		return false
+	if now != n.at {
+		n.moveTo(now)
 	}
-	was, last := n.current, -1
+	moved := n.moved
+	n.moved = false
+	return moved
+}
+
+func (n *Narrator) moveTo(now sim.Time) {
+	last := -1
 	n.at = now
 	for i, c := range n.cues {
 		if c.At == now {
 			n.show(i)
-			return true
+			return
 		}
 		if c.At < now {
 			last = i
 		}
 	}
-	if last != was {
+	if last != n.current {
 		n.show(last)
 	}
 	n.waiting = false
-	return last != was
 }
 
 func (n *Narrator) show(i int) {
-	n.current, n.choice, n.waiting, n.reading = i, 0, false, 0
+	n.current = i
+	n.moved = true
+	n.choice = 0
+	n.waiting = false
+	n.reading = 0
 	if i < 0 {
 		return
 	}
 	say, isSay := n.cues[i].Action.(spec.Say)
-	if n.waiting = !isSay || say.Pause || n.more(); !n.waiting {
+	n.waiting = !isSay || say.Pause || n.more()
+	if !n.waiting {
 		n.reading = time.Duration(len(say.Text)) * perCharacter
 	}
 }

@@ -29,48 +29,36 @@ type region struct {
 	body                bool
 }
 
-func (p *player) draw() []paint.Line {
-	sides := p.sides()
-	frames := make([]*panes.Frame, len(sides))
-	for i, s := range sides {
-		if i == p.side {
-			frames[i] = p.frame()
-		} else {
-			frames[i] = p.frameOf(s)
-		}
+// draw fills some rows, which start at row y of the screen.
+func (bd *board) draw(frames []*panes.Frame, y, height int) (lines []paint.Line) {
+	bd.regions = bd.regions[:0]
+	for _, band := range bd.bands(frames, height) {
+		lines = append(lines, bd.drawBand(band, frames, y+len(lines))...)
 	}
-	top := append([]paint.Line{p.header()}, p.status(frames)...)
-	story, foot := p.story(), p.foot(p.footer())
-	story = story[:min(len(story), p.height-len(top)-len(foot)-2)]
-	room := p.height - len(top) - len(story) - len(foot)
-	p.regions = p.regions[:0]
-	for _, band := range p.bands(frames, room) {
-		top = append(top, p.drawBand(band, frames, len(top))...)
-	}
-	return slices.Concat(top, story, foot)
+	return lines
 }
 
-func (p *player) bands(frames []*panes.Frame, height int) []layout.Band {
-	if p.zoomed {
-		b := layout.Band{Panes: []panes.ID{p.focus}, Height: height}
+func (bd *board) bands(frames []*panes.Frame, height int) []layout.Band {
+	if bd.zoomed {
+		b := layout.Band{Panes: []panes.ID{bd.focus}, Height: height}
 		for id := range panes.Count {
 			b.Tabs = append(b.Tabs, id)
 		}
 		return []layout.Band{b}
 	}
 	return layout.Bands(layout.Request{
-		Width: p.width / len(frames), Height: height, Tab: p.tab, Attention: p.attention,
+		Width: bd.ui.width / len(frames), Height: height, Tab: bd.tab, Attention: bd.attention,
 		Wants: func(id panes.ID) int { return max(id.Wants(frames[0]), id.Wants(frames[len(frames)-1])) },
 	})
 }
 
 // cells spreads a band over the sides. A pane of long lines takes the whole
 // width for the side in focus, where half would be too little.
-func (p *player) cells(b layout.Band, sides int) []cell {
+func (bd *board) cells(b layout.Band, sides int) []cell {
 	wordy := slices.Contains([]panes.ID{panes.Events, panes.Offsets, panes.Protocol}, b.Panes[0])
 	var cells []cell
 	for side := range sides {
-		if side != p.side && (wordy || p.zoomed) && p.width < roomForTwo {
+		if side != bd.stage.side && (wordy || bd.zoomed) && bd.ui.width < roomForTwo {
 			continue
 		}
 		for _, id := range b.Panes {
@@ -80,24 +68,24 @@ func (p *player) cells(b layout.Band, sides int) []cell {
 	return cells
 }
 
-func (p *player) drawBand(b layout.Band, frames []*panes.Frame, y int) []paint.Line {
-	cells := p.cells(b, len(frames))
+func (bd *board) drawBand(b layout.Band, frames []*panes.Frame, y int) []paint.Line {
+	cells := bd.cells(b, len(frames))
 	var lines []paint.Line
 	for i, c := range cells {
 		// Two sides get equal widths, or equal runs would be drawn differently.
-		each := (p.width + 1) / len(cells)
+		each := (bd.ui.width + 1) / len(cells)
 		x, end := i*each, (i+1)*each-1
 		if len(frames) == 1 && i == len(cells)-1 {
-			end = p.width
+			end = bd.ui.width
 		}
 		at := region{cell: c, x: x, y: y + 1, width: end - x, height: b.Height - 1, body: true}
-		body, note := p.views[c.side][c.pane].Draw(frames[c.side], at.width, at.height, p.focused(c))
-		p.regions = append(p.regions, at)
+		body, note := bd.views[c.side][c.pane].Draw(frames[c.side], at.width, at.height, bd.focused(c))
+		bd.regions = append(bd.regions, at)
 		tabs := []panes.ID{c.pane}
 		if slices.Contains(b.Tabs, c.pane) {
 			tabs = b.Tabs
 		}
-		block := append([]paint.Line{p.title(at, tabs, note)}, body...)
+		block := append([]paint.Line{bd.title(at, tabs, note)}, body...)
 		if i == 0 {
 			lines = block
 		} else {
@@ -107,32 +95,32 @@ func (p *player) drawBand(b layout.Band, frames []*panes.Frame, y int) []paint.L
 	return lines
 }
 
-func (p *player) focused(c cell) bool { return c == cell{p.side, p.focus} }
+func (bd *board) focused(c cell) bool { return c == cell{bd.stage.side, bd.focus} }
 
 // title draws the rule over a pane, with the tabs that share its place. Their
 // names shrink to fit.
-func (p *player) title(at region, tabs []panes.ID, note paint.Line) paint.Line {
+func (bd *board) title(at region, tabs []panes.ID, note paint.Line) paint.Line {
 	rule, style := paint.Faint, paint.Bold
-	if p.focused(at.cell) {
+	if bd.focused(at.cell) {
 		rule, style = paint.Accent, paint.Accent|paint.Bold
 	}
 	own := paint.Text(style, at.pane.Digit()+" "+at.pane.Title())
-	say := p.narrator.Saying()
-	if pointed, ok := panes.Named(say.Pane); ok && pointed == at.pane && !p.ended() && (say.Group == "" || p.sides()[at.side].group == say.Group) {
+	say := bd.pointer
+	if pointed, ok := panes.Named(say.Pane); ok && pointed == at.pane && (say.Group == "" || bd.stage.sides()[at.side].group == say.Group) {
 		own = paint.Text(paint.Accent|paint.Bold|paint.Inverse, " "+own.String()+" ").Add(paint.Accent|paint.Bold, "◄")
 		if len(tabs) == 1 || at.width > 84 {
 			own = own.Add(paint.Accent|paint.Bold, " look")
 		}
-	} else if p.focused(at.cell) {
+	} else if bd.focused(at.cell) {
 		own = paint.Text(style, "[").Join(own).Add(style, "]")
 	}
-	if v := &p.views[at.side][at.pane]; v.Other && len(note) == 0 {
+	if v := &bd.views[at.side][at.pane]; v.Other && len(note) == 0 {
 		note = paint.Text(paint.Accent, at.pane.Mode())
 	}
 	labels := make([]paint.Line, len(tabs))
 	for _, name := range []func(panes.ID) string{panes.ID.Title, panes.ID.Short, nil} {
 		width := 4
-		if filtered := p.views[at.side][at.pane].Filter != ""; filtered {
+		if filtered := bd.views[at.side][at.pane].Filter != ""; filtered {
 			width += note.Width() + 3
 		}
 		for i, id := range tabs {
@@ -153,7 +141,7 @@ func (p *player) title(at region, tabs []panes.ID, note paint.Line) paint.Line {
 		if i > 0 {
 			title = title.Join(margin)
 		}
-		p.regions = append(p.regions, region{cell: cell{at.side, tabs[i]}, x: at.x + 2 + title.Width(), y: at.y - 1, width: l.Width(), height: 1})
+		bd.regions = append(bd.regions, region{cell: cell{at.side, tabs[i]}, x: at.x + 2 + title.Width(), y: at.y - 1, width: l.Width(), height: 1})
 		title = title.Join(l)
 	}
 	return paint.Rule(rule, title, note, at.width)
