@@ -50,6 +50,18 @@ func (s status) line() paint.Line {
 // reconciles reports whether members have epochs and targets.
 func (f *Frame) reconciles() bool { return f.Coordination.Protocol == protocol.ConsumerProtocol }
 
+func memberRows(f *Frame) int {
+	rows := 0
+	for i := range f.Consumers {
+		c := &f.Consumers[i]
+		rows += 1 + len(f.leftBehind(c))
+		if f.reconciles() && c.Member != nil {
+			rows++
+		}
+	}
+	return max(rows, 1)
+}
+
 func members(f *Frame, r room) content {
 	lines := 1
 	if f.reconciles() {

@@ -1,16 +1,18 @@
 package panes
 
 import (
+	"strings"
+
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-// ID is a pane's place in spec.Panes.
+// ID names a pane.
 type ID int
 
-// The panes, and how many there are.
+// The panes, in the order of their digits, and how many there are.
 const (
 	Partitions ID = iota
 	Members
@@ -25,33 +27,42 @@ const (
 	Count
 )
 
-var table = [Count]struct {
+// pane is all that there is to say about one pane.
+type pane struct {
+	// title, in lower case, is also what narration calls it.
 	title, short string
 	// mode says what the pane's other form shows, if it has one.
 	mode    string
 	content func(*Frame, room) content
-}{
-	Partitions: {"Partitions", "Parts", "grid or list", partitions},
-	Members:    {"Members", "Memb", "", members},
-	Timeline:   {"Timeline", "Time", "", timeline},
-	Events:     {"Events", "Events", "minor events", events},
-	Offsets:    {"Offsets", "Offs", "compacted", offsets},
-	Records:    {"Records", "Recs", "trouble only", records},
-	Workers:    {"Workers", "Work", "", workers},
-	Charts:     {"Charts", "Chart", "", charts},
-	Protocol:   {"Protocol", "Proto", "all routine ones", sequence},
-	Rebalances: {"Rebalances", "Rebal", "", rebalances},
+	// rows counts the lines of its whole list. It is nil if the list has no end.
+	rows func(*Frame) int
+}
+
+var table = [...]pane{
+	Partitions: {title: "Partitions", short: "Parts", mode: "grid or list", content: partitions, rows: partitionRows},
+	Members:    {title: "Members", short: "Memb", content: members, rows: memberRows},
+	Timeline:   {title: "Timeline", short: "Time", content: timeline, rows: timelineRows},
+	Events:     {title: "Events", short: "Events", mode: "minor events", content: events},
+	Offsets:    {title: "Offsets", short: "Offs", mode: "compacted", content: offsets},
+	Records:    {title: "Records", short: "Recs", mode: "trouble only", content: records},
+	Workers:    {title: "Workers", short: "Work", content: workers},
+	Charts:     {title: "Charts", short: "Chart", content: charts},
+	Protocol:   {title: "Protocol", short: "Proto", mode: "all routine ones", content: sequence},
+	Rebalances: {title: "Rebalances", short: "Rebal", content: rebalances},
 }
 
 // Named returns the pane that narration calls by a name.
 func Named(name spec.Pane) (ID, bool) {
-	for i, p := range spec.Panes {
-		if p == name {
-			return ID(i), true
+	for i := range table {
+		if id := ID(i); id.Name() == name {
+			return id, true
 		}
 	}
 	return 0, false
 }
+
+// Name returns what narration calls the pane.
+func (id ID) Name() spec.Pane { return spec.Pane(strings.ToLower(id.Title())) }
 
 // Title returns the pane's name on screen.
 func (id ID) Title() string { return table[id].title }
@@ -66,22 +77,12 @@ func (id ID) Digit() string { return string(rune('0' + (id+1)%10)) }
 func (id ID) Mode() string { return table[id].mode }
 
 // Wants returns the rows that a pane needs to show all of its list, title
-// included. It is meant for the three panes at the top of the screen.
+// included, or zero if the list has no end.
 func (id ID) Wants(f *Frame) int {
-	switch id {
-	case Partitions:
-		return 2 + max(len(f.Partitions), 1)
-	case Timeline:
-		return 3 + len(f.Consumers)
+	if table[id].rows == nil {
+		return 0
 	}
-	rows := 0
-	for i := range f.Consumers {
-		c := &f.Consumers[i]
-		if rows += 1 + len(f.leftBehind(c)); f.reconciles() && c.Member != nil {
-			rows++
-		}
-	}
-	return 1 + max(rows, 1)
+	return 1 + table[id].rows(f)
 }
 
 // room is what a pane may fill, and how.

@@ -13,6 +13,8 @@ import (
 // gridFrom is how many partitions make a list too long to take in.
 const gridFrom = 48
 
+func partitionRows(f *Frame) int { return 1 + max(len(f.Partitions), 1) }
+
 func partitions(f *Frame, r room) content {
 	t := newPartitionTable(f, r.width)
 	c := content{

@@ -55,6 +55,8 @@ func (f *Frame) TimeAt(x, width int) (sim.Time, bool) {
 	return (f.end / sim.Time(columns) * sim.Time(x)).Truncate(time.Millisecond), true
 }
 
+func timelineRows(f *Frame) int { return 2 + len(f.Consumers) }
+
 func timeline(f *Frame, r room) content {
 	labels := f.timelineLabels(r.width)
 	columns := max(r.width-labels, 1)
