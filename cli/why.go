@@ -63,20 +63,20 @@ func (e *env) why(ctx context.Context, r *engine.Run, groups []string, subject s
 	}
 	id, notID := strconv.ParseInt(strings.TrimPrefix(subject, "#"), 10, 64)
 	tp, notPartition := assignors.ParseTopicPartition(subject)
-	explain := func(group string) error { return show(r.WhyPartition(ctx, group, tp)) }
+	explain := func(group string) error { return show(r.Why().Partition(ctx, group, tp)) }
 	switch {
 	case slices.Contains(consumers, subject):
-		return show(r.WhyConsumer(ctx, subject))
+		return show(r.Why().Consumer(ctx, subject))
 	case slices.Contains(groups, subject):
-		return show(r.WhyGroup(ctx, subject))
+		return show(r.Why().Group(ctx, subject))
 	case notID == nil:
-		return show(r.WhyEvent(ctx, sim.EventID(id)))
+		return show(r.Why().Event(ctx, sim.EventID(id)))
 	case strings.Contains(subject, "@"):
 		record, err := spec.ParseRecordID(subject)
 		if err != nil {
 			return err
 		}
-		tp, explain = record.TopicPartition, func(group string) error { return show(r.WhyRecord(ctx, group, record)) }
+		tp, explain = record.TopicPartition, func(group string) error { return show(r.Why().Record(ctx, group, record)) }
 	case notPartition != nil:
 		return fmt.Errorf("%s is not a record (orders-2@117), an event's id, a consumer, a group or a partition%s",
 			spelling.Quote(subject), spelling.Hint(subject, slices.Concat(consumers, groups), ""))

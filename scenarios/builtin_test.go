@@ -103,12 +103,12 @@ func askWhy(t *testing.T, r *engine.Run) {
 	}
 	for _, name := range r.GroupNames() {
 		g := r.Group(name)
-		check(r.WhyGroup(t.Context(), name))
+		check(r.Why().Group(t.Context(), name))
 		for _, c := range g.Consumers[:min(len(g.Consumers), 3)] {
-			check(r.WhyConsumer(t.Context(), c.Name))
+			check(r.Why().Consumer(t.Context(), c.Name))
 		}
 		for _, p := range g.Partitions[:min(len(g.Partitions), 3)] {
-			check(r.WhyPartition(t.Context(), name, p.TopicPartition))
+			check(r.Why().Partition(t.Context(), name, p.TopicPartition))
 		}
 	}
 }

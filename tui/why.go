@@ -106,20 +106,20 @@ func (q *inquiry) explain(about panes.Subject) {
 		title := "Why?"
 		switch {
 		case about.Event != 0:
-			why, err = run.WhyEvent(ctx, about.Event)
+			why, err = run.Why().Event(ctx, about.Event)
 		case about.IsGroup:
 			title = "Why? " + group
-			why, err = run.WhyGroup(ctx, group)
+			why, err = run.Why().Group(ctx, group)
 		case about.IsRecord:
 			id := protocol.RecordID{TopicPartition: about.Partition, Offset: about.Offset}
 			title = "The life of " + id.String()
-			why, err = run.WhyRecord(ctx, group, id)
+			why, err = run.Why().Record(ctx, group, id)
 		case about.Partition.Topic != "":
 			title = "Why? " + about.Partition.String()
-			why, err = run.WhyPartition(ctx, group, about.Partition)
+			why, err = run.Why().Partition(ctx, group, about.Partition)
 		default:
 			title = "Why? " + about.Consumer
-			why, err = run.WhyConsumer(ctx, about.Consumer)
+			why, err = run.Why().Consumer(ctx, about.Consumer)
 		}
 		return func() {
 			if !q.ui.report(err) {

@@ -4,7 +4,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -15,10 +14,11 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// headlines are the measures that a table shows unasked, the most telling first.
-var headlines = []string{
-	"drain_ms", "unread_ms", "lost", "errors", "duplicates", "out_of_order", "latency_p99_ms",
-	"processed", "rebalances", "partitions_moved", "peak_lag", "throughput",
+// headlines returns the measures that a table shows unasked, the most telling first.
+func headlines() []view.Measure {
+	measures := slices.DeleteFunc(Totals(), func(m view.Measure) bool { return m.Headline == 0 })
+	slices.SortFunc(measures, func(a, b view.Measure) int { return a.Headline - b.Headline })
+	return measures
 }
 
 const barCells = 12
@@ -57,14 +57,11 @@ func (c *Comparison) WriteText(w io.Writer, style Style) error {
 	return err
 }
 
-// legend explains those of the two terser headings that the tables use.
+// legend explains those of the terser headings that the tables use.
 func legend(tables string, width int) (text string) {
-	for _, entry := range [][2]string{
-		{"drain", "the time from the first record produced to the last one processed"},
-		{"unread", "seconds with nobody reading a partition, summed over the partitions"},
-	} {
-		if slices.Contains(strings.Fields(tables), entry[0]) {
-			text += wording.Wrap(entry[0]+": "+entry[1], width) + "\n"
+	for _, m := range headlines() {
+		if m.Legend != "" && slices.Contains(strings.Fields(tables), heading(m)) {
+			text += wording.Wrap(heading(m)+": "+m.Legend, width) + "\n"
 		}
 	}
 	if text == "" {
@@ -89,8 +86,7 @@ func (t table) String() string {
 	}
 	var differing []view.Measure
 	var same []string
-	for _, name := range headlines {
-		m, _ := view.FindMeasure(name)
+	for _, m := range headlines() {
 		switch cells := slices.Compact(t.cells(m)); {
 		case len(cells) > 1:
 			differing = append(differing, m)
@@ -161,19 +157,11 @@ func (t table) cells(m view.Measure) (cells []string) {
 	for _, r := range t.played {
 		cell := noValue
 		if value, ok := r.group(t.group).measures[m.Name]; ok {
-			cell = format(m, value)
+			cell = m.Format(value)
 		}
 		cells = append(cells, cell)
 	}
 	return cells
-}
-
-// format keeps unread in seconds: as minutes it would pass for a length of time.
-func format(m view.Measure, value float64) string {
-	if m.Name == "unread_ms" {
-		return strconv.FormatFloat(value/1000, 'f', 1, 64) + " s"
-	}
-	return m.Unit.Format(value)
 }
 
 // extremes reports false unless every run has a value.

@@ -33,7 +33,7 @@ func TestARecordsLife(t *testing.T) {
 		{"records: [{record: t-0@1, time: 4m}]", startA, 2, "is waiting: a has polled it", "a polls it"},
 	} {
 		p := play(t, oneTopic(1, "max.poll.records: 10", "time: 100ms, "+c.process, thirty, startA, c.step, startLater))
-		life, err := p.WhyRecord(context.Background(), "g", protocol.RecordID{TopicPartition: protocol.TopicPartition{Topic: "t"}, Offset: c.offset})
+		life, err := p.Why().Record(context.Background(), "g", protocol.RecordID{TopicPartition: protocol.TopicPartition{Topic: "t"}, Offset: c.offset})
 		if err != nil {
 			t.Fatal(err)
 		}

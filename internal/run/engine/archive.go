@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -14,9 +15,10 @@ const keptEvents = 10_000
 const mostPerGroup = 512
 
 // archive is what a run keeps for Options.Keep. All of it is bounded.
+// A nil archive has nothing to show.
 type archive struct {
-	run    *Run
-	events []*trace.Event
+	observer *observer
+	events   []*trace.Event
 	// dropped is set once events no longer starts at the beginning.
 	dropped bool
 
@@ -32,35 +34,35 @@ type archive struct {
 	messages   uint64
 }
 
-func newArchive(r *Run) *archive {
-	a := &archive{run: r, pasts: map[*group]*past{}, perGroup: mostPerGroup}
-	for a.perGroup > 8 && a.perGroup*len(r.scenario.Groups) > 50*mostPerGroup {
+func newArchive(o *observer, s *spec.Scenario) *archive {
+	a := &archive{observer: o, pasts: map[*group]*past{}, perGroup: mostPerGroup}
+	for a.perGroup > 8 && a.perGroup*len(s.Groups) > 50*mostPerGroup {
 		a.perGroup /= 2
 	}
-	a.sampleInterval = firstSampleInterval(r.scenario.Duration, a.perGroup)
-	a.settle = r.clock.NewTimer(a.settleTimeline)
+	a.sampleInterval = firstSampleInterval(s.Duration, a.perGroup)
+	a.settle = o.clock.NewTimer(a.settleTimeline)
 	return a
 }
 
 // Events returns the latest events, oldest first, if Options.Keep is set.
-func (r *Run) Events() []*trace.Event {
-	if r.kept == nil {
+func (a *archive) Events() []*trace.Event {
+	if a == nil {
 		return nil
 	}
-	return slices.Clip(r.kept.events)
+	return slices.Clip(a.events)
 }
 
 func (a *archive) hear(e *trace.Event) {
 	a.dropped = a.dropped || len(a.events) == 2*keptEvents
 	a.events = appendBounded(a.events, e, keptEvents)
-	if aboutRecord(e.Kind) {
+	if e.Kind.PerRecord() {
 		return
 	}
-	if c := a.run.consumers[e.Consumer]; c != nil {
+	if c := a.observer.consumers[e.Consumer]; c != nil {
 		a.noteConsumer(c, e)
 	}
 	if e.Kind == trace.GroupState || e.Kind == trace.GroupDeleted {
-		for _, g := range a.run.groups {
+		for _, g := range a.observer.groups {
 			if g.id == e.Group {
 				a.noteState(a.past(g), e)
 			}

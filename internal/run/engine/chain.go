@@ -31,7 +31,8 @@ func (c chain) shortened() chain {
 		return small && e.Setting.Name == "" && e != first && e != last
 	})
 	if excess := len(c.events) - longestChain; excess > 0 {
-		c.events, c.gap = slices.Delete(c.events, 1, 1+excess), c.gap+excess
+		c.events = slices.Delete(c.events, 1, 1+excess)
+		c.gap += excess
 	}
 	return c
 }
@@ -65,9 +66,9 @@ func adviseOnce(x view.Explanation) view.Explanation {
 
 // answer gives an event and its origin. That is the first of its chain, unless
 // this merely started a consumer whose trouble came later.
-func (r *Run) answer(c chain) string {
+func (x Explainer) answer(c chain) string {
 	origin, last := c.events[0], c.events[len(c.events)-1]
-	step, isStep := r.Step(origin.ID)
+	step, isStep := x.run.Step(origin.ID)
 	switch {
 	case origin == last && isStep:
 		return sentence(last) + " This is a step of the scenario."

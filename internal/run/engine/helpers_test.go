@@ -59,7 +59,7 @@ func told(events []*trace.Event) []string {
 func transcript(events []*trace.Event) []string {
 	var lines []string
 	for _, e := range events {
-		if !aboutRecord(e.Kind) {
+		if !e.Kind.PerRecord() {
 			lines = append(lines, fmt.Sprintf("%v %d<%d %s %s", e.At, e.ID, e.Cause, e.Kind, e.Text))
 		}
 	}

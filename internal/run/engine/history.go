@@ -55,20 +55,28 @@ func (a *archive) past(g *group) *past {
 	return p
 }
 
+// pastOf returns nil if there is no such group, or no archive.
+func (a *archive) pastOf(name string) *past {
+	if a == nil || a.observer.groupsBy[name] == nil {
+		return nil
+	}
+	return a.past(a.observer.groupsBy[name])
+}
+
 // History returns a group's past, if Options.Keep is set.
-func (r *Run) History(name string) view.History {
-	g := r.groupsBy[name]
-	if g == nil || r.kept == nil {
+func (a *archive) History(name string) view.History {
+	p := a.pastOf(name)
+	if p == nil {
 		return view.History{}
 	}
-	p := r.kept.past(g)
+	g := p.group
 	h := view.History{Samples: slices.Clip(p.samples), States: slices.Clip(p.states), Rebalances: slices.Clone(p.rebalances)}
 	h.Consumers = make([]view.ConsumerSpans, len(g.consumers))
 	for i, c := range g.consumers {
 		h.Consumers[i] = view.ConsumerSpans{Name: c.name, Spans: slices.Clip(p.row(c).spans)}
 	}
 	if n := len(h.Rebalances); n > 0 && h.Rebalances[n-1].To == sim.Never {
-		h.Rebalances[n-1].Moves = r.moves(p)
+		h.Rebalances[n-1].Moves = a.moves(p)
 	}
 	return h
 }
@@ -92,14 +100,16 @@ func (a *archive) noteConsumer(c *consumer, e *trace.Event) {
 		w.held = max(w.held-len(e.Partitions), 0)
 	}
 	if !w.unsettled {
-		w.unsettled, a.unsettled = true, append(a.unsettled, c)
+		w.unsettled = true
+		a.unsettled = append(a.unsettled, c)
 		a.settle.SetEarlier(e.At)
 	}
 }
 
 func (w *row) follow(p *process) {
 	if w.process != p {
-		w.process, w.held = p, 0
+		w.process = p
+		w.held = 0
 	}
 }
 
@@ -131,13 +141,13 @@ func (a *archive) settleTimeline() {
 		w := a.past(c.group).row(c)
 		w.follow(c.process)
 		w.unsettled = false
-		if phase := phaseOf(a.run.consumerView(c), w.held); phase != w.spans[len(w.spans)-1].Phase {
-			w.spans = appendSpan(w.spans, view.PhaseSpan{From: a.run.clock.Now(), Phase: phase},
+		if phase := phaseOf(a.observer.consumerView(c), w.held); phase != w.spans[len(w.spans)-1].Phase {
+			w.spans = appendSpan(w.spans, view.PhaseSpan{From: a.observer.clock.Now(), Phase: phase},
 				func(s view.PhaseSpan) sim.Time { return s.From })
 		}
 	}
 	for _, p := range a.rebalanced {
-		a.run.closeRebalances(p)
+		a.closeRebalances(p)
 	}
 	a.unsettled, a.rebalanced = a.unsettled[:0], a.rebalanced[:0]
 }
@@ -183,10 +193,10 @@ func appendSpan[T any](spans []T, span T, from func(T) sim.Time) []T {
 }
 
 // closeRebalances fills in the moves of those that have just ended.
-func (r *Run) closeRebalances(p *past) {
+func (a *archive) closeRebalances(p *past) {
 	for i := range p.rebalances {
 		if b := &p.rebalances[i]; b.To != sim.Never && b.Moves == nil {
-			b.Moves = r.moves(p)
+			b.Moves = a.moves(p)
 			p.owners = make(map[protocol.TopicPartition]string, len(b.Moves))
 			for _, m := range b.Moves {
 				p.owners[m.TopicPartition] = m.After
@@ -197,8 +207,8 @@ func (r *Run) closeRebalances(p *past) {
 	p.rebalances = slices.Delete(p.rebalances, 0, max(len(p.rebalances)-keep, 0))
 }
 
-func (r *Run) moves(p *past) []view.Move {
-	g := view.Group{Coordination: r.cluster.Describe(p.group.id), Partitions: r.progress(p.group)}
+func (a *archive) moves(p *past) []view.Move {
+	g := view.Group{Coordination: a.observer.cluster.Describe(p.group.id), Partitions: a.observer.progress(p.group)}
 	markOwners(&g)
 	moves := make([]view.Move, len(g.Partitions))
 	for i, partition := range g.Partitions {

@@ -6,47 +6,54 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
+// links cuts and slows the network of consumers' machines.
+type links struct {
+	*model
+	announcer
+	healing, endOfDelay timers
+}
+
+type timers map[*consumer]*sim.Timer
+
 // disconnect cuts off the consumer's machine, so it holds across restarts.
-func (r *Run) disconnect(c *consumer, a spec.Disconnect) {
-	cancel(c.heal)
-	cut := r.announce(c, "%s is cut off from the network%s", forSpan(a.For))
-	c.cutBy = cut
+func (l *links) disconnect(c *consumer, a spec.Disconnect) {
+	cancel(l.healing[c])
+	cut := l.announce(c, "%s is cut off from the network%s", forSpan(a.For))
 	c.silence(cut)
-	r.network.Cut(c.name, cut)
+	l.network.Cut(c.name, cut)
 	if a.For > 0 {
-		c.heal = r.clock.After(a.For, func() { r.heal(c, trace.Event{Kind: trace.Resumed, Cause: cut}) })
+		l.healing[c] = l.clock.After(a.For, func() { l.heal(c, trace.Event{Kind: trace.Resumed, Cause: cut}) })
 	}
 }
 
-func (r *Run) reconnect(c *consumer) {
-	if c.cutBy == 0 {
-		r.ignore(spec.Reconnect{}.Verb(), c.name, c, "%s is not cut off", c.name)
+func (l *links) reconnect(c *consumer) {
+	if _, cutOff := l.network.Link(c.name); !cutOff {
+		l.ignore(spec.Reconnect{}.Verb(), c.name, c, "%s is not cut off", c.name)
 		return
 	}
-	r.heal(c, trace.Event{Kind: trace.Step})
+	l.heal(c, trace.Event{Kind: trace.Step})
 }
 
-func (r *Run) heal(c *consumer, e trace.Event) {
-	cancel(c.heal)
-	c.cutBy = 0
-	r.tell(c, e, "%s can reach the brokers again")
-	r.network.Heal(c.name)
+func (l *links) heal(c *consumer, e trace.Event) {
+	cancel(l.healing[c])
+	l.tell(c, e, "%s can reach the brokers again")
+	l.network.Heal(c.name)
 }
 
-func (r *Run) delay(c *consumer, a spec.Delay) {
+func (l *links) delay(c *consumer, a spec.Delay) {
 	const over = "%s has a fast network again"
-	cancel(c.endOfDelay)
-	r.network.Delay(c.name, a.By)
+	cancel(l.endOfDelay[c])
+	l.network.Delay(c.name, a.By)
 	if a.By == 0 {
-		r.announce(c, over)
+		l.announce(c, over)
 		return
 	}
-	slowed := r.announce(c, "%s has a slow network%s: each message takes %s longer", forSpan(a.For), sim.Span(a.By))
+	slowed := l.announce(c, "%s has a slow network%s: each message takes %s longer", forSpan(a.For), sim.Span(a.By))
 	c.silence(slowed)
 	if a.For > 0 {
-		c.endOfDelay = r.clock.After(a.For, func() {
-			r.network.Delay(c.name, 0)
-			r.tell(c, trace.Event{Kind: trace.Resumed, Cause: slowed}, over)
+		l.endOfDelay[c] = l.clock.After(a.For, func() {
+			l.network.Delay(c.name, 0)
+			l.tell(c, trace.Event{Kind: trace.Resumed, Cause: slowed}, over)
 		})
 	}
 }

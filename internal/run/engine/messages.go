@@ -38,17 +38,17 @@ func (r *ring) add(m message) {
 		r.messages = append(r.messages, m)
 		return
 	}
-	r.messages[r.next], r.next = m, (r.next+1)%r.size
+	r.messages[r.next] = m
+	r.next = (r.next + 1) % r.size
 }
 
 // Messages returns a group's latest requests and replies, oldest first, if
 // Options.Keep is set. Routine ones are forgotten sooner than the rest.
-func (r *Run) Messages(name string) []view.Message {
-	g := r.groupsBy[name]
-	if g == nil || r.kept == nil {
+func (a *archive) Messages(name string) []view.Message {
+	p := a.pastOf(name)
+	if p == nil {
 		return nil
 	}
-	p := r.kept.past(g)
 	all := slices.Concat(p.routine.messages, p.notable.messages)
 	slices.SortFunc(all, func(a, b message) int { return cmp.Compare(a.seq, b.seq) })
 	messages := make([]view.Message, len(all))
@@ -63,14 +63,15 @@ func (r *Run) Messages(name string) []view.Message {
 
 func (a *archive) tap(req protocol.Request, broker protocol.BrokerID, reply bool) {
 	call := req.Header()
-	c := a.run.consumers[call.From.Name]
+	c := a.observer.consumers[call.From.Name]
 	if c == nil {
 		return
 	}
 	a.messages++
-	m := message{seq: a.messages, at: a.run.clock.Now(), from: call.From, api: req.API(), broker: broker, reply: reply, err: call.Err}
+	m := message{seq: a.messages, at: a.observer.clock.Now(), from: call.From, api: req.API(), broker: broker, reply: reply, err: call.Err}
 	p := a.past(c.group)
-	if m.routine = m.describe(req); m.routine {
+	m.routine = m.describe(req)
+	if m.routine {
 		p.routine.add(m)
 	} else {
 		p.notable.add(m)
@@ -84,7 +85,8 @@ func (m *message) describe(request protocol.Request) (routine bool) {
 	}
 	switch req := request.(type) {
 	case *protocol.Fetch:
-		if m.number = int64(len(req.Partitions)); m.reply {
+		m.number = int64(len(req.Partitions))
+		if m.reply {
 			m.number = 0
 			for _, f := range req.Reply {
 				m.number += f.To - f.From

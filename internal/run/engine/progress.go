@@ -12,10 +12,10 @@ import (
 )
 
 // progress lists the partitions that a group reads or has committed, sorted.
-func (r *Run) progress(g *group) []view.Partition {
+func (o *observer) progress(g *group) []view.Partition {
 	var partitions []view.Partition
-	committed := r.cluster.Coordinator().Committed(g.id)
-	for _, topic := range g.reads.candidates(r.cluster.Metadata(), committed) {
+	committed := o.cluster.Coordinator().Committed(g.id)
+	for _, topic := range g.reads.candidates(o.cluster.Metadata(), committed) {
 		whole := g.reads.topic(topic.Name)
 		if whole {
 			partitions = slices.Grow(partitions, len(topic.Leaders))
@@ -31,10 +31,10 @@ func (r *Run) progress(g *group) []view.Partition {
 			} else if !whole && !g.reads.partitions[tp] {
 				continue
 			}
-			l := r.cluster.Log(tp)
+			l := o.cluster.Log(tp)
 			partitions = append(partitions, view.Partition{
 				Log:       view.Log{TopicPartition: tp, Leader: l.Leader(), Start: l.Start(), LastStable: l.LastStable(), End: l.End()},
-				Committed: offset, Done: r.ledger.Done(g.name, tp), Position: protocol.NoOffset,
+				Committed: offset, Done: o.ledger.Done(g.name, tp), Position: protocol.NoOffset,
 			})
 		}
 	}

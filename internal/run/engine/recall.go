@@ -24,9 +24,10 @@ type link struct{ id, cause sim.EventID }
 
 // recall returns the chain of the latest event that matches, which is empty if
 // none does. It replays the run unless all of the chain has been kept.
-func (r *Run) recall(ctx context.Context, records bool, match func(*trace.Event) bool) (chain, error) {
-	if r.kept != nil && (!records || r.options.Records) {
-		if c, whole := recallFrom(r.kept.events, match); whole || !r.kept.dropped {
+func (x Explainer) recall(ctx context.Context, records bool, match func(*trace.Event) bool) (chain, error) {
+	r := x.run
+	if r.archive != nil && (!records || r.options.Records) {
+		if c, whole := recallFrom(r.archive.events, match); whole || !r.archive.dropped {
 			return c, nil
 		}
 	}
@@ -37,10 +38,11 @@ func (r *Run) recall(ctx context.Context, records bool, match func(*trace.Event)
 		if match(e) {
 			last = e
 		}
-		if aboutRecord(e.Kind) {
+		if e.Kind.PerRecord() {
 			return
 		}
-		if links = append(links, link{e.ID, e.Cause}); len(recent) < 10*keptEvents {
+		links = append(links, link{e.ID, e.Cause})
+		if len(recent) < 10*keptEvents {
 			recent[e.ID] = e
 		}
 	}}).catchUp(ctx, r)
@@ -113,9 +115,11 @@ func walk(last *trace.Event, causeOf func(sim.EventID) (sim.EventID, bool)) (ids
 			break
 		}
 		if len(ids) > chainTail {
-			ids, gap = ids[:chainTail], gap+1
+			ids = ids[:chainTail]
+			gap++
 		}
-		ids, id = append(ids, id), cause
+		ids = append(ids, id)
+		id = cause
 	}
 	slices.Reverse(ids)
 	return ids, gap

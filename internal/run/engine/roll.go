@@ -10,7 +10,7 @@ import (
 
 // roll is a rolling deploy in progress.
 type roll struct {
-	run   *Run
+	*supervisor
 	step  spec.Roll
 	cause sim.EventID
 	// waiting have not had their turn; down counts those that are having it.
@@ -18,8 +18,7 @@ type roll struct {
 	down    int
 }
 
-func (r *Run) startRoll(a spec.Roll) {
-	consumers := r.resolve(a.Verb(), a.Who)
+func (s *supervisor) startRoll(a spec.Roll, consumers []*consumer) {
 	if len(consumers) == 0 {
 		return
 	}
@@ -28,57 +27,57 @@ func (r *Run) startRoll(a spec.Roll) {
 	if change := describeChange(a.Change); change != noChange {
 		text = trace.Say("%s, to start them with %s", text, change)
 	}
-	cause := r.trace.Emit(trace.Event{Kind: trace.Step, Group: consumers[0].group.name, Text: text})
-	(&roll{run: r, step: a, cause: cause, waiting: consumers}).nextBatch()
+	cause := s.trace.Emit(trace.Event{Kind: trace.Step, Group: consumers[0].group.name, Text: text})
+	(&roll{supervisor: s, step: a, cause: cause, waiting: consumers}).nextBatch()
 }
 
-func (l *roll) nextBatch() {
-	for l.down < l.step.Batch && len(l.waiting) > 0 {
-		c := l.waiting[0]
-		l.waiting = l.waiting[1:]
-		l.takeDown(c)
+func (r *roll) nextBatch() {
+	for r.down < r.step.Batch && len(r.waiting) > 0 {
+		c := r.waiting[0]
+		r.waiting = r.waiting[1:]
+		r.takeDown(c)
 	}
 }
 
 // takeDown gives a consumer its turn. As a deploy would, it replaces one that
 // has crashed or failed, but starts none that was meant to be off.
-func (l *roll) takeDown(c *consumer) {
-	r := l.run
-	c.settings = c.settings.With(l.step.Change)
-	ignored := trace.Event{Kind: trace.Ignored, Cause: l.cause}
+func (r *roll) takeDown(c *consumer) {
+	c.settings = c.settings.With(r.step.Change)
+	ignored := trace.Event{Kind: trace.Ignored, Cause: r.cause}
 	if c.turn != nil {
 		r.tell(c, ignored, "The deploy passes over %s, which another deploy is restarting")
 		return
 	}
 	off := c.process == nil && (c.ended == view.NotStarted || c.ended == view.Stopped) && c.restartDue() == sim.Never
-	if off || c.process != nil && c.process.stopping && c.process.successor == 0 {
+	if off || c.process != nil && c.process.stopping && c.process.successor == nil {
 		r.tell(c, ignored, "The deploy passes over %s, which is not meant to be running")
 		return
 	}
-	c.turn = l
-	l.down++
-	switch step := (trace.Event{Kind: trace.Step, Cause: l.cause}); {
+	c.turn = r
+	r.down++
+	switch step := (trace.Event{Kind: trace.Step, Cause: r.cause}); {
 	case c.process == nil:
-		l.bringBack(c, l.cause)
-	case l.step.Kill:
+		r.bringBack(c, r.cause)
+	case r.step.Kill:
 		r.kill(c, r.tell(c, step, "%s is killed by the deploy, and tells nobody"))
 	case !c.process.stopping:
 		r.shutDown(c, r.tell(c, step, "%s is told to stop by the deploy"))
 	}
 }
 
-func (l *roll) bringBack(c *consumer, cause sim.EventID) {
-	l.run.restartIn(c, l.step.Down, trace.Event{Cause: cause}, "%s is started again by the deploy")
+func (r *roll) bringBack(c *consumer, cause sim.EventID) {
+	r.restartIn(c, r.step.Down, trace.Event{Cause: cause}, "%s is started again by the deploy")
 }
 
 // leaveRoll ends the consumer's turn in a roll, if it is having one.
 func (c *consumer) leaveRoll() {
-	l := c.turn
-	if l == nil {
+	r := c.turn
+	if r == nil {
 		return
 	}
 	c.turn = nil
-	if l.down--; l.down == 0 && len(l.waiting) > 0 {
-		l.run.clock.After(l.step.Wait, l.nextBatch)
+	r.down--
+	if r.down == 0 && len(r.waiting) > 0 {
+		r.clock.After(r.step.Wait, r.nextBatch)
 	}
 }

@@ -2,10 +2,21 @@ package engine
 
 import (
 	"github.com/kafkasim/kafkasim/internal/run/app"
+	"github.com/kafkasim/kafkasim/internal/run/ledger"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
+
+// roster knows the groups and consumers that have been declared so far.
+type roster struct {
+	// accounts hears of each declaration.
+	accounts  *ledger.Ledger
+	groups    []*group
+	groupsBy  map[string]*group
+	consumers map[string]*consumer
+}
 
 // group is a group as the scenario declares it.
 type group struct {
@@ -34,10 +45,6 @@ type consumer struct {
 	restart *sim.Timer
 	// turn is the roll that has taken the consumer down, until it is back.
 	turn *roll
-
-	// cutBy is the step that cut it off, while it is.
-	cutBy            sim.EventID
-	heal, endOfDelay *sim.Timer
 }
 
 // process is one run of a consumer.
@@ -46,14 +53,21 @@ type process struct {
 	settings spec.Settings
 	stopping bool
 	thawsAt  sim.Time
-	// successor is a start that waits for close() to end.
-	successor sim.EventID
+	// successor is set if a start waits for close() to end.
+	successor *pendingStart
 }
 
-func (r *Run) declare(s spec.Group) *group {
+type pendingStart struct{ cause sim.EventID }
+
+func newRoster(l *ledger.Ledger) *roster {
+	return &roster{accounts: l, groupsBy: map[string]*group{}, consumers: map[string]*consumer{}}
+}
+
+func (r *roster) declare(s spec.Group) *group {
 	g := &group{name: s.Name, id: s.Consumer("", s.Name).GroupID, settings: s.Settings, reads: newInterests()}
-	r.groups, r.groupsBy[g.name] = append(r.groups, g), g
-	r.ledger.Declare(g.name)
+	r.groups = append(r.groups, g)
+	r.groupsBy[g.name] = g
+	r.accounts.Declare(g.name)
 	r.follow(g, s.Subscription)
 	for _, c := range s.Consumers {
 		r.enrol(g, c.Name, c.Settings)
@@ -61,42 +75,51 @@ func (r *Run) declare(s spec.Group) *group {
 	return g
 }
 
-func (r *Run) enrol(g *group, name string, settings spec.Settings) *consumer {
+func (r *roster) enrol(g *group, name string, settings spec.Settings) *consumer {
 	c := &consumer{name: name, group: g, settings: settings, ended: view.NotStarted}
-	g.consumers, r.consumers[name] = append(g.consumers, c), c
-	r.ledger.Declare(g.name, name)
+	g.consumers = append(g.consumers, c)
+	r.consumers[name] = c
+	r.accounts.Declare(g.name, name)
 	r.follow(g, settings.Subscription)
 	return c
 }
 
 // follow tells observers that a group means to read something.
-func (r *Run) follow(g *group, s spec.Subscription) {
+func (r *roster) follow(g *group, s spec.Subscription) {
 	g.reads.add(s)
-	r.ledger.Follow(g.name, s.Topics...)
+	r.accounts.Follow(g.name, s.Topics...)
 }
 
-// resolve returns the consumers that a step names, each once. A name that does
-// not exist yet gives an ignored event.
-func (r *Run) resolve(verb spec.Verb, who spec.Who) []*consumer {
-	var found []*consumer
-	seen := map[*consumer]bool{}
-	for _, name := range who {
-		var named []*consumer
-		if c := r.consumers[name]; c != nil {
-			named = []*consumer{c}
-		} else if g := r.groupsBy[name]; g != nil {
-			named = g.consumers
-		}
-		if len(named) == 0 {
-			r.ignore(verb, name, nil, "no consumer goes by that name yet")
-		}
-		for _, c := range named {
-			if !seen[c] {
-				seen[c], found = true, append(found, c)
-			}
+func (r *roster) taken(name string) bool { return r.consumers[name] != nil || r.groupsBy[name] != nil }
+
+// named returns the consumer of this name, or the consumers of the group.
+func (r *roster) named(name string) []*consumer {
+	if c := r.consumers[name]; c != nil {
+		return []*consumer{c}
+	}
+	if g := r.groupsBy[name]; g != nil {
+		return g.consumers
+	}
+	return nil
+}
+
+// concerns reports whether an event is a group's, by its name or its group.id,
+// or is no group's, as a broker's are.
+func (r *roster) concerns(e *trace.Event, name string) bool {
+	g := r.groupsBy[name]
+	return e.Group == "" || e.Group == name || g != nil && e.Group == g.id
+}
+
+func (r *roster) hear(e *trace.Event) {
+	switch e.Kind {
+	case trace.Error:
+		r.consumers[e.Consumer].group.errors++
+	case trace.MemberExpired, trace.MemberDropped:
+		// To the coordinator, a restarted consumer and its earlier process are just two members with one name.
+		if c := r.consumers[e.Consumer]; c != nil && c.process != nil && e.Cause < c.process.Client().Started {
+			e.Text = trace.Say("%s. That was its old process, from before the restart", e.Text)
 		}
 	}
-	return found
 }
 
 func (c *consumer) life() view.Life {

@@ -4,6 +4,15 @@
 // A run depends only on its scenario: not on the options, on what observers
 // ask, or on how it is cut into calls of AdvanceTo. So going back in time, or
 // recalling an event that was not kept, is a matter of playing it again.
+//
+// A [Run] moves the clock, and leaves the rest to its parts:
+//
+//   - the model is what is simulated: the network, the cluster, the applications;
+//   - the roster knows the scenario's groups and consumers by name;
+//   - the director carries out steps. It has the supervisor start and stop
+//     processes, links cut and slow their network, and the checker test expectations;
+//   - the observer copies out the present, and the archive keeps some of the past;
+//   - the [Explainer] answers "why?".
 package engine
 
 import (
@@ -14,13 +23,9 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/assignors"
-	"github.com/kafkasim/kafkasim/internal/kafka/cluster"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/app"
-	"github.com/kafkasim/kafkasim/internal/run/ledger"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/network"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
@@ -39,30 +44,17 @@ type Options struct {
 
 // Run is one play of a scenario.
 type Run struct {
+	*observer
+	*checker
+	// archive is nil unless Options.Keep is set.
+	*archive
+	director *director
+
 	scenario *spec.Scenario
 	options  Options
-
-	clock   sim.Clock
-	keys    protocol.Keys
-	trace   *trace.Trace
-	network *network.Network
-	cluster *cluster.Cluster
-	ledger  *ledger.Ledger
-	world   *app.World
-
-	groups    []*group
-	groupsBy  map[string]*group
-	consumers map[string]*consumer
-
-	now sim.Time
+	now      sim.Time
 	// nextStep indexes the first step that has not run.
 	nextStep int
-	// stepOf holds the step behind each event that a step made.
-	stepOf   map[sim.EventID]*spec.Step
-	stepping *spec.Step
-	expected expectations
-	// kept is nil unless Options.Keep is set.
-	kept *archive
 
 	recordLimit int64
 	// recountAt is the number of ids by which the limit could have been passed.
@@ -73,61 +65,27 @@ type Run struct {
 
 // New returns a run at time zero, before its first step.
 func New(s *spec.Scenario, options Options) *Run {
-	r := &Run{
-		scenario: s, options: options, recordLimit: spec.MaxRecords,
-		groupsBy: map[string]*group{}, consumers: map[string]*consumer{}, stepOf: map[sim.EventID]*spec.Step{},
-	}
-	for _, step := range s.Steps {
-		r.expected.watch(step)
-	}
-	byName := guardAssignors(options.Assignors, r.fail)
-
-	r.trace = trace.New(&r.clock)
-	r.trace.Listen(r.hear)
-	r.network = network.New(&r.clock, max(s.Brokers, 1))
-	r.ledger = ledger.New(ledger.Env{Clock: &r.clock, Trace: r.trace, Keys: &r.keys, Logs: r.log})
+	r := &Run{scenario: s, options: options, recordLimit: spec.MaxRecords}
+	m := newModel(max(s.Brokers, 1), r.hear)
+	r.observer = &observer{m, newRoster(m.ledger)}
+	r.checker = newChecker(r.observer, s.Steps, r.recount)
+	r.director = newDirector(m, r.roster, r.checker)
 	if options.Keep {
-		r.kept = newArchive(r)
+		r.archive = newArchive(r.observer, s)
+		m.network.Tap = r.archive.tap
 	}
-
-	// The ledger reads the cluster's logs, so it hears of the offsets that the
-	// run starts with only once there is a cluster.
-	var initial []protocol.Commit
-	env := cluster.Env{
-		Clock: &r.clock, Trace: r.trace, Network: r.network, Keys: &r.keys, Scenario: s, Assignors: byName,
-		OnCommit: func(c protocol.Commit) {
-			if r.cluster == nil {
-				initial = append(initial, c)
-				return
-			}
-			r.ledger.Committed(c)
-		},
-	}
+	var onProduce func(protocol.RecordID, protocol.Key, sim.EventID)
 	if options.Records {
-		env.OnProduce = r.produced
+		onProduce = r.produced
 	}
-	r.cluster = cluster.New(env)
-	if options.Keep {
-		r.network.Tap = r.kept.tap
-	}
+	initial := m.populate(s, guardAssignors(options.Assignors, r.fail), onProduce)
 	for _, g := range s.Groups {
-		r.declare(g)
+		r.roster.declare(g)
 	}
 	for _, c := range initial {
-		r.ledger.Committed(c)
+		m.ledger.Committed(c)
 	}
-	r.world = app.NewWorld(app.Env{
-		Clock: &r.clock, Network: r.network, Trace: r.trace, Keys: &r.keys, Seed: s.Seed,
-		Services: s.Services, Assignors: byName, Ledger: r.ledger, Records: options.Records,
-	})
 	return r
-}
-
-func (r *Run) log(tp protocol.TopicPartition) ledger.Log {
-	if l := r.cluster.Log(tp); l != nil {
-		return l
-	}
-	return nil
 }
 
 func (r *Run) produced(id protocol.RecordID, key protocol.Key, cause sim.EventID) {
@@ -146,37 +104,19 @@ func (r *Run) hear(e *trace.Event) {
 	if r.err != nil {
 		return
 	}
-	if r.stepping != nil && e.Cause == 0 {
-		r.stepOf[e.ID] = r.stepping
-	}
-	r.clarify(e)
-	r.count(e)
-	if e.Kind == trace.Error {
-		r.consumers[e.Consumer].group.errors++
-	}
-	if r.kept != nil {
-		r.kept.hear(e)
+	r.director.hear(e)
+	r.roster.hear(e)
+	r.checker.hear(e)
+	if r.archive != nil {
+		r.archive.hear(e)
 	}
 	if r.options.OnEvent != nil && !r.muted {
 		r.options.OnEvent(e)
 	}
 }
 
-// clarify tells a restarted consumer from its earlier process, which the
-// coordinator cannot do: to it they are just two members with one name.
-func (r *Run) clarify(e *trace.Event) {
-	if e.Kind != trace.MemberExpired && e.Kind != trace.MemberDropped {
-		return
-	}
-	if c := r.consumers[e.Consumer]; c != nil && c.process != nil && e.Cause < c.process.Client().Started {
-		e.Text = trace.Say("%s. That was its old process, from before the restart", e.Text)
-	}
-}
-
-func aboutRecord(k trace.Kind) bool { return k == trace.Produced || k == trace.Processed }
-
 // Scenario returns what is being played, with any inserted steps. It never
-// changes: Insert and Extend make a new one.
+// changes: Insert makes a new one.
 func (r *Run) Scenario() *spec.Scenario { return r.scenario }
 
 // Now returns how far the run has been played.
@@ -189,12 +129,9 @@ func (r *Run) Err() error { return r.err }
 // speeds it through one that holds millions of records.
 func (r *Run) Mute() { r.muted = true }
 
-// KeyName returns the text of an event's key.
-func (r *Run) KeyName(key protocol.Key) string { return r.keys.Name(key) }
-
 // Step returns the step that made an event, such as a say or an ask.
 func (r *Run) Step(id sim.EventID) (spec.Step, bool) {
-	if step := r.stepOf[id]; step != nil {
+	if step := r.director.stepOf[id]; step != nil {
 		return *step, true
 	}
 	return spec.Step{}, false
@@ -264,13 +201,13 @@ func (r *Run) performNext() {
 	step := &r.scenario.Steps[r.nextStep]
 	r.runUntil(step.At)
 	r.nextStep++
-	r.perform(step)
+	r.director.perform(step)
 }
 
 func (r *Run) runUntil(end sim.Time) {
-	for r.kept != nil && r.kept.nextSample < end {
-		r.clock.RunUntil(r.kept.nextSample)
-		r.kept.sample()
+	for r.archive != nil && r.archive.nextSample < end {
+		r.clock.RunUntil(r.archive.nextSample)
+		r.archive.sample()
 	}
 	r.clock.RunUntil(end)
 }
@@ -285,7 +222,8 @@ func (r *Run) checkRecordLimit() {
 	for _, tp := range r.cluster.Partitions() {
 		left -= r.cluster.Log(tp).End()
 	}
-	if r.recountAt = r.trace.Issued() + left; left < 0 {
+	r.recountAt = r.trace.Issued() + left
+	if left < 0 {
 		r.fail(fmt.Errorf("more than %s records have been produced, which is the limit. Lower a rate or the duration, and check that no group's output leads back to its input",
 			wording.Number(r.recordLimit)))
 	}
@@ -307,17 +245,21 @@ func (r *Run) Insert(step spec.Step) {
 	r.scenario = &s
 }
 
-// Extend makes the run last at least until end.
-func (r *Run) Extend(end sim.Time) {
-	s := *r.scenario
-	s.Duration = max(s.Duration, end)
-	r.scenario = &s
-}
-
 // replay returns the same run at time zero, for other observers.
 func (r *Run) replay(options Options) *Run {
 	options.Assignors = r.options.Assignors
 	again := New(r.scenario, options)
 	again.recordLimit = r.recordLimit
 	return again
+}
+
+// recount counts the events that an inserted expect step asks about. Nobody
+// counted them from the start, so that takes a replay.
+func (r *Run) recount(a spec.Expect, c spec.EventCheck) int {
+	again := r.replay(Options{})
+	for again.nextStep < r.nextStep-1 {
+		again.performNext()
+	}
+	again.runUntil(r.clock.Now())
+	return again.tally(a, c)
 }

@@ -68,16 +68,6 @@ func TestInsertedStepsPlayAsIfWritten(t *testing.T) {
 	}
 }
 
-func TestAnExtendedRunGoesOnAsALongerOne(t *testing.T) {
-	long := eventful(t)
-	short := *long
-	short.Duration = 40 * time.Second
-	r := play(t, &short)
-	r.Extend(long.Duration)
-	r.AdvanceTo(long.Duration)
-	wantLines(t, transcript(r.Events()), transcript(play(t, long).Events())...)
-}
-
 func TestTheLastInstantHasOnlySteps(t *testing.T) {
 	r := play(t, billing(t, "10s", "", "at: 0s, produce: {topic: orders, rate: 10}", "at: 10s, expect: {log_end: 100}"))
 	var end int64

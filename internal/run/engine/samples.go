@@ -21,19 +21,22 @@ func firstSampleInterval(duration time.Duration, samples int) time.Duration {
 
 // sample measures every group. When the samples fill up, every other one goes.
 func (a *archive) sample() {
-	for _, g := range a.run.groups {
-		p, t := a.past(g), a.run.ledger.Totals(g.name)
+	for _, g := range a.observer.groups {
+		p, t := a.past(g), a.observer.ledger.Totals(g.name)
 		s := view.Sample{At: a.nextSample, Waiting: t.Waiting, InFlight: t.InFlight, Processed: t.Processed}
-		s.Lag, p.carriedLag = max(t.Lag, p.carriedLag, a.run.ledger.TakePeakLag(g.name)), 0
+		s.Lag = max(t.Lag, p.carriedLag, a.observer.ledger.TakePeakLag(g.name))
+		p.carriedLag = 0
 		if !p.wide {
-			partitions := a.run.progress(g)
-			if p.wide = len(partitions) > mostSampled; !p.wide {
+			partitions := a.observer.progress(g)
+			p.wide = len(partitions) > mostSampled
+			if !p.wide {
 				s.PartitionLag = lags(partitions)
 			}
 		}
 		p.samples = append(p.samples, s)
 	}
-	if a.nextSample += a.sampleInterval; a.nextSample/a.sampleInterval == sim.Time(a.perGroup) {
+	a.nextSample += a.sampleInterval
+	if a.nextSample/a.sampleInterval == sim.Time(a.perGroup) {
 		a.sampleInterval *= 2
 		for _, p := range a.pasts {
 			p.thinSamples()
@@ -45,7 +48,8 @@ func (p *past) thinSamples() {
 	thinned := make([]view.Sample, 0, len(p.samples))
 	for i := 0; i < len(p.samples); i += 2 {
 		s := p.samples[i]
-		s.Lag, p.carriedLag = max(s.Lag, p.carriedLag), p.samples[i+1].Lag
+		s.Lag = max(s.Lag, p.carriedLag)
+		p.carriedLag = p.samples[i+1].Lag
 		thinned = append(thinned, s)
 	}
 	p.samples = thinned

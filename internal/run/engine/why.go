@@ -12,59 +12,66 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// WhyEvent explains an event by its chain of causes.
-func (r *Run) WhyEvent(ctx context.Context, id sim.EventID) (view.Explanation, error) {
-	if id < 1 || int64(id) > r.trace.Issued() {
-		return view.Explanation{}, fmt.Errorf("there is no event %d: by %s the ids run from 1 to %d", id, sim.Span(r.now), r.trace.Issued())
+// An Explainer answers "why?" about a run as it stands. It replays the run for
+// whatever was not kept, so each answer can be cancelled.
+type Explainer struct{ run *Run }
+
+// Why returns the run's explainer.
+func (r *Run) Why() Explainer { return Explainer{r} }
+
+// Event explains an event by its chain of causes.
+func (x Explainer) Event(ctx context.Context, id sim.EventID) (view.Explanation, error) {
+	if id < 1 || int64(id) > x.run.trace.Issued() {
+		return view.Explanation{}, fmt.Errorf("there is no event %d: by %s the ids run from 1 to %d", id, sim.Span(x.run.now), x.run.trace.Issued())
 	}
 	// Making an event of every record is slow, so that comes second.
 	for _, records := range []bool{false, true} {
-		c, err := r.recall(ctx, records, func(e *trace.Event) bool { return e.ID == id })
+		c, err := x.recall(ctx, records, func(e *trace.Event) bool { return e.ID == id })
 		if err != nil {
 			return view.Explanation{}, err
 		}
 		if len(c.events) > 0 {
-			return c.explain(r.answer(c)), nil
+			return c.explain(x.answer(c)), nil
 		}
 	}
 	return view.Explanation{}, fmt.Errorf("there is no event %d", id)
 }
 
-// WhyConsumer says what a consumer is doing, and how it came to that.
-func (r *Run) WhyConsumer(ctx context.Context, name string) (view.Explanation, error) {
-	c := r.consumers[name]
+// Consumer says what a consumer is doing, and how it came to that.
+func (x Explainer) Consumer(ctx context.Context, name string) (view.Explanation, error) {
+	c := x.run.consumers[name]
 	if c == nil {
-		return view.Explanation{}, fmt.Errorf("there is no consumer %s at %s", spelling.Quote(name), sim.Span(r.now))
+		return view.Explanation{}, fmt.Errorf("there is no consumer %s at %s", spelling.Quote(name), sim.Span(x.run.now))
 	}
-	g := r.Group(c.group.name)
-	found, err := r.recall(ctx, false, func(e *trace.Event) bool {
+	g := x.run.Group(c.group.name)
+	found, err := x.recall(ctx, false, func(e *trace.Event) bool {
 		return e.Consumer == name && e.Kind.Level() >= trace.Story && e.Kind != trace.Ignored && e.Kind != trace.OffsetReset &&
 			(c.process == nil || e.ID >= c.process.Client().Started)
 	})
 	return found.explain(consumerStatus(&g, g.Consumer(name))), err
 }
 
-// WhyGroup says where a group stands, and what last changed its state.
-func (r *Run) WhyGroup(ctx context.Context, name string) (view.Explanation, error) {
-	g := r.Group(name)
-	found, err := r.recall(ctx, false, func(e *trace.Event) bool {
+// Group says where a group stands, and what last changed its state.
+func (x Explainer) Group(ctx context.Context, name string) (view.Explanation, error) {
+	g := x.run.Group(name)
+	found, err := x.recall(ctx, false, func(e *trace.Event) bool {
 		return e.Group == g.ID && (e.Kind == trace.GroupState || e.Kind == trace.GroupDeleted)
 	})
 	return found.explain(fmt.Sprintf("%s: %s.%s", name, g.Standing(), waiting(&g, ""))), err
 }
 
-// WhyPartition says who reads a partition for a group, and how it came to that.
-func (r *Run) WhyPartition(ctx context.Context, group string, tp protocol.TopicPartition) (view.Explanation, error) {
-	g := r.Group(group)
+// Partition says who reads a partition for a group, and how it came to that.
+func (x Explainer) Partition(ctx context.Context, group string, tp protocol.TopicPartition) (view.Explanation, error) {
+	g := x.run.Group(group)
 	p := g.Partition(tp)
 	if p == nil {
-		return view.Explanation{}, fmt.Errorf("%s does not read %s at %s", group, tp, sim.Span(r.now))
+		return view.Explanation{}, fmt.Errorf("%s does not read %s at %s", group, tp, sim.Span(x.run.now))
 	}
 	// If the owner is in trouble, that trouble is the answer.
 	owner := g.Consumer(p.Owner)
 	troubled := owner != nil && trouble(owner) != ""
 	earlier := predecessor(&g, p)
-	found, err := r.recall(ctx, false, func(e *trace.Event) bool {
+	found, err := x.recall(ctx, false, func(e *trace.Event) bool {
 		if earlier != nil {
 			return e.ID == earlier.Blame()
 		}
@@ -77,20 +84,20 @@ func (r *Run) WhyPartition(ctx context.Context, group string, tp protocol.TopicP
 	return found.explain(partitionStatus(&g, p)), err
 }
 
-// WhyRecord tells one record's life, for one group.
-func (r *Run) WhyRecord(ctx context.Context, group string, id protocol.RecordID) (view.Explanation, error) {
-	switch l := r.cluster.Log(id.TopicPartition); {
-	case r.groupsBy[group] == nil:
-		return view.Explanation{}, fmt.Errorf("there is no group %s at %s", spelling.Quote(group), sim.Span(r.now))
+// Record tells one record's life, for one group.
+func (x Explainer) Record(ctx context.Context, group string, id protocol.RecordID) (view.Explanation, error) {
+	switch l := x.run.cluster.Log(id.TopicPartition); {
+	case x.run.groupsBy[group] == nil:
+		return view.Explanation{}, fmt.Errorf("there is no group %s at %s", spelling.Quote(group), sim.Span(x.run.now))
 	case l == nil:
-		return view.Explanation{}, fmt.Errorf("there is no partition %s at %s", id.TopicPartition, sim.Span(r.now))
+		return view.Explanation{}, fmt.Errorf("there is no partition %s at %s", id.TopicPartition, sim.Span(x.run.now))
 	case id.Offset < 0 || id.Offset >= l.End():
 		return view.Explanation{}, fmt.Errorf("there is no record %s: by %s, %s has had %s",
-			id, sim.Span(r.now), id.TopicPartition, wording.Count(l.End(), "record"))
+			id, sim.Span(x.run.now), id.TopicPartition, wording.Count(l.End(), "record"))
 	}
-	again := r.replay(Options{})
+	again := x.run.replay(Options{})
 	again.ledger.Watch(id)
-	if err := again.catchUp(ctx, r); err != nil {
+	if err := again.catchUp(ctx, x.run); err != nil {
 		return view.Explanation{}, err
 	}
 	return adviseOnce(again.ledger.Life(group)), nil

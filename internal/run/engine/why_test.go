@@ -21,7 +21,7 @@ func TestATakeoverGoesBackToTheCrash(t *testing.T) {
 	assigned := only(kept, trace.Assigned)
 	id := assigned[len(assigned)-1].ID
 
-	x, err := kept.WhyEvent(t.Context(), id)
+	x, err := kept.Why().Event(t.Context(), id)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func TestATakeoverGoesBackToTheCrash(t *testing.T) {
 	if !strings.HasPrefix(x.Lines[0].Text, "b crashes") || x.Lines[len(x.Lines)-1].Event != id || !blames {
 		t.Errorf("the explanation is %+v", x)
 	}
-	if replayed, err := bare.WhyEvent(t.Context(), id); err != nil || !reflect.DeepEqual(replayed, x) {
+	if replayed, err := bare.Why().Event(t.Context(), id); err != nil || !reflect.DeepEqual(replayed, x) {
 		t.Errorf("a replay gives %+v, %v", replayed, err)
 	}
 }
@@ -39,7 +39,7 @@ func TestAnEventOfOneRecordIsFoundByReplay(t *testing.T) {
 	all := New(s, Options{Keep: true, Records: true})
 	all.AdvanceTo(10 * time.Second)
 	want := only(all, trace.Processed)[0]
-	x, err := play(t, s).WhyEvent(t.Context(), want.ID)
+	x, err := play(t, s).Why().Event(t.Context(), want.ID)
 	if err != nil || x.Lines[len(x.Lines)-1].Text != want.Text.String() {
 		t.Errorf("the explanation is %+v, %v", x, err)
 	}
@@ -48,7 +48,7 @@ func TestAnEventOfOneRecordIsFoundByReplay(t *testing.T) {
 func TestAnEndlessChainIsCutShort(t *testing.T) {
 	r := play(t, livelock(t, "4h"))
 	errors := only(r, trace.Error)
-	x, err := r.WhyEvent(t.Context(), errors[len(errors)-1].ID)
+	x, err := r.Why().Event(t.Context(), errors[len(errors)-1].ID)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,8 +60,8 @@ func TestAnEndlessChainIsCutShort(t *testing.T) {
 func TestWhyNobodyReads(t *testing.T) {
 	r := New(crashOfB(t), Options{Keep: true})
 	r.AdvanceTo(30 * time.Second)
-	partition, _ := r.WhyPartition(t.Context(), "billing", orders3)
-	consumer, _ := r.WhyConsumer(t.Context(), "b")
+	partition, _ := r.Why().Partition(t.Context(), "billing", orders3)
+	consumer, _ := r.Why().Consumer(t.Context(), "b")
 	for _, x := range []view.Explanation{partition, consumer} {
 		if !strings.Contains(x.Answer, "b stays a member of billing until 61 s") || len(x.Lines) != 1 || !strings.HasPrefix(x.Lines[0].Text, "b crashes") {
 			t.Errorf("the explanation is %+v", x)
@@ -71,9 +71,9 @@ func TestWhyNobodyReads(t *testing.T) {
 
 func TestWhyOfWhatDoesNotExist(t *testing.T) {
 	r := play(t, crashOfB(t))
-	_, event := r.WhyEvent(t.Context(), 1_000_000)
-	_, consumer := r.WhyConsumer(t.Context(), "z")
-	_, record := r.WhyRecord(t.Context(), "billing", protocol.RecordID{TopicPartition: orders3, Offset: 350})
+	_, event := r.Why().Event(t.Context(), 1_000_000)
+	_, consumer := r.Why().Consumer(t.Context(), "z")
+	_, record := r.Why().Record(t.Context(), "billing", protocol.RecordID{TopicPartition: orders3, Offset: 350})
 	for want, err := range map[string]error{"no event 1000000": event, `no consumer "z"`: consumer, "orders-3 has had 350 records": record} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want %q", err, want)

@@ -28,7 +28,8 @@ func (r *Reader) Hold(tp protocol.TopicPartition) *Claim {
 	if p.unreadSince != sim.Never {
 		p.unread += r.group.now() - p.unreadSince
 	}
-	p.owner, p.unreadSince = r.member, sim.Never
+	p.owner = r.member
+	p.unreadSince = sim.Never
 	p.holders++
 	r.held++
 	c := &Claim{reader: r, partition: p}
@@ -45,7 +46,8 @@ func (c *Claim) Release() {
 	p := c.partition
 	c.released = true
 	c.reader.held--
-	if p.holders--; p.holders == 0 {
+	p.holders--
+	if p.holders == 0 {
 		p.unreadSince = p.group.now()
 	}
 	stillHeld := slices.ContainsFunc(p.claims, func(other *Claim) bool { return other.reader == c.reader && !other.released })
@@ -61,11 +63,11 @@ func (c *Claim) End() {
 	}
 	c.Release()
 	c.ended = true
-	c.fly(-c.inFlight)
+	c.addInFlight(-c.inFlight)
 	c.partition.claims = slices.DeleteFunc(c.partition.claims, func(other *Claim) bool { return other == c })
 }
 
-func (c *Claim) fly(n int64) {
+func (c *Claim) addInFlight(n int64) {
 	c.inFlight += n
 	c.partition.group.inFlight += n
 }
@@ -78,7 +80,7 @@ func (c *Claim) Polled(from, to int64, n int, cause sim.EventID) {
 		c.from = from
 	}
 	c.to = to
-	c.fly(int64(n))
+	c.addInFlight(int64(n))
 	g.peakInFlight = max(g.peakInFlight, g.inFlight)
 	p.reader, p.next = c.reader.member, to
 	if p.rare != nil {
@@ -96,7 +98,7 @@ func (c *Claim) PutBack(offset int64, n int) {
 	if s := c.partition.story(); s != nil {
 		s.putBack(c, offset)
 	}
-	c.fly(-int64(n))
+	c.addInFlight(-int64(n))
 	c.to = offset
 	c.partition.reader, c.partition.next = c.reader.member, offset
 }
@@ -104,43 +106,55 @@ func (c *Claim) PutBack(offset int64, n int) {
 // Processed says that the work on a record has ended well.
 func (c *Claim) Processed(offset int64, key protocol.Key, produced sim.Time) {
 	p, g, r := c.partition, c.partition.group, c.reader
-	c.fly(-1)
+	c.addInFlight(-1)
 	now := g.now()
 	g.processed++
 	r.member.processed++
 	g.latency.add(now - produced)
-	g.firstProduced, g.lastEnd = min(g.firstProduced, produced), now
+	g.firstProduced = min(g.firstProduced, produced)
+	g.lastEnd = now
 
-	fate := view.FateOnce
-	if p.done.Add(offset, offset+1) == 0 {
-		fate = view.FateRepeated
-		g.duplicates++
-		p.sets().repeated.Add(offset, offset+1)
-	} else {
-		if p.settled.Add(offset, offset+1) == 0 {
-			p.reprieve(offset)
-		}
-		if key != protocol.NoKey && p.topic.order.overtaken(p, key, offset, produced) {
-			fate = view.FateOutOfOrder
-			p.sets().outOfOrder.Add(offset, offset+1)
-		}
-	}
+	fate := p.complete(offset, key, produced)
 	first := fate != view.FateRepeated
 	if r.effect != OnCommit {
 		p.apply(offset, first, r.effect)
-	} else if r.staged = append(r.staged, staged{p, offset}); first {
-		p.sets().unapplied.Add(offset, offset+1)
+	} else {
+		r.staged = append(r.staged, staged{p, offset})
+		if first {
+			p.sets().unapplied.Add(offset, offset+1)
+		}
 	}
 	if s := p.storyOf(offset); s != nil {
 		s.processed(r, fate)
 	}
 }
 
+// complete marks a record as processed, and returns what that makes of it.
+func (p *partition) complete(offset int64, key protocol.Key, produced sim.Time) view.Fate {
+	added := p.done.Add(offset, offset+1)
+	if added == 0 {
+		p.group.duplicates++
+		p.sets().repeated.Add(offset, offset+1)
+		return view.FateRepeated
+	}
+	p.settled.Add(offset, offset+1)
+	p.reprieve(offset)
+	if key == protocol.NoKey {
+		return view.FateOnce
+	}
+	overtaken := p.topic.order.complete(p, key, offset, produced)
+	if overtaken {
+		p.sets().outOfOrder.Add(offset, offset+1)
+		return view.FateOutOfOrder
+	}
+	return view.FateOnce
+}
+
 // Settle says that the application is done with a record without processing
 // it. The fate is FateDropped, FateDeadLettered, FateDebounced or FateWaiting.
 func (c *Claim) Settle(offset int64, fate view.Fate) {
 	p := c.partition
-	c.fly(-1)
+	c.addInFlight(-1)
 	if fate == view.FateWaiting {
 		return
 	}
@@ -164,7 +178,7 @@ func (c *Claim) Settle(offset int64, fate view.Fate) {
 
 // Pass says that a commit's metadata showed a polled record to be finished.
 func (c *Claim) Pass(offset int64) {
-	c.fly(-1)
+	c.addInFlight(-1)
 	if s := c.partition.storyOf(offset); s != nil {
 		s.passed(c.reader)
 	}
@@ -189,7 +203,7 @@ func (p *partition) apply(offset int64, firstCompletion bool, effect Effect) {
 	}
 	if t := p.topic; !again && t.use.output && p.open() {
 		if input, ok := p.log.Origin(offset); ok {
-			again = t.seen(input)
+			again = t.markApplied(input)
 		}
 	}
 	if again && effect != FirstTime {
@@ -197,8 +211,8 @@ func (p *partition) apply(offset int64, firstCompletion bool, effect Effect) {
 	}
 }
 
-// seen marks an input, and reports whether it was marked before.
-func (t *topic) seen(input protocol.RecordID) bool {
+// markApplied marks an input, and reports whether it was marked before.
+func (t *topic) markApplied(input protocol.RecordID) (before bool) {
 	bits := t.inputs[input.TopicPartition]
 	if bits == nil {
 		if t.inputs == nil {

@@ -76,7 +76,8 @@ func (g *group) bind(id *groupID) {
 	for tp, offset := range commits {
 		g.partition(tp).inherit(offset)
 	}
-	g.id, id.groups = id, append(id.groups, g)
+	g.id = id
+	id.groups = append(id.groups, g)
 }
 
 func (g *group) commits() map[protocol.TopicPartition]int64 {
@@ -167,7 +168,8 @@ func (g *group) lookAtLag() {
 	if now := g.now(); now >= g.nextLook {
 		g.recentLag = max(g.recentLag, g.lag())
 		g.peakLag = max(g.peakLag, g.recentLag)
-		if g.nextLook = now + 1; len(g.committing) >= large {
+		g.nextLook = now + 1
+		if len(g.committing) >= large {
 			g.nextLook = now + time.Duration(len(g.committing))*perPartition
 		}
 	}

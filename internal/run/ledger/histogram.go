@@ -22,7 +22,8 @@ func (h *histogram) add(d time.Duration) {
 		h.buckets = append(h.buckets, make([]int64, i+1-len(h.buckets))...)
 	}
 	h.buckets[i]++
-	if h.count++; h.count == 1 {
+	h.count++
+	if h.count == 1 {
 		h.min = d
 	}
 	h.min, h.max = min(h.min, d), max(h.max, d)
@@ -37,7 +38,8 @@ func (h *histogram) nth(n int64) time.Duration {
 		return h.max
 	}
 	for i, count := range h.buckets {
-		if n -= count; n <= 0 {
+		n -= count
+		if n <= 0 {
 			shift := max(i>>fineBits-1, 0)
 			middle := time.Duration(i-shift<<fineBits)<<shift + time.Duration(1)<<shift/2
 			return min(max(middle, h.min), h.max)

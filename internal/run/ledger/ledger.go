@@ -80,7 +80,8 @@ func (l *Ledger) Follow(group string, topics ...string) {
 // Output says that an application writes to a topic.
 func (l *Ledger) Output(topic string, transactional bool) {
 	use := l.use(topic)
-	use.output, use.transactional = true, use.transactional || transactional
+	use.output = true
+	use.transactional = use.transactional || transactional
 }
 
 // Committed takes note of an offset that a coordinator has stored or dropped.

@@ -58,11 +58,7 @@ func (w *watch) hear(l *Ledger, e *trace.Event) {
 }
 
 func reasonFrom(e *trace.Event) view.Reason {
-	r := view.Reason{At: e.At, Event: e.ID, Text: e.Text.String(), Advice: e.Advice.String()}
-	if e.Setting.Name != "" {
-		r.Setting = e.Setting.Name + "=" + e.Setting.Value
-	}
-	return r
+	return view.Reason{At: e.At, Event: e.ID, Text: e.Text.String(), Setting: e.Setting.String(), Advice: e.Advice.String()}
 }
 
 // Life tells what the watched record has been through in one group.

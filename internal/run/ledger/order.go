@@ -23,8 +23,8 @@ type keyInPartition struct {
 
 const partitionBits = 20
 
-// overtaken notes a record's first completion, and reports whether a later one came first.
-func (k *keyOrder) overtaken(p *partition, key protocol.Key, offset int64, produced sim.Time) bool {
+// complete notes a record's first completion, and reports whether a later one came first.
+func (k *keyOrder) complete(p *partition, key protocol.Key, offset int64, produced sim.Time) (overtaken bool) {
 	slot := k.newest.at(int64(key))
 	end, partition := int64(*slot>>partitionBits), int32(*slot&(1<<partitionBits-1))
 	switch {

@@ -14,7 +14,6 @@ import (
 
 // partition is one group's account of one partition.
 type partition struct {
-	// What every record and commit touches comes first, to share cache lines.
 	group     *group
 	topic     *topic
 	rare      *rare
@@ -97,7 +96,8 @@ func (p *partition) setCommitted(offset int64) {
 	}
 	p.lastCommit = offset
 	if !p.hasCommitted {
-		p.hasCommitted, p.group.committing = true, append(p.group.committing, p)
+		p.hasCommitted = true
+		p.group.committing = append(p.group.committing, p)
 	}
 }
 

@@ -43,7 +43,8 @@ func (g *group) member(name string) *member {
 	m := g.byName[name]
 	if m == nil {
 		m = &member{name: name}
-		g.byName[name], g.members = m, append(g.members, m)
+		g.byName[name] = m
+		g.members = append(g.members, m)
 	}
 	return m
 }
@@ -95,7 +96,8 @@ func (l *Ledger) Start(group, consumer string, cfg config.Consumer, effect Effec
 	g := l.group(group)
 	g.bind(l.id(cfg.GroupID))
 	r := &Reader{group: g, member: g.member(consumer), effect: effect, readCommitted: cfg.ReadCommitted, since: g.now()}
-	r.member.reader, r.member.spentBefore = r, r.member.spent
+	r.member.reader = r
+	r.member.spentBefore = r.member.spent
 	return r
 }
 

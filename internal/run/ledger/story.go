@@ -95,7 +95,8 @@ func (s *story) polled(c *Claim, from int64, n int, cause sim.EventID) {
 	if kind := p.log.Record(s.offset).Kind; kind == protocol.Marker || kind == protocol.Aborted && c.reader.readCommitted {
 		return
 	}
-	if s.deliveries++; s.deliveries == 1 {
+	s.deliveries++
+	if s.deliveries == 1 {
 		s.say(cause, "%s polls it, in a batch with %v of %v", name, wording.Count(n, "record"), p.tp)
 	} else {
 		s.blame("%s had not committed it when the partition changed hands", s.lastHolder)
@@ -105,7 +106,8 @@ func (s *story) polled(c *Claim, from int64, n int, cause sim.EventID) {
 	if s.holder != name && !s.revoked {
 		s.zombie = s.holder
 	}
-	s.holder, s.lastHolder, s.why = name, name, ""
+	s.holder, s.lastHolder = name, name
+	s.why = ""
 	s.finished, s.refused, s.revoked, s.leapt = false, false, false, false
 }
 
@@ -156,11 +158,17 @@ func (s *story) aborted(consumer string, cause sim.EventID) {
 	s.say(cause, "%s's transaction is aborted, and its result with it", consumer)
 }
 
-func (s *story) exited(c *Claim, crashed bool, cause sim.EventID) {
-	name := c.reader.member.name
-	if s.revoked = s.revoked || name == s.holder; name == s.zombie {
+// letGo notes that a consumer knows that it no longer has the partition.
+func (s *story) letGo(consumer string) {
+	s.revoked = s.revoked || consumer == s.holder
+	if consumer == s.zombie {
 		s.zombie = ""
 	}
+}
+
+func (s *story) exited(c *Claim, crashed bool, cause sim.EventID) {
+	name := c.reader.member.name
+	s.letGo(name)
 	if !s.atStake(name) {
 		return
 	}
@@ -238,9 +246,7 @@ func (s *story) hear(e *trace.Event) {
 		if !slices.Contains(e.Partitions, p.tp) {
 			return
 		}
-		if s.revoked = s.revoked || e.Consumer == s.holder; e.Consumer == s.zombie {
-			s.zombie = ""
-		}
+		s.letGo(e.Consumer)
 		if !s.atStake(e.Consumer) {
 			return
 		}

@@ -86,7 +86,7 @@ func (j *jsonLines) record(r *engine.Run, e *trace.Event) {
 	j.text("partition", e.Record.TopicPartition.String())
 	j.int("offset", e.Record.Offset)
 	switch {
-	case e.Kind != trace.Produced && e.Kind != trace.Processed:
+	case !e.Kind.PerRecord():
 	case e.Key == protocol.NoKey:
 		j.raw("key", "null")
 	default:

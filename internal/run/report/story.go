@@ -58,7 +58,9 @@ func (s *story) begin(r *engine.Run) {
 		return
 	}
 	scenario := r.Scenario()
-	s.begun, s.inProse, s.times = true, true, stamps{scenario.Duration}
+	s.begun = true
+	s.inProse = true
+	s.times = stamps{scenario.Duration}
 	s.shown = mostAlike
 	if slices.ContainsFunc(scenario.Groups, func(g spec.Group) bool { return len(g.Consumers) > crowd }) {
 		s.shown = mostAlikeInCrowd
@@ -83,12 +85,13 @@ const idWidth = 6
 
 func (s *story) Event(r *engine.Run, e *trace.Event) {
 	s.begin(r)
-	perRecord := e.Kind == trace.Produced || e.Kind == trace.Processed
+	perRecord := e.Kind.PerRecord()
 	if e.Kind.Level() == trace.Detail && !s.verbose && !perRecord {
 		return
 	}
 	if !s.verbose && s.told != nil && e.Cause != 0 && e.Kind == s.told.Kind && !perRecord && e.Text.String() == s.told.Text.String() {
-		s.echoes, s.echoedAt = s.echoes+1, e.At
+		s.echoes++
+		s.echoedAt = e.At
 		return
 	}
 	s.endEchoes()
@@ -108,7 +111,12 @@ func (s *story) Event(r *engine.Run, e *trace.Event) {
 	} else if e.Kind == trace.Assigned && len(e.Partitions) == 0 {
 		sort += " nothing"
 	}
-	if s.verbose || perRecord || e.Kind == trace.ExpectFailed || s.count(sort) <= s.shown {
+	if s.verbose || perRecord || e.Kind == trace.ExpectFailed {
+		s.tell(e)
+		return
+	}
+	soFar := s.count(sort)
+	if soFar <= s.shown {
 		s.tell(e)
 	}
 }
@@ -127,7 +135,8 @@ func (s *story) aside(text string) {
 func (s *story) count(sort string) int64 {
 	i := slices.IndexFunc(s.burst, func(a alike) bool { return a.sort == sort })
 	if i < 0 {
-		i, s.burst = len(s.burst), append(s.burst, alike{sort: sort})
+		i = len(s.burst)
+		s.burst = append(s.burst, alike{sort: sort})
 	}
 	s.burst[i].count++
 	return s.burst[i].count
@@ -140,7 +149,8 @@ func (s *story) endBurst() {
 			more = append(more, wording.Number(a.count-s.shown)+" "+a.sort)
 		}
 	}
-	if s.burst = s.burst[:0]; len(more) > 0 {
+	s.burst = s.burst[:0]
+	if len(more) > 0 {
 		s.aside("and more like these: " + strings.Join(more, ", "))
 	}
 }
@@ -154,7 +164,8 @@ func (s *story) tell(e *trace.Event) {
 		s.headed = true
 		s.head()
 	}
-	s.inProse, s.told, s.toldAt = false, e, e.At
+	s.inProse = false
+	s.told, s.toldAt = e, e.At
 	mark, level := " ", e.Kind.Level()
 	if level >= trace.Warning {
 		mark = "!"

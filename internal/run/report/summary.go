@@ -159,7 +159,8 @@ func counts(lead string, amounts ...amount) string {
 	var text string
 	for _, a := range amounts {
 		if a.n != 0 {
-			text, lead = text+lead+wording.Number(a.n)+" "+a.what, ", "
+			text += lead + wording.Number(a.n) + " " + a.what
+			lead = ", "
 		}
 	}
 	return text

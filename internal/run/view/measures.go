@@ -2,6 +2,7 @@ package view
 
 import (
 	"iter"
+	"strconv"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -14,14 +15,29 @@ import (
 type Measure struct {
 	Name string
 	Unit Unit
-	Help string
+	// Summed marks a time that is added up over partitions.
+	Summed bool
+	Help   string
 	// Total marks the measures that a run's summary holds.
 	Total bool
+	// Headline is its place, from 1, among the totals that a comparison shows
+	// unasked. Legend explains the heading there, if that is too terse.
+	Headline int
+	Legend   string
 	// OfGroup is always set. The others are nil unless the measure can be
 	// narrowed to one consumer or one partition.
 	OfGroup     func(*Group) (float64, bool)
 	OfConsumer  func(*Group, *Consumer) (float64, bool)
 	OfPartition func(*Partition) (float64, bool)
+}
+
+// Format writes a value for a person.
+func (m Measure) Format(v float64) string {
+	if m.Summed {
+		// As minutes it would pass for a length of time.
+		return strconv.FormatFloat(v/1000, 'f', 1, 64) + " s"
+	}
+	return m.Unit.Format(v)
 }
 
 // FindMeasure returns the measure with this name.
@@ -50,17 +66,17 @@ func (g *Group) SummaryTotals() iter.Seq2[string, float64] {
 
 // Measures lists every measure, totals first.
 var Measures = []Measure{
-	total("processed", "records processed, repeats included", func(t *Totals) int64 { return t.Processed }).
+	total("processed", "records processed, repeats included", func(t *Totals) int64 { return t.Processed }).headline(8).
 		perConsumer(func(g *Group, c *Consumer) (float64, bool) { return count(g.MemberTotals(c.Name).Processed) }),
-	total("duplicates", "times that a record was processed again", func(t *Totals) int64 { return t.Duplicates }),
+	total("duplicates", "times that a record was processed again", func(t *Totals) int64 { return t.Duplicates }).headline(5),
 	total("duplicate_effects", "repeats that neither idempotence nor an aborted transaction made harmless", func(t *Totals) int64 { return t.DuplicateEffects }),
 	total("skipped", "offsets below the committed one that were never processed", func(t *Totals) int64 { return t.Skipped }),
-	total("lost", "records that the group will never process", func(t *Totals) int64 { return t.Lost.Sum() }),
+	total("lost", "records that the group will never process", func(t *Totals) int64 { return t.Lost.Sum() }).headline(3),
 	total("lost_committed_early", "records lost because they were committed before the work", func(t *Totals) int64 { return t.Lost.CommittedEarly }),
 	total("lost_by_reset", "records that a reset or a seek passed over", func(t *Totals) int64 { return t.Lost.SkippedByReset }),
 	total("lost_by_retention", "records deleted before the group read them", func(t *Totals) int64 { return t.Lost.DeletedByRetention }),
 	total("lost_dropped", "records that the application gave up on", func(t *Totals) int64 { return t.Lost.Dropped }),
-	total("out_of_order", "records processed after a later one with the same key", func(t *Totals) int64 { return t.OutOfOrder }),
+	total("out_of_order", "records processed after a later one with the same key", func(t *Totals) int64 { return t.OutOfOrder }).headline(6),
 	total("waiting", "records not yet processed", func(t *Totals) int64 { return t.Waiting }),
 	total("dead_lettered", "records sent to a dead-letter topic", func(t *Totals) int64 { return t.DeadLettered }),
 	total("debounced", "records replaced by a newer one with the same key", func(t *Totals) int64 { return t.Debounced }),
@@ -68,17 +84,18 @@ var Measures = []Measure{
 		perPartition(func(p *Partition) (float64, bool) { return offset(p.Committed) }),
 	total("lag", "log end less committed offset, summed over partitions that have a commit", func(t *Totals) int64 { return t.Lag }).
 		perPartition(lag).perConsumer(overOwned(lag)),
-	total("peak_lag", "the highest lag so far", func(t *Totals) int64 { return t.PeakLag }),
+	total("peak_lag", "the highest lag so far", func(t *Totals) int64 { return t.PeakLag }).headline(11),
 	total("in_flight", "records polled but not finished", func(t *Totals) int64 { return t.InFlight }).
 		perConsumer(func(_ *Group, c *Consumer) (float64, bool) { return count(c.App.InFlight) }),
 	total("peak_in_flight", "the most records in flight at once", func(t *Totals) int64 { return t.PeakInFlight }),
 	onceProcessed("last_processed_ms", "when the last record was processed", func(t *Totals) time.Duration { return t.LastProcessed }),
 	onceProcessed("latency_p50_ms", "the median time from producing a record to finishing it", func(t *Totals) time.Duration { return t.LatencyP50 }),
 	onceProcessed("latency_p95_ms", "the 95th percentile of that time", func(t *Totals) time.Duration { return t.LatencyP95 }),
-	onceProcessed("latency_p99_ms", "the 99th percentile of that time", func(t *Totals) time.Duration { return t.LatencyP99 }),
+	onceProcessed("latency_p99_ms", "the 99th percentile of that time", func(t *Totals) time.Duration { return t.LatencyP99 }).headline(7),
 	onceProcessed("latency_max_ms", "the longest such time", func(t *Totals) time.Duration { return t.LatencyMax }),
-	onceProcessed("drain_ms", "from the first record produced to the last one processed, once none is waiting and the producers have finished", func(t *Totals) time.Duration { return t.Drain }),
-	{Name: "throughput", Unit: PerSecond, Total: true, Help: "records processed per second, from the first one's start to the last one's end",
+	onceProcessed("drain_ms", "from the first record produced to the last one processed, once none is waiting and the producers have finished", func(t *Totals) time.Duration { return t.Drain }).
+		headline(1).legend("the time from the first record produced to the last one processed"),
+	{Name: "throughput", Unit: PerSecond, Total: true, Headline: 12, Help: "records processed per second, from the first one's start to the last one's end",
 		OfGroup: func(g *Group) (float64, bool) {
 			// Work that took no time at all has no rate.
 			return Thousandths(g.Totals.Throughput), g.Totals.Throughput > 0 || g.Totals.Processed == 0
@@ -86,10 +103,11 @@ var Measures = []Measure{
 	{Name: "busy", Unit: Share, Total: true, Help: "the share of its running time, 0 to 1, that a consumer had a record in progress; for a group, its busiest",
 		OfGroup:    busiest,
 		OfConsumer: func(g *Group, c *Consumer) (float64, bool) { return Thousandths(g.MemberTotals(c.Name).Busy), true }},
-	total("errors", "exceptions that reached the application", func(t *Totals) int64 { return t.Errors }),
-	total("rebalances", "rebalances so far, the first included", func(t *Totals) int64 { return t.Rebalances }),
-	total("partitions_moved", "times that a partition went to a different consumer", func(t *Totals) int64 { return t.PartitionsMoved }),
-	{Name: "unread_ms", Unit: Millis, Total: true, Help: "time with nobody reading a partition, summed over partitions",
+	total("errors", "exceptions that reached the application", func(t *Totals) int64 { return t.Errors }).headline(4),
+	total("rebalances", "rebalances so far, the first included", func(t *Totals) int64 { return t.Rebalances }).headline(9),
+	total("partitions_moved", "times that a partition went to a different consumer", func(t *Totals) int64 { return t.PartitionsMoved }).headline(10),
+	{Name: "unread_ms", Unit: Millis, Summed: true, Total: true, Help: "time with nobody reading a partition, summed over partitions",
+		Headline: 2, Legend: "seconds with nobody reading a partition, summed over the partitions",
 		OfGroup: func(g *Group) (float64, bool) { return Milliseconds(g.Totals.Unread), true }},
 
 	{Name: "generation", Help: "the group's generation or epoch; for a consumer, the one that it believes it is in",
@@ -205,6 +223,16 @@ func members(name, help string, test func(*Member) bool) Measure {
 		return count(n)
 	}
 	return Measure{Name: name, Help: help, OfConsumer: among, OfGroup: func(g *Group) (float64, bool) { return among(g, nil) }}
+}
+
+func (m Measure) headline(place int) Measure {
+	m.Headline = place
+	return m
+}
+
+func (m Measure) legend(text string) Measure {
+	m.Legend = text
+	return m
 }
 
 func (m Measure) perConsumer(of func(*Group, *Consumer) (float64, bool)) Measure {

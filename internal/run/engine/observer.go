@@ -7,6 +7,12 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
+// observer copies out the present state of a run, and changes nothing.
+type observer struct {
+	*model
+	*roster
+}
+
 // Snapshot returns the state of the whole run.
 func (r *Run) Snapshot() view.Snapshot {
 	s := view.Snapshot{Now: r.now, Brokers: r.Brokers(), Topics: r.Topics()}
@@ -16,24 +22,27 @@ func (r *Run) Snapshot() view.Snapshot {
 	return s
 }
 
+// KeyName returns the text of a record's key.
+func (o *observer) KeyName(key protocol.Key) string { return o.keys.Name(key) }
+
 // Brokers returns the brokers in order.
-func (r *Run) Brokers() []view.Broker { return r.cluster.Brokers() }
+func (o *observer) Brokers() []view.Broker { return o.cluster.Brokers() }
 
 // Topics returns the topics, sorted by name.
-func (r *Run) Topics() []view.Topic { return r.cluster.Topics() }
+func (o *observer) Topics() []view.Topic { return o.cluster.Topics() }
 
 // GroupNames returns the groups declared so far, in that order.
-func (r *Run) GroupNames() []string {
-	names := make([]string, len(r.groups))
-	for i, g := range r.groups {
+func (o *observer) GroupNames() []string {
+	names := make([]string, len(o.groups))
+	for i, g := range o.groups {
 		names[i] = g.name
 	}
 	return names
 }
 
 // Settings returns what a consumer would start with now.
-func (r *Run) Settings(consumer string) (spec.Settings, bool) {
-	if c := r.consumers[consumer]; c != nil && c.console == nil {
+func (o *observer) Settings(consumer string) (spec.Settings, bool) {
+	if c := o.consumers[consumer]; c != nil && c.console == nil {
 		return c.settings, true
 	}
 	return spec.Settings{}, false
@@ -41,43 +50,48 @@ func (r *Run) Settings(consumer string) (spec.Settings, bool) {
 
 // Offsets returns the newest records of __consumer_offsets, oldest first, for
 // one group or, with no name, for all. A limit of zero is none.
-func (r *Run) Offsets(group string, limit int, compacted bool) []view.OffsetsRecord {
-	if g := r.groupsBy[group]; g != nil {
-		if group = g.id; group == "" {
+func (o *observer) Offsets(group string, limit int, compacted bool) []view.OffsetsRecord {
+	if g := o.groupsBy[group]; g != nil {
+		if g.id == "" {
 			return nil
 		}
+		group = g.id
 	}
-	return r.cluster.Coordinator().Records(group, limit, compacted)
+	return o.cluster.Coordinator().Records(group, limit, compacted)
 }
 
 // Fates returns what became of a group's records, in at most limit ranges.
-func (r *Run) Fates(group string, limit int) []view.FateRange { return r.ledger.Fates(group, limit) }
+func (o *observer) Fates(group string, limit int) []view.FateRange {
+	return o.ledger.Fates(group, limit)
+}
 
 // Group returns the state of one group, which is empty if it is not declared.
-func (r *Run) Group(name string) view.Group {
-	v := view.Group{Name: name, Now: r.clock.Now()}
-	v.OffsetsRecords = func(compacted bool) int { return len(r.Offsets(name, 0, compacted)) }
-	g := r.groupsBy[name]
+func (o *observer) Group(name string) view.Group {
+	v := view.Group{Name: name, Now: o.clock.Now()}
+	v.OffsetsRecords = func(compacted bool) int { return len(o.Offsets(name, 0, compacted)) }
+	g := o.groupsBy[name]
 	if g == nil {
 		return v
 	}
-	v.ID, v.Coordination, v.Totals = g.id, r.cluster.Describe(g.id), r.ledger.Totals(name)
+	v.ID = g.id
+	v.Coordination = o.cluster.Describe(g.id)
+	v.Totals = o.ledger.Totals(name)
 	members := membersByConsumer(v.Coordination.Members)
 	v.Consumers = make([]view.Consumer, len(g.consumers))
 	for i, c := range g.consumers {
-		v.Consumers[i] = r.consumerView(c)
+		v.Consumers[i] = o.consumerView(c)
 		v.Consumers[i].Member = members[c.name]
 	}
 	for i := range v.Coordination.Waits {
-		if w := &v.Coordination.Waits[i]; r.heartbeating(w.Client) {
+		if w := &v.Coordination.Waits[i]; o.heartbeating(w.Client) {
 			w.Until, w.Setting = w.Timeout, "max.poll.interval.ms"
 		}
 	}
-	v.Partitions = r.progress(g)
+	v.Partitions = o.progress(g)
 	v.Totals.Errors = g.errors
 	for i, p := range v.Partitions {
 		// To have caught up with a producer that goes on is not to have drained.
-		if (i == 0 || p.Topic != v.Partitions[i-1].Topic) && r.cluster.Producing(p.Topic) {
+		if (i == 0 || p.Topic != v.Partitions[i-1].Topic) && o.cluster.Producing(p.Topic) {
 			v.Totals.Drain = sim.Never
 		}
 	}
@@ -88,16 +102,16 @@ func (r *Run) Group(name string) view.Group {
 
 // heartbeating reports whether a client's session is in no danger. An observer
 // can tell that, which the coordinator cannot.
-func (r *Run) heartbeating(client *protocol.Client) bool {
+func (o *observer) heartbeating(client *protocol.Client) bool {
 	if client == nil {
 		return false
 	}
-	c := r.consumers[client.Name]
-	if c == nil || c.process == nil || c.process.Client() != client || c.cutBy != 0 {
+	c := o.consumers[client.Name]
+	if c == nil || c.process == nil || c.process.Client() != client {
 		return false
 	}
-	life, state, _ := c.process.View()
-	return life != view.Frozen && state.State != view.Evicted
+	v := o.consumerView(c)
+	return !v.CutOff && v.Life != view.Frozen && v.Client.State != view.Evicted
 }
 
 // membersByConsumer picks the newest, where an earlier process is still a member.
@@ -115,9 +129,9 @@ func membersByConsumer(members []view.Member) map[string]*view.Member {
 	return newest
 }
 
-func (r *Run) consumerView(c *consumer) view.Consumer {
+func (o *observer) consumerView(c *consumer) view.Consumer {
 	v := view.Consumer{Name: c.name, Life: c.ended, Until: c.restartDue()}
-	v.Latency, v.CutOff = r.network.Link(c.name)
+	v.Latency, v.CutOff = o.network.Link(c.name)
 	if c.process == nil {
 		return v
 	}

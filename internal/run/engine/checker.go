@@ -32,19 +32,36 @@ func (f Failure) String() string {
 	return fmt.Sprintf("%sat %s, %s", f.Pos.Prefix(), sim.Span(f.At), f.Text())
 }
 
-// Failures returns the checks that have not held so far.
-func (r *Run) Failures() []Failure { return slices.Clip(r.expected.failures) }
-
-// Checks returns how many checks have been made so far, failed or not.
-func (r *Run) Checks() int { return r.expected.checks }
-
-// expectations counts the events that expect steps ask about, since a run
-// need not keep any.
-type expectations struct {
+// checker carries out expect steps.
+type checker struct {
+	observer *observer
+	// tallies counts the events that the steps ask about, since a run need not
+	// keep any. Recount is for a step that was inserted later.
 	tallies  map[trace.Kind]map[eventFilter]int
+	recount  func(spec.Expect, spec.EventCheck) int
 	checks   int
 	failures []Failure
 }
+
+func newChecker(o *observer, steps []spec.Step, recount func(spec.Expect, spec.EventCheck) int) *checker {
+	x := &checker{observer: o, tallies: map[trace.Kind]map[eventFilter]int{}, recount: recount}
+	for _, step := range steps {
+		a, _ := step.Action.(spec.Expect)
+		for _, c := range a.Events {
+			if x.tallies[c.Kind] == nil {
+				x.tallies[c.Kind] = map[eventFilter]int{}
+			}
+			x.tallies[c.Kind][filterOf(a, c)] = 0
+		}
+	}
+	return x
+}
+
+// Failures returns the checks that have not held so far.
+func (x *checker) Failures() []Failure { return slices.Clip(x.failures) }
+
+// Checks returns how many checks have been made so far, failed or not.
+func (x *checker) Checks() int { return x.checks }
 
 // eventFilter picks events of one kind. Empty fields match anything.
 type eventFilter struct {
@@ -63,13 +80,6 @@ func filterOf(a spec.Expect, c spec.EventCheck) eventFilter {
 	return f
 }
 
-// concerns reports whether an event is a group's, by its name or its group.id,
-// or is no group's, as a broker's are.
-func (r *Run) concerns(e *trace.Event, name string) bool {
-	g := r.groupsBy[name]
-	return e.Group == "" || e.Group == name || g != nil && e.Group == g.id
-}
-
 func (f eventFilter) matches(e *trace.Event) bool {
 	return e.At >= f.since &&
 		(f.consumer == "" || f.consumer == e.Consumer) &&
@@ -83,41 +93,21 @@ func mentions(e *trace.Event, tp protocol.TopicPartition) bool {
 		slices.ContainsFunc(e.Offsets, func(o protocol.Offset) bool { return o.TopicPartition == tp })
 }
 
-// watch prepares, before the run, to count what a step will ask about.
-func (x *expectations) watch(step spec.Step) {
-	a, _ := step.Action.(spec.Expect)
-	for _, c := range a.Events {
-		if x.tallies == nil {
-			x.tallies = map[trace.Kind]map[eventFilter]int{}
-		}
-		if x.tallies[c.Kind] == nil {
-			x.tallies[c.Kind] = map[eventFilter]int{}
-		}
-		x.tallies[c.Kind][filterOf(a, c)] = 0
-	}
-}
-
-func (r *Run) count(e *trace.Event) {
-	tallies := r.expected.tallies[e.Kind]
+func (x *checker) hear(e *trace.Event) {
+	tallies := x.tallies[e.Kind]
 	for f := range tallies {
-		if f.matches(e) && (f.group == "" || r.concerns(e, f.group)) {
+		if f.matches(e) && (f.group == "" || x.observer.concerns(e, f.group)) {
 			tallies[f]++
 		}
 	}
 }
 
-// tally returns how many events a check matches. Those of an inserted step were
-// not counted from the start, and take a replay.
-func (r *Run) tally(a spec.Expect, c spec.EventCheck) int {
-	if n, counted := r.expected.tallies[c.Kind][filterOf(a, c)]; counted {
+// tally returns how many events a check matches.
+func (x *checker) tally(a spec.Expect, c spec.EventCheck) int {
+	if n, counted := x.tallies[c.Kind][filterOf(a, c)]; counted {
 		return n
 	}
-	again := r.replay(Options{})
-	for again.nextStep < r.nextStep-1 {
-		again.performNext()
-	}
-	again.runUntil(r.clock.Now())
-	return again.tally(a, c)
+	return x.recount(a, c)
 }
 
 // finding is the outcome of one check.
@@ -126,24 +116,24 @@ type finding struct {
 	holds                     bool
 }
 
-func (r *Run) expect(step *spec.Step, a spec.Expect) {
+func (x *checker) expect(step *spec.Step, a spec.Expect) {
 	name := a.Group
-	if c := r.consumers[a.Consumer]; name == "" && c != nil {
+	if c := x.observer.consumers[a.Consumer]; name == "" && c != nil {
 		name = c.group.name
-	} else if name == "" && len(r.groups) > 0 {
-		name = r.groups[0].name
+	} else if name == "" && len(x.observer.groups) > 0 {
+		name = x.observer.groups[0].name
 	}
-	g := r.Group(name)
+	g := x.observer.Group(name)
 	findings := checkGroup(&g, a)
 	for _, c := range a.Measures {
 		findings = append(findings, checkMeasure(&g, a, c))
 	}
 	for _, c := range a.Events {
-		n := r.tally(a, c)
+		n := x.tally(a, c)
 		findings = append(findings, finding{eventSubject(c), c.Times.Text, strconv.Itoa(n), c.Times.Holds(float64(n))})
 	}
 
-	r.expected.checks += len(findings)
+	x.checks += len(findings)
 	var held []string
 	for _, f := range findings {
 		if f.holds {
@@ -151,11 +141,11 @@ func (r *Run) expect(step *spec.Step, a spec.Expect) {
 			continue
 		}
 		failure := Failure{step.Pos, step.At, f.subject, f.expected, f.actual}
-		r.expected.failures = append(r.expected.failures, failure)
-		r.trace.Emit(trace.Event{Kind: trace.ExpectFailed, Group: name, Text: trace.Say("An expectation fails, on %s", failure.Text())})
+		x.failures = append(x.failures, failure)
+		x.observer.trace.Emit(trace.Event{Kind: trace.ExpectFailed, Group: name, Text: trace.Say("An expectation fails, on %s", failure.Text())})
 	}
 	if len(held) > 0 {
-		r.trace.Emit(trace.Event{Kind: trace.ExpectPassed, Group: name, Text: trace.Say("As expected, %s", strings.Join(held, "; "))})
+		x.observer.trace.Emit(trace.Event{Kind: trace.ExpectPassed, Group: name, Text: trace.Say("As expected, %s", strings.Join(held, "; "))})
 	}
 }
 
@@ -209,7 +199,8 @@ func checkMeasure(g *view.Group, a spec.Expect, c spec.MeasureCheck) finding {
 	}
 	f := finding{subject: c.Measure + " of " + of, expected: c.Bound.Text, actual: "no value"}
 	if exists {
-		f.actual, f.holds = strconv.FormatFloat(value, 'f', -1, 64), c.Bound.Holds(value)
+		f.actual = strconv.FormatFloat(value, 'f', -1, 64)
+		f.holds = c.Bound.Holds(value)
 		if m.Unit == view.Millis {
 			f.actual += " ms"
 		}

@@ -1,0 +1,36 @@
+package engine
+
+import (
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+)
+
+// announcer writes the events of what is done to consumers from outside.
+type announcer struct{ events *trace.Trace }
+
+// announce emits a step on a consumer, whose name is the format's first argument.
+func (a announcer) announce(c *consumer, format string, args ...any) sim.EventID {
+	return a.tell(c, trace.Event{Kind: trace.Step}, format, args...)
+}
+
+// tell is announce for any event.
+func (a announcer) tell(c *consumer, e trace.Event, format string, args ...any) sim.EventID {
+	e.Group, e.Consumer, e.Text = c.group.name, c.name, trace.Say(format, append([]any{c.name}, args...)...)
+	return a.events.Emit(e)
+}
+
+// ignore emits a step that cannot apply, and the reason. C may be nil.
+func (a announcer) ignore(verb spec.Verb, name string, c *consumer, format string, args ...any) {
+	e := trace.Event{Kind: trace.Step, Text: trace.Say("The scenario says %s: %s", verb, name)}
+	if c != nil {
+		e.Group, e.Consumer = c.group.name, c.name
+	}
+	e.Cause = a.events.Emit(e)
+	e.Kind, e.Text = trace.Ignored, trace.Say("The step is ignored: "+format, args...)
+	a.events.Emit(e)
+}
+
+func (a announcer) ignoreAbsent(verb spec.Verb, c *consumer) {
+	a.ignore(verb, c.name, c, "%s is not running (%s)", c.name, c.ended)
+}
