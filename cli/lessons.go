@@ -41,13 +41,14 @@ func (e *env) listCourse(args []string, format, footer string, include func(cour
 	if err != nil {
 		return err
 	}
+	progress := progressIn(c)
 	var chapters []course.Chapter
 	for _, chapter := range c.Chapters {
-		if chapter.Items = slices.DeleteFunc(chapter.Items, func(i course.Item) bool { return !include(i) }); len(chapter.Items) > 0 {
+		chapter.Items = slices.DeleteFunc(chapter.Items, func(i course.Item) bool { return !include(i) })
+		if len(chapter.Items) > 0 {
 			chapters = append(chapters, chapter)
 		}
 	}
-	progress := course.OpenProgress(course.ProgressPath())
 	if format == "jsonl" {
 		err = e.writeItemsAsJSON(chapters, progress)
 	} else {
@@ -71,6 +72,15 @@ func (e *env) openCourse(args []string) (*course.Course, error) {
 	return course.Open(args[0], e.request(nil).Options())
 }
 
+// progressIn opens the learner's progress for a course. Nil is the built-in one.
+func progressIn(c *course.Course) *course.Progress {
+	progress := course.OpenProgress(course.ProgressPath())
+	if c != nil {
+		progress.Follow(c)
+	}
+	return progress
+}
+
 // argumentFor is what other commands take for an item.
 func argumentFor(item course.Item) string { return cmp.Or(item.Path, item.Name) }
 
@@ -84,7 +94,8 @@ func (e *env) writeChapters(chapters []course.Chapter, progress *course.Progress
 	for _, chapter := range chapters {
 		fmt.Fprintln(e.stdout, safetext.Clean(chapter.Title))
 		for _, item := range chapter.Items {
-			mark, name := " ", safetext.Clean(argumentFor(item))
+			name := safetext.Clean(argumentFor(item))
+			mark := " "
 			if progress.Of(item.ID).Done {
 				mark = "x"
 			}

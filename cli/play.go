@@ -91,7 +91,7 @@ func (e *env) toPlay(arg string, flags *scenarioFlags) (tui.Options, error) {
 
 func (e *env) showUI(cmd *cobra.Command, o tui.Options) error {
 	o.ASCII, _ = cmd.Flags().GetBool("ascii")
-	o.Assignors, o.Catalog, o.Progress = e.own, e.catalog, course.OpenProgress(course.ProgressPath())
+	o.Assignors, o.Catalog, o.Progress = e.own, e.catalog, progressIn(o.Course)
 	err := tui.Run(o)
 	if errors.Is(err, tui.ErrInterrupted) {
 		return errInterrupted

@@ -33,7 +33,7 @@ const (
 
 // Item is one scenario of a course.
 type Item struct {
-	// ID is its key in Progress. It survives renumbering, and differs between courses.
+	// ID is its key in Progress. It survives renumbering, and differs between folders.
 	ID string
 	// Name is the file's name without its number and extension.
 	Name string
@@ -55,6 +55,10 @@ type Course struct {
 	// Problems holds the errors of files that were left out, so that one
 	// mistake does not cancel a class.
 	Problems []error
+
+	// folder is an absolute path, and is empty for the built-in course.
+	folder  string
+	options specfile.Options
 }
 
 // Builtin arranges the built-in lessons, incidents and exercises.
@@ -68,6 +72,24 @@ const maxFiles = 2000
 // Open arranges a teacher's folder. Each subfolder is a chapter, unless its
 // lessons name their own.
 func Open(dir string, options specfile.Options) (*Course, error) {
+	files, err := list(dir)
+	if err != nil {
+		return nil, err
+	}
+	return load(files, dir, options), nil
+}
+
+// Paths lists the scenario files that Open would read.
+func Paths(dir string) ([]string, error) {
+	files, err := list(dir)
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = filepath.Join(dir, filepath.FromSlash(file.Path))
+	}
+	return paths, err
+}
+
+func list(dir string) (catalog.Catalog, error) {
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no folder %s; a course is a folder of scenario files", dir)
 	} else if err != nil {
@@ -84,20 +106,19 @@ func Open(dir string, options specfile.Options) (*Course, error) {
 	case len(files) > maxFiles:
 		return nil, fmt.Errorf("%s holds %d .yaml files, and a course may have %d", dir, len(files), maxFiles)
 	}
-	return load(files, dir, options), nil
+	return files, nil
 }
 
 func load(files catalog.Catalog, dir string, options specfile.Options) *Course {
-	c := &Course{}
-	idPrefix := ""
+	c := &Course{options: options}
 	if abs, err := filepath.Abs(dir); dir != "" && err == nil {
-		idPrefix = filepath.ToSlash(abs) + ":"
+		c.folder = filepath.ToSlash(abs)
 	}
 	taken := map[string]bool{}
 	for _, file := range files {
-		item := Item{ID: idPrefix + file.FullName(), Name: file.Name}
+		item := Item{ID: itemID(c.folder, file.FullName()), Name: file.Name}
 		if taken[item.ID] {
-			item.ID = idPrefix + file.Path
+			item.ID = itemID(c.folder, file.Path)
 		}
 		taken[item.ID] = true
 		if dir != "" {
@@ -115,6 +136,14 @@ func load(files catalog.Catalog, dir string, options specfile.Options) *Course {
 		c.add(chapterOf(file, item.Scenario), item)
 	}
 	return c
+}
+
+// itemID joins a course's folder and an item's key within it.
+func itemID(folder, key string) string {
+	if folder == "" {
+		return key
+	}
+	return folder + ":" + key
 }
 
 func kindOf(file catalog.Entry, s *spec.Scenario) Kind {
@@ -146,7 +175,8 @@ func chapterOf(file catalog.Entry, s *spec.Scenario) string {
 func (c *Course) add(chapter string, item Item) {
 	i := slices.IndexFunc(c.Chapters, func(ch Chapter) bool { return ch.Title == chapter })
 	if i < 0 {
-		i, c.Chapters = len(c.Chapters), append(c.Chapters, Chapter{Title: chapter})
+		i = len(c.Chapters)
+		c.Chapters = append(c.Chapters, Chapter{Title: chapter})
 	}
 	c.Chapters[i].Items = append(c.Chapters[i].Items, item)
 }

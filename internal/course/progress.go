@@ -1,20 +1,10 @@
 package course
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/kafkasim/kafkasim/internal/text/atomicfile"
-)
-
-const (
-	progressVersion = 1
-	maxProgressSize = 1 << 20
+	"reflect"
 )
 
 // Record is what a learner has done on one item.
@@ -25,17 +15,16 @@ type Record struct {
 	Asked int `json:"asked,omitempty"`
 }
 
-type progressFile struct {
-	Version int               `json:"version"`
-	Items   map[string]Record `json:"items"`
-}
-
 // Progress is a learner's records, by Item.ID. It always works in memory,
 // whatever the state of its file.
 type Progress struct {
 	path   string
-	items  map[string]Record
+	state  *progressFile
 	notice string
+	// unsaved holds the changes that the file has not taken yet.
+	unsaved []func(*progressFile)
+	// outlines holds those of the courses given to Follow, by folder.
+	outlines map[string]outline
 }
 
 // ProgressPath returns where progress is kept, or "" if the user has no
@@ -54,31 +43,49 @@ func ProgressPath() string {
 // OpenProgress reads a progress file, which need not exist yet. With no path,
 // progress lasts until the program ends.
 func OpenProgress(path string) *Progress {
-	p := &Progress{path: path, items: map[string]Record{}}
-	if err := p.merge(); err != nil {
-		p.notice = err.Error()
+	state, err := readProgress(path)
+	p := &Progress{path: path, state: state, outlines: map[string]outline{}}
+	if err != nil {
+		p.notice = notSaved(err).Error()
 	}
 	return p
 }
 
-// Notice says why progress will not be saved, if that was plain on opening.
+// Notice says why progress will not be saved, if that was plain before any was made.
 func (p *Progress) Notice() string { return p.notice }
 
 // Of returns an item's record.
-func (p *Progress) Of(id string) Record { return p.items[id] }
+func (p *Progress) Of(id string) Record { return p.state.Items[id] }
+
+// Follow brings in what the learner did in a teacher's course before it was
+// edited, or while it was in another folder. Call it before using the course.
+func (p *Progress) Follow(c *Course) {
+	if c.folder == "" {
+		return
+	}
+	now := outlineOf(c)
+	p.outlines[c.folder] = now
+	follow := func(f *progressFile) { f.follow(c, now) }
+
+	trial := p.state.clone()
+	follow(trial)
+	if reflect.DeepEqual(trial, p.state) {
+		return
+	}
+	if err := p.change(follow); err != nil {
+		p.notice = err.Error()
+	}
+}
 
 // Finish marks an item as done, with right answers to asked questions. An
 // error means only that the file was left as it was: show it and go on.
 func (p *Progress) Finish(id string, right, asked int) error {
-	p.keepBest(id, Record{Done: true, Right: right, Asked: asked})
-	// Another terminal may have saved since, or the file may have been damaged.
-	if err := p.merge(); err != nil {
-		return err
-	}
-	if err := p.save(); err != nil {
-		return fmt.Errorf("progress is not being saved: %w", err)
-	}
-	return nil
+	return p.change(func(f *progressFile) {
+		f.keepBest(id, Record{Done: true, Right: right, Asked: asked})
+		for folder, now := range p.outlines {
+			f.remember(folder, now)
+		}
+	})
 }
 
 // Resume returns the first item of a course that is not done.
@@ -91,73 +98,18 @@ func (p *Progress) Resume(c *Course) (Item, bool) {
 	return Item{}, false
 }
 
-func (p *Progress) keepBest(id string, r Record) {
-	old := p.items[id]
-	if old.Right > r.Right || r.Asked == 0 {
-		r.Right, r.Asked = old.Right, old.Asked
-	}
-	r.Done = r.Done || old.Done
-	p.items[id] = r
-}
-
-// merge adds the file's records. An error means that the file must not be written.
-func (p *Progress) merge() error {
-	if p.path == "" {
-		return errors.New("progress is not being saved: there is no configuration directory; set KAFKASIM_PROGRESS to a file's path")
-	}
-	info, err := os.Stat(p.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
+// change makes a change in memory, and then to the file as it is by now, since
+// another terminal may have saved meanwhile.
+func (p *Progress) change(apply func(*progressFile)) error {
+	apply(p.state)
+	p.unsaved = append(p.unsaved, apply)
+	saved, err := updateProgress(p.path, p.unsaved)
 	if err != nil {
-		return fmt.Errorf("progress is not being saved: %w", err)
+		return notSaved(err)
 	}
-	if !info.Mode().IsRegular() {
-		return p.leftAlone("is not a file", "Move it away")
-	}
-	data, err := readAtMost(p.path, maxProgressSize)
-	if err != nil {
-		return fmt.Errorf("progress is not being saved: %w", err)
-	}
-	// The version is read first, since a later one may have another shape.
-	var header struct{ Version int }
-	if json.Unmarshal(data, &header) == nil && header.Version > progressVersion {
-		return p.leftAlone("is from a newer kafkasim", "Upgrade, or move it away")
-	}
-	var file progressFile
-	if json.Unmarshal(data, &file) != nil || file.Version != progressVersion {
-		return p.leftAlone("is damaged", "Mend or delete it")
-	}
-	for id, r := range file.Items {
-		p.keepBest(id, r)
-	}
-	// A rename would replace a read-only file without complaint.
-	if info.Mode().Perm()&0o200 == 0 {
-		return p.leftAlone("is read-only", "Make it writable")
-	}
+	p.state = saved
+	p.unsaved = nil
 	return nil
 }
 
-func (p *Progress) leftAlone(what, fix string) error {
-	return fmt.Errorf("progress is not being saved: %s %s. %s to save again", p.path, what, fix)
-}
-
-func (p *Progress) save() error {
-	data, err := json.MarshalIndent(progressFile{progressVersion, p.items}, "", "  ")
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(p.path), 0o755); err != nil {
-		return err
-	}
-	return atomicfile.Write(p.path, append(data, '\n'))
-}
-
-func readAtMost(path string, limit int64) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, limit))
-}
+func notSaved(cause error) error { return fmt.Errorf("progress is not being saved: %w", cause) }

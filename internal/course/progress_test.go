@@ -1,7 +1,9 @@
 package course
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -64,5 +66,50 @@ func TestProgressWithNowhereToSave(t *testing.T) {
 		if err := p.Finish("a", 0, 0); err == nil || p.Notice() == "" || !p.Of("a").Done {
 			t.Errorf("%q: Finish gave %v, with the notice %q", path, err, p.Notice())
 		}
+	}
+}
+
+// The test starts its own program several times over, as the learners.
+func TestProcessesThatFinishTogetherLoseNothing(t *testing.T) {
+	const learners, items = 4, 15
+	if learner := os.Getenv("KAFKASIM_TEST_LEARNER"); learner != "" {
+		p := OpenProgress(ProgressPath())
+		for i := range items {
+			mustFinish(t, p, fmt.Sprint(learner, "/", i), 0, 0)
+		}
+		return
+	}
+
+	path := filepath.Join(t.TempDir(), "new", "progress.json")
+	var processes []*exec.Cmd
+	for learner := range learners {
+		process := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		process.Env = append(os.Environ(), "KAFKASIM_PROGRESS="+path, fmt.Sprint("KAFKASIM_TEST_LEARNER=", learner))
+		if err := process.Start(); err != nil {
+			t.Fatal(err)
+		}
+		processes = append(processes, process)
+	}
+	for _, process := range processes {
+		if err := process.Wait(); err != nil {
+			t.Error(err)
+		}
+	}
+	if saved := len(OpenProgress(path).state.Items); saved != learners*items {
+		t.Errorf("%d records were saved, want %d", saved, learners*items)
+	}
+}
+
+func TestProgressIsSavedOnceTheFileIsMended(t *testing.T) {
+	d := newDesk(t)
+	d.write("progress.json", "damaged")
+	p := OpenProgress(d.path("progress.json"))
+	if p.Finish("first", 0, 0) == nil {
+		t.Fatal("a damaged file was written")
+	}
+	d.must(os.Remove(d.path("progress.json")))
+	mustFinish(t, p, "second", 0, 0)
+	if !OpenProgress(d.path("progress.json")).Of("first").Done {
+		t.Error("what was finished meanwhile is lost")
 	}
 }

@@ -1,0 +1,3 @@
+title: Hello
+about: The shortest lesson.
+duration: 1s

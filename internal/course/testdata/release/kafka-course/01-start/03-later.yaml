@@ -1,0 +1,2 @@
+title: Left for later
+duration: 1s
