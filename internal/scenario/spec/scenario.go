@@ -113,6 +113,8 @@ type Lesson struct {
 	Try string
 	// Quiz marks a chapter's closing questions.
 	Quiz bool
+	// Show, if set, is all that is on the screen at the start.
+	Show []Part
 }
 
 // Exercise makes a scenario a task: change some settings until its

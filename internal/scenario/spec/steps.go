@@ -210,6 +210,8 @@ type Say struct {
 	Pane Pane
 	// Group names the group to show, if any.
 	Group string
+	// Show and Hide change what is on the screen from here on.
+	Show, Hide []Part
 	// Pause stops a live run until the reader goes on.
 	Pause bool
 }
@@ -217,7 +219,7 @@ type Say struct {
 // Pane names a pane of the terminal UI.
 type Pane string
 
-// Panes lists those that narration can point at.
+// Panes lists them in the order of their keys.
 var Panes = []Pane{"partitions", "members", "timeline", "events", "offsets", "records", "workers", "charts", "protocol", "rebalances"}
 
 // Ask stops a live run for a prediction.

@@ -22,7 +22,7 @@ var generated = regexp.MustCompile(`(?s)<!-- generated: (.*?) -->\n.*?<!-- end -
 
 func TestDocsHoldTheTables(t *testing.T) {
 	tables := docTables()
-	for _, path := range []string{"../../../docs/scenarios.md", "../../docs/settings.md"} {
+	for _, path := range []string{"../../../docs/scenarios.md", "../../../docs/settings.md"} {
 		old, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -66,7 +66,7 @@ func describeField(f field) (key, meaning string) {
 	if f.required {
 		key = "**" + key + "**"
 	}
-	if f.key == "pane" {
+	if f.key == "pane" || f.key == "show" && strings.HasSuffix(f.help, "start") {
 		meaning += ": " + wording.List(f.words, "or")
 	}
 	if f.byDefault != "" {

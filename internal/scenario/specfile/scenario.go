@@ -134,7 +134,12 @@ func lessonForm(l *spec.Lesson) form {
 		optional("myth", "a common belief that the lesson refutes", prose(&l.Myth)),
 		optional("try", "something to do afterwards", prose(&l.Try)),
 		optional("quiz", "these are a chapter's closing questions", toggle(&l.Quiz)),
+		optional("show", "the only parts of the screen to show at the start", parts(&l.Show)),
 	)
+}
+
+func parts(p *[]spec.Part) form {
+	return listOf(p, func(part *spec.Part) form { return oneOf(part, spec.Showable()...) })
 }
 
 func exerciseForm(e *spec.Exercise) form {

@@ -100,7 +100,9 @@ var Verbs = []Verb{
 	}),
 	verb("Show narration.", "Watch the lag.", func(a *spec.Say) form {
 		return brief(required("text", "what to say", sentence(&a.Text)),
-			optional("pane", "the pane to point at", oneOf(&a.Pane, spec.Panes...)),
+			optional("pane", "the pane to point at", oneOf(&a.Pane, spec.Views()...)),
+			optional("show", "parts of the screen to bring in from here on, named as in lesson.show", parts(&a.Show)),
+			optional("hide", "parts of the screen to put away", parts(&a.Hide)),
 			optional("group", "the group to show", refer(groupName, &a.Group)),
 			optional("pause", "stop a live run until the reader goes on", toggle(&a.Pause)))
 	}),
