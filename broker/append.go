@@ -48,7 +48,8 @@ func (l *Log) fits(bytes int64, src sourceID) bool {
 func (l *Log) append(key protocol.Key, bytes int64, src sourceID) int64 {
 	slot := uint64(l.end) % stride
 	if slot == 0 && l.end > 0 {
-		l.blocks, l.lastBlock = append(l.blocks, l.lastBlock), block{batchesBefore: l.batches.len()}
+		l.blocks = append(l.blocks, l.lastBlock)
+		l.lastBlock = block{batchesBefore: l.batches.len()}
 	}
 	if l.fits(bytes, src) {
 		l.laterKeys.push(key)
@@ -66,7 +67,8 @@ func (l *Log) append(key protocol.Key, bytes int64, src sourceID) int64 {
 func (l *Log) openBatch(key protocol.Key, src sourceID) {
 	store, number := l.topic.store, l.batches.len()
 	if !l.unsent {
-		l.unsent, store.unsent = true, append(store.unsent, l)
+		l.unsent = true
+		store.unsent = append(store.unsent, l)
 	}
 	if src != l.lastSource {
 		for l.sources.len() < number {
@@ -87,7 +89,8 @@ func (l *Log) closeBatch() {
 	}
 	l.batches.last().bytes = uint32(size)
 	begun := l.addToSegment(size)
-	l.bytes, l.openBytes = l.bytes+size, 0
+	l.bytes += size
+	l.openBytes = 0
 	// Adding to a segment only puts its expiry off.
 	if begun || l.topic.config.RetentionBytes >= 0 {
 		l.scheduleRetention()

@@ -1,5 +1,7 @@
 package broker
 
+import "slices"
+
 const pageSize = 256
 
 // column is an append-only list in small pages, so that growing never copies
@@ -18,14 +20,14 @@ func (c *column[T]) push(v T) {
 	c.tail = append(c.tail, v)
 }
 
+// turnPage never reuses the tail, which a snapshot may share.
 func (c *column[T]) turnPage() {
-	for _, v := range c.tail {
-		if v != c.tail[0] {
-			c.pages, c.tail = append(c.pages, c.tail), make([]T, 0, pageSize)
-			return
-		}
+	page := c.tail
+	if !slices.ContainsFunc(page, func(v T) bool { return v != page[0] }) {
+		page = []T{page[0]}
 	}
-	c.pages, c.tail = append(c.pages, []T{c.tail[0]}), c.tail[:0]
+	c.pages = append(c.pages, page)
+	c.tail = make([]T, 0, pageSize)
 }
 
 // last points to the newest value, until the next push.

@@ -20,8 +20,7 @@ func TestAFetchWaitsForARecordOrItsTime(t *testing.T) {
 	want(t, "empty reply", f.String(), "")
 	want(t, "its time", f.answeredAt, 500*time.Millisecond)
 
-	f.Same = true
-	want(t, "second fetch", f.send().String(), "waiting")
+	want(t, "second fetch", f.follow().send().String(), "waiting")
 	r.burst(1, 3, nil)
 	want(t, "after a burst", f.String(), "1:0-3")
 }
@@ -75,12 +74,15 @@ func TestErrorsEndTheWait(t *testing.T) {
 	r := newRig(2, nil)
 	want(t, "past the end", r.reader(1).send().String(), "0:OFFSET_OUT_OF_RANGE")
 	want(t, "no such partition", r.reader(0, 0, 0).send().String(), "2:UNKNOWN_TOPIC_OR_PARTITION")
+	strange := r.reader(0, 0)
+	strange.Partitions[0].Topic, strange.Partitions[1].Partition = 9, -1
+	want(t, "nonsense", strange.send().String(), "0:UNKNOWN_TOPIC_ID -1:UNKNOWN_TOPIC_OR_PARTITION")
 
 	f := r.reader(0, 0).send()
 	r.topic.Logs[1].SetLeader(2, 77)
 	r.store.Flush()
 	want(t, "leader moved", f.String(), "1:NOT_LEADER_OR_FOLLOWER")
-	want(t, "its cause", f.Reply[0].Cause, 77)
+	want(t, "its cause", f.Reply.Partitions[0].Cause, 77)
 }
 
 func TestReadCommittedWaitsBehindAnOpenTransaction(t *testing.T) {
@@ -120,9 +122,51 @@ func TestRepeatedFetchesLeaveNothingBehind(t *testing.T) {
 		round()
 	}
 	want(t, "allocations", testing.AllocsPerRun(100, round), 0)
-	if n := len(r.topic.Logs[0].watchers); n > 4*len(readers) {
-		t.Errorf("%d watchers for %d readers", n, len(readers))
+	want(t, "watchers", len(r.topic.Logs[0].watchers), len(readers))
+}
+
+func TestAClosedConnectionLeavesNothingBehind(t *testing.T) {
+	r := newRig(2, nil)
+	gone, stays := r.reader(0, 0).send(), r.reader(0).send()
+	r.store.Closed(gone.Conn)
+	r.burst(0, 1, nil)
+	want(t, "the other fetch", stays.String(), "0:0-1")
+	want(t, "the dropped fetch", gone.String(), "waiting")
+	r.store.Closed(stays.Conn)
+	want(t, "sessions", len(r.store.sessions), 0)
+	want(t, "watchers", len(r.topic.Logs[0].watchers)+len(r.topic.Logs[1].watchers), 0)
+	want(t, "its session", stays.follow().send().Err, protocol.FetchSessionIDNotFound)
+}
+
+func TestASessionChecksItsIDAndEpoch(t *testing.T) {
+	r := newRig(2, nil)
+	r.burst(0, 1, nil)
+	f := r.reader(0, 0).send()
+	next := f.Reply.Next
+	f.Session = protocol.FetchSession{ID: next.ID + 1, Epoch: next.Epoch}
+	want(t, "another id", f.send().Err, protocol.FetchSessionIDNotFound)
+	f.Session = next.Next()
+	want(t, "a later epoch", f.send().Err, protocol.InvalidFetchSessionEpoch)
+
+	r.burst(1, 1, nil)
+	f.Session, f.Partitions, f.Forgotten = next, nil, []protocol.PartitionID{{Partition: 0}}
+	want(t, "without a forgotten partition", f.send().String(), "1:0-1")
+	f.Session = protocol.FetchSession{Epoch: protocol.FinalEpoch}
+	want(t, "the session of a final fetch", f.send().Reply.Next, protocol.FetchSession{})
+}
+
+func TestAReplyDoesNotChangeWithTheLog(t *testing.T) {
+	r := newRig(1, nil)
+	txn := r.store.Begin(1)
+	r.burst(0, 2, txn)
+	records := r.reader(0).send().Reply.Partitions[0].Records
+	before := records.Record(1)
+	txn.End(false, 2)
+	r.burst(0, pageSize, nil)
+	for key := range protocol.Key(2 * pageSize) {
+		r.producer.Send(Message{Key: key})
 	}
+	want(t, "the record", records.Record(1), before)
 }
 
 // plainBatch and plainReply restate the fetch rules without indexes or sessions.
@@ -134,7 +178,7 @@ type plainBatch struct {
 func plainReply(logs [][]plainBatch, f *reader) (reply string, enough bool) {
 	var parts []string
 	left, counted := f.MaxBytes, 0
-	for _, p := range slices.SortedFunc(slices.Values(f.Partitions), func(a, b protocol.FetchPartition) int { return int(a.Rank - b.Rank) }) {
+	for _, p := range f.wanted {
 		limit, to, held, worth := min(left, f.MaxPartitionBytes), p.Offset, 0, f.MaxPartitionBytes
 		for _, b := range logs[p.Partition] {
 			if b.end <= p.Offset {
@@ -159,7 +203,6 @@ func TestSessionsAgreeWithThePlainRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r, logs := newRig(3, nil), make([][]plainBatch, 3)
 		readers := []*reader{r.reader(0, 0, 0), r.reader(0, 0), r.reader(0)}
-		rank := int64(len(logs))
 		bytes := rapid.SampledFrom([]int{0, 1, 170, 171, 1000, 20000, 1 << 20})
 		for _, f := range readers {
 			f.MinBytes, f.MaxBytes, f.MaxPartitionBytes = bytes.Draw(t, "min"), bytes.Draw(t, "max"), bytes.Draw(t, "partition max")
@@ -199,16 +242,14 @@ func TestSessionsAgreeWithThePlainRules(t *testing.T) {
 				if f.String() == "waiting" {
 					return
 				}
-				for _, got := range f.Reply {
-					p := &f.Partitions[got.Index]
-					rank++
-					p.Offset, p.Rank = got.To, rank
-				}
-				if f.Same = rapid.Bool().Draw(t, "same"); !f.Same {
-					f.Partitions = append(f.Partitions[1:], f.Partitions[0])
-					for i, p := range f.Partitions {
-						f.Partitions[i].Offset = max(r.topic.Logs[p.Partition].End()-rapid.Int64Range(0, 5000).Draw(t, "lag"), 0)
+				if f.Reply.Next.ID != 0 && rapid.Bool().Draw(t, "incremental") {
+					f.follow()
+				} else {
+					f.wanted = append(f.wanted[1:], f.wanted[0])
+					for i, p := range f.wanted {
+						f.wanted[i].Offset = max(r.topic.Logs[p.Partition].End()-rapid.Int64Range(0, 5000).Draw(t, "lag"), 0)
 					}
+					f.Session, f.Partitions = protocol.FetchSession{}, slices.Clone(f.wanted)
 				}
 				check(f.send(), false)
 			},
@@ -221,8 +262,9 @@ func BenchmarkEmptyFetch(b *testing.B) {
 	f := r.reader(make([]int64, 10)...)
 	b.ReportAllocs()
 	for b.Loop() {
-		f.send().Same = true
+		f.send()
 		r.wait(f.MaxWait)
+		f.follow()
 	}
 }
 
@@ -234,7 +276,6 @@ func TestTheLongestWaitingFetchIsAnsweredFirst(t *testing.T) {
 	r := newRig(1, nil)
 	a, b := r.reader(0).send(), r.reader(0).send()
 	r.wait(time.Second)
-	a.Same, b.Same = true, true
 	order := ""
 	b.send().Route = routeFunc(func() { order += "b" })
 	r.wait(time.Millisecond)

@@ -2,6 +2,7 @@ package broker
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,7 @@ type rig struct {
 	topic    *Topic
 	producer *Producer
 	events   []*trace.Event
+	conns    protocol.ConnID
 }
 
 func newRig(partitions int, topic config.Properties) *rig {
@@ -55,21 +57,37 @@ type reader struct {
 	protocol.Fetch
 	rig        *rig
 	answeredAt sim.Time
+	// wanted is all that it reads, in the order in which it should be filled.
+	wanted []protocol.FetchPartition
 }
 
 // reader starts partition i at offsets[i].
 func (r *rig) reader(offsets ...int64) *reader {
 	f := &reader{rig: r}
+	r.conns++
+	f.Conn = r.conns
 	f.MaxWait, f.MinBytes, f.MaxBytes, f.MaxPartitionBytes = 500*time.Millisecond, 1, 50<<20, 1<<20
 	for p, offset := range offsets {
-		f.Partitions = append(f.Partitions, protocol.FetchPartition{Partition: int32(p), Offset: offset, Rank: int64(p)})
+		f.Partitions = append(f.Partitions, protocol.FetchPartition{PartitionID: protocol.PartitionID{Partition: int32(p)}, Offset: offset})
 	}
+	f.wanted = slices.Clone(f.Partitions)
 	return f
 }
 
 func (f *reader) send() *reader {
 	f.Route, f.answeredAt = f, sim.Never
 	f.rig.store.Fetch(1, &f.Fetch)
+	return f
+}
+
+// follow makes the next fetch an incremental one, from where the reply ended.
+func (f *reader) follow() *reader {
+	f.Session, f.Partitions = f.Reply.Next, f.Partitions[:0]
+	for _, got := range f.Reply.Partitions {
+		f.Partitions = append(f.Partitions, protocol.FetchPartition{PartitionID: got.PartitionID, Offset: got.To})
+		f.wanted = slices.DeleteFunc(f.wanted, func(p protocol.FetchPartition) bool { return p.PartitionID == got.PartitionID })
+	}
+	f.wanted = append(f.wanted, f.Partitions...)
 	return f
 }
 
@@ -81,12 +99,12 @@ func (f *reader) String() string {
 		return "waiting"
 	}
 	var parts []string
-	for _, got := range f.Reply {
+	for _, got := range f.Reply.Partitions {
 		text := fmt.Sprintf("%d-%d", got.From, got.To)
 		if got.Err != protocol.None {
 			text = got.Err.String()
 		}
-		parts = append(parts, fmt.Sprintf("%d:%s", f.Partitions[got.Index].Partition, text))
+		parts = append(parts, fmt.Sprintf("%d:%s", got.Partition, text))
 	}
 	return strings.Join(parts, " ")
 }

@@ -1,7 +1,6 @@
 package broker
 
 import (
-	"math/bits"
 	"sort"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -10,61 +9,36 @@ import (
 
 // Log is one partition: records in batches, batches in segments.
 //
-// A batch costs sixteen bytes with its first record, and each further record
-// four. Deleting records only moves the start, so that observers can still ask
-// what they were. The fields are in order of how often they are used.
+// Deleting records only moves the start, so that observers can still ask what
+// they were.
 type Log struct {
-	start, end int64
-	leader     protocol.BrokerID
-	partition  int32
-	topic      *Topic
-	// bytes counts every closed batch ever written.
-	bytes int64
-	// openBytes is the size of the batch being filled, or zero.
-	openBytes  int64
-	lastSource sourceID
-	// unsent is set while the log is listed in Store.unsent.
-	unsent        bool
-	transactional bool
+	topic     *Topic
+	partition int32
+	leader    protocol.BrokerID
+	// leaderCause is the event that last changed the leader.
+	leaderCause sim.EventID
 
-	// lastBlock finds the batch of the newest offsets, and blocks of the others.
-	lastBlock    block
-	watchers     []watcher
-	firstWatcher [1]watcher
-	batches      column[batch]
+	records
+	start     int64
+	deletions []deletion
+	// origins is nil until an application writes here.
+	origins *column[origin]
+
+	// bytes counts every closed batch ever written, and positions has the
+	// bytes before each stride of batches.
+	bytes     int64
+	positions []int64
+	// openBytes is the size of the batch being filled, or zero.
+	openBytes int64
+	// unsent is set while the log is listed in Store.unsent.
+	unsent bool
 	// active is the segment being written, and rolled those before it.
 	active segment
 	rolled []segment
 
 	// open holds the transactions that have written here and not ended, oldest first.
-	open []openTransaction
-	// laterKeys has the key of each record that is not the first of its batch.
-	laterKeys column[protocol.Key]
-	// origins is nil until an application writes here.
-	origins *column[origin]
-	// sources has an entry for each batch up to the last change of source.
-	sources column[sourceID]
-	blocks  []block
-	// positions has the bytes before each stride of batches.
-	positions []int64
-	deletions []deletion
-	// leaderCause is the event that last changed the leader.
-	leaderCause sim.EventID
-}
-
-type batch struct {
-	at       sim.Time
-	bytes    uint32
-	firstKey protocol.Key
-}
-
-const stride = 64
-
-// block covers one stride of records.
-type block struct {
-	// starts has a bit set for each record that begins a batch.
-	starts        uint64
-	batchesBefore int64
+	open     []openTransaction
+	watchers []*cachedPartition
 }
 
 // origin is the input record behind an output. The zero value is none.
@@ -88,7 +62,7 @@ func (l *Log) End() int64 { return l.end }
 
 // LastStable returns where the oldest open transaction starts, or else the end.
 func (l *Log) LastStable() int64 {
-	if l.transactional && len(l.open) > 0 {
+	if len(l.open) > 0 {
 		return max(l.open[0].first, l.start)
 	}
 	return l.end
@@ -105,30 +79,12 @@ func (l *Log) SetLeader(id protocol.BrokerID, cause sim.EventID) {
 }
 
 // Record returns the record at an offset below End, even a deleted one.
-func (l *Log) Record(offset int64) protocol.Record {
-	number, first := l.locate(offset)
-	b := l.batches.at(number)
-	r := protocol.Record{Timestamp: b.at, Key: b.firstKey}
-	if !first {
-		r.Key = l.laterKeys.at(offset - number - 1)
-	}
-	if l.transactional {
-		r.Kind = l.source(number).kind
-	}
-	return r
-}
+func (l *Log) Record(offset int64) protocol.Record { return l.record(offset, l.topic.store.sources) }
 
 // Cause returns the event that led to a record being written.
 func (l *Log) Cause(offset int64) sim.EventID {
 	number, _ := l.locate(offset)
-	return l.source(number).cause
-}
-
-func (l *Log) source(batch int64) source {
-	if batch < l.sources.len() {
-		return l.topic.store.sources[l.sources.at(batch)]
-	}
-	return l.topic.store.sources[l.lastSource]
+	return l.topic.store.sources[l.sourceOf(number)].cause
 }
 
 // Origin returns the input record that an application turned into this one.
@@ -166,22 +122,6 @@ func (l *Log) readableEnd(readCommitted bool) int64 {
 		return l.LastStable()
 	}
 	return l.end
-}
-
-// locate returns the number of the batch that holds an offset below the end,
-// and whether the batch starts there.
-func (l *Log) locate(offset int64) (number int64, first bool) {
-	b := &l.lastBlock
-	if i := uint64(offset) / stride; i != uint64(l.end-1)/stride {
-		b = &l.blocks[i]
-	}
-	upToHere := b.starts << (stride - 1 - uint64(offset)%stride)
-	return b.batchesBefore + int64(bits.OnesCount64(upToHere)) - 1, upToHere>>(stride-1) == 1
-}
-
-func (l *Log) batchOf(offset int64) batch {
-	number, _ := l.locate(offset)
-	return l.batches.at(number)
 }
 
 // position returns the bytes before the batch that holds an offset.

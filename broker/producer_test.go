@@ -97,8 +97,8 @@ func BenchmarkProduceAndFetch(b *testing.B) {
 	f := r.reader(make([]int64, 10)...)
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
-		f.send().Same = true
+		f.send()
 		r.burst(int32(i%10), 1, nil)
-		f.Partitions[i%10].Offset = f.Reply[0].To
+		f.follow()
 	}
 }

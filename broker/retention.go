@@ -32,10 +32,12 @@ func (l *Log) addToSegment(bytes int64) (begun bool) {
 	if a.bytes > 0 && (a.bytes+bytes > cfg.SegmentBytes || now-a.firstAt > cfg.SegmentAge) {
 		l.roll()
 	}
-	if begun = a.bytes == 0; begun {
+	begun = a.bytes == 0
+	if begun {
 		a.firstAt = now
 	}
-	a.end, a.bytes, a.lastAt = l.end, a.bytes+bytes, now
+	a.bytes += bytes
+	a.end, a.lastAt = l.end, now
 	return begun
 }
 
@@ -109,7 +111,8 @@ func (t *Topic) deleteSegments(due func(*Log) bool, setting trace.Setting, why t
 			if len(l.rolled) == 0 {
 				l.roll()
 			}
-			start, l.rolled = max(start, l.rolled[0].end), l.rolled[1:]
+			start = max(start, l.rolled[0].end)
+			l.rolled = l.rolled[1:]
 		}
 		if start > l.start {
 			starts = append(starts, protocol.Offset{TopicPartition: l.Partition(), Offset: start})
@@ -147,7 +150,8 @@ func (t *Topic) moveStarts(starts []protocol.Offset, e trace.Event, format strin
 	var records int64
 	for _, s := range starts {
 		l := t.Logs[s.Partition]
-		records, l.start = records+s.Offset-l.start, s.Offset
+		records += s.Offset - l.start
+		l.start = s.Offset
 		e.Partitions = append(e.Partitions, s.TopicPartition)
 	}
 	e.Kind, e.Offsets = trace.RecordsDeleted, starts

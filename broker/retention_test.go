@@ -28,7 +28,7 @@ func TestRetentionByTimeTakesWholeSegmentsAtTheCheck(t *testing.T) {
 	want(t, "text", r.events[0].Text.String(), "Retention deletes 3 records from orders-0, because they are older than 60 s")
 	f := r.reader(2).send()
 	want(t, "fetch", f.String(), "0:OFFSET_OUT_OF_RANGE")
-	want(t, "its cause", f.Reply[0].Cause, r.events[0].ID)
+	want(t, "its cause", f.Reply.Partitions[0].Cause, r.events[0].ID)
 	want(t, "what deleted offset 3", l.deletedBy(3), r.events[1].ID)
 	want(t, "a deleted record's time", l.Record(2).Timestamp, 2*time.Minute)
 }

@@ -38,7 +38,8 @@ type Store struct {
 	// unsent holds the logs with an open batch.
 	unsent []*Log
 
-	sessions []*session
+	sessions    map[protocol.ConnID]*session
+	lastSession int32
 	// woken holds waiting fetches that have something new to look at.
 	woken []*session
 }
@@ -57,22 +58,21 @@ type Topic struct {
 
 // NewStore returns a store with no topics.
 func NewStore(env Env) *Store {
-	return &Store{env: env, byName: map[string]*Topic{}, plainSources: map[source]sourceID{}}
+	return &Store{env: env, byName: map[string]*Topic{}, plainSources: map[source]sourceID{}, sessions: map[protocol.ConnID]*session{}}
 }
 
 // CreateTopic adds a topic that has no partitions yet. The name must be new.
 func (s *Store) CreateTopic(name string, cfg config.Topic) *Topic {
 	t := &Topic{Name: name, ID: protocol.TopicID(len(s.topics)), store: s, config: cfg}
 	t.retention = s.env.Clock.NewTimer(t.enforceRetention)
-	s.topics, s.byName[name] = append(s.topics, t), t
+	s.topics = append(s.topics, t)
+	s.byName[name] = t
 	return t
 }
 
 // AddPartition gives the topic one more empty log.
 func (t *Topic) AddPartition(leader protocol.BrokerID) {
-	l := &Log{topic: t, partition: int32(len(t.Logs)), leader: leader}
-	l.watchers = l.firstWatcher[:0]
-	t.Logs = append(t.Logs, l)
+	t.Logs = append(t.Logs, &Log{topic: t, partition: int32(len(t.Logs)), leader: leader})
 }
 
 // Topics returns the topics in order of creation.
@@ -82,12 +82,21 @@ func (s *Store) Topics() []*Topic { return s.topics }
 func (s *Store) Topic(name string) *Topic { return s.byName[name] }
 
 // Log returns a partition's log, or nil if there is no such partition.
-func (s *Store) Log(tp protocol.TopicPartition) *Log {
-	t := s.byName[tp.Topic]
-	if t == nil || tp.Partition < 0 || int(tp.Partition) >= len(t.Logs) {
+func (s *Store) Log(tp protocol.TopicPartition) *Log { return s.byName[tp.Topic].log(tp.Partition) }
+
+func (s *Store) topicByID(id protocol.TopicID) *Topic {
+	if id < 0 || int(id) >= len(s.topics) {
 		return nil
 	}
-	return t.Logs[tp.Partition]
+	return s.topics[id]
+}
+
+// log returns nil if there is no such partition, or if t is nil.
+func (t *Topic) log(partition int32) *Log {
+	if t == nil || partition < 0 || int(partition) >= len(t.Logs) {
+		return nil
+	}
+	return t.Logs[partition]
 }
 
 // Flush sends every open batch, then answers the fetches that were waiting for
@@ -107,7 +116,9 @@ func (s *Store) Flush() {
 	}
 	for _, f := range s.woken {
 		f.woken = false
-		f.tryComplete()
+		if f.waiting != nil && f.satisfied() {
+			f.complete()
+		}
 	}
 	s.woken = s.woken[:0]
 }

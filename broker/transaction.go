@@ -27,7 +27,7 @@ func (s *Store) Begin(cause sim.EventID) *Transaction {
 // touch holds the log's last stable offset back, from its next record.
 func (t *Transaction) touch(l *Log) {
 	if !slices.ContainsFunc(l.open, t.is) {
-		l.open, l.transactional = append(l.open, openTransaction{t.source, l.end}), true
+		l.open = append(l.open, openTransaction{t.source, l.end})
 		t.logs = append(t.logs, l)
 	}
 }

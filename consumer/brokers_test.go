@@ -27,6 +27,8 @@ type brokers struct {
 	caught   []protocol.Request
 	// retryFetch looks again at the fetch that is waiting for records.
 	retryFetch func()
+	// session holds the partitions of the fetch session, in order.
+	session []protocol.FetchPartition
 }
 
 func (w *world) startBrokers() {
@@ -34,7 +36,7 @@ func (w *world) startBrokers() {
 		topics: map[string]int{"orders": 4, "refunds": 1}, leader: 1, epoch: 1,
 		committed: map[protocol.TopicPartition]protocol.Offset{}, arrivals: map[protocol.API]int{}, retryFetch: func() {},
 	}
-	w.network = network.New(&w.clock, 1)
+	w.network = network.New(&w.clock, w.trace, 1)
 	w.network.Server = w
 }
 
@@ -187,24 +189,32 @@ func (w *world) metadata(req *protocol.Metadata) protocol.MetadataReply {
 	return reply
 }
 
+func (w *world) Closed(protocol.ConnID) {}
+
 func (w *world) serveFetch(req *protocol.Fetch) {
 	end := func() {
 		w.retryFetch = func() {}
 		req.Respond(protocol.None, 0)
 	}
-	req.Reply = nil
+	if req.Session.Full() {
+		w.session = nil
+	}
+	for _, p := range req.Partitions {
+		w.session = append(slices.DeleteFunc(w.session, func(q protocol.FetchPartition) bool { return q.PartitionID == p.PartitionID }), p)
+	}
+	req.Reply = protocol.FetchReply{Next: protocol.FetchSession{ID: 1, Epoch: 1}}
 	maxWait := w.clock.After(req.MaxWait, end)
 	w.retryFetch = func() {
-		for i, p := range req.Partitions {
+		for _, p := range w.session {
 			switch {
 			case p.Topic != ordersID:
 			case p.Offset < w.starts[p.Partition]:
-				req.Reply = append(req.Reply, protocol.Fetched{Index: i, Err: protocol.OffsetOutOfRange})
+				req.Reply.Partitions = append(req.Reply.Partitions, protocol.Fetched{PartitionID: p.PartitionID, From: p.Offset, To: p.Offset, Err: protocol.OffsetOutOfRange})
 			case p.Offset < w.ends[p.Partition]:
-				req.Reply = append(req.Reply, protocol.Fetched{Index: i, From: p.Offset, To: w.ends[p.Partition], Records: plainRecords{}})
+				req.Reply.Partitions = append(req.Reply.Partitions, protocol.Fetched{PartitionID: p.PartitionID, From: p.Offset, To: w.ends[p.Partition], Records: plainRecords{}})
 			}
 		}
-		if len(req.Reply) > 0 {
+		if len(req.Reply.Partitions) > 0 {
 			maxWait.Stop()
 			end()
 		}

@@ -33,15 +33,12 @@ type run struct {
 	from, to int
 }
 
-func (c *Consumer) addChunk(p *partition, asked int64, got protocol.Fetched) {
+func (c *Consumer) addChunk(p *partition, got protocol.Fetched) {
 	if p.gone {
 		// An eager member may have been given the partition again meanwhile.
 		if p = c.held.byName[p.TopicPartition]; p == nil {
 			return
 		}
-	}
-	if got.Err != protocol.None {
-		got.From, got.To = asked, asked
 	}
 	p.chunks++
 	c.buffer.chunks = append(c.buffer.chunks, chunk{Fetched: got, partition: p})

@@ -129,7 +129,7 @@ func (m *classic) forget(keepID bool, cause sim.EventID) {
 func (m *classic) disowned(req protocol.Request) {
 	call := req.Header()
 	m.forget(call.Err == protocol.IllegalGeneration, m.emit(trace.Event{
-		Kind: trace.MembershipLost, Cause: cmp.Or(call.ReplyCause, m.env.Client.Blame()),
+		Kind: trace.MembershipLost, Cause: cmp.Or(call.ReplyCause, m.env.Trace.Blame(m.env.Client)),
 		Text: trace.Say("%s learns that it is out of the group: its %s gets %s", m.name, req.API(), call.Err),
 	}))
 }

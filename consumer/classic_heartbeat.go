@@ -64,7 +64,7 @@ func (m *classic) tick() {
 		return
 	case now >= b.sessionEnds:
 		// The client does not give up its partitions for this.
-		m.loseCoordinator("it has had no heartbeat reply for a session timeout", m.env.Client.Blame())
+		m.loseCoordinator("it has had no heartbeat reply for a session timeout", m.env.Trace.Blame(m.env.Client))
 		return
 	case now > m.pollDeadline():
 		outcome := "it leaves the group"

@@ -35,7 +35,7 @@ func (c *Consumer) Close(cause sim.EventID, done func()) {
 			return
 		}
 		c.member.leave(cause, func() {
-			c.env.Client.Silenced = max(c.env.Client.Silenced, cause)
+			c.env.Trace.Silence(c.env.Client, max(c.env.Trace.Blame(c.env.Client), cause))
 			c.closeWait(func() bool { return c.coordinator.conn == nil || c.coordinator.conn.InFlight() == 0 }, closeFetchers)
 		})
 	}

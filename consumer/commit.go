@@ -125,7 +125,7 @@ func (c *Consumer) commitWithin(limit time.Duration, offsets []protocol.Offset, 
 		r.end(&client.Failure{
 			Exception: protocol.TimeoutException,
 			Reason:    trace.Say("the commit got no answer from a working coordinator in %s", sim.Span(limit)),
-			Cause:     cmp.Or(c.coordinator.lost, c.env.Client.Blame()),
+			Cause:     cmp.Or(c.coordinator.lost, c.env.Trace.Blame(c.env.Client)),
 			Setting:   trace.Millis("default.api.timeout.ms", c.cfg.DefaultAPITimeout),
 			Offsets:   offsets,
 		})

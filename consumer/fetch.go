@@ -13,8 +13,10 @@ type fetcher struct {
 	req      *protocol.Fetch
 	timeout  time.Duration
 	inFlight bool
-	// parts follows req.Partitions.
+	// parts holds the partitions of the fetch session, sorted by id.
 	parts []*partition
+	// listed holds those that the request lists.
+	listed []*partition
 	// built is the assignment's version when req was filled in. If whole is
 	// set, req needs no more than new offsets while that version lasts.
 	built int
@@ -40,22 +42,40 @@ func (c *Consumer) sendFetches() {
 
 func (n *node) sendFetch(same bool) {
 	f := &n.fetcher
-	f.req.Same, f.req.Routine, f.inFlight = same, true, true
+	f.req.Session, f.req.Partitions = protocol.FetchSession{}, f.req.Partitions[:0]
+	if same {
+		f.req.Session = f.req.Reply.Next
+	}
+	slices.SortFunc(f.listed, func(p, q *partition) int { return cmp.Compare(p.rank, q.rank) })
+	for _, p := range f.listed {
+		f.req.Partitions = append(f.req.Partitions, protocol.FetchPartition{PartitionID: p.id(), Offset: p.offset})
+	}
+	f.req.Routine, f.inFlight = true, true
 	n.conn.Send(f.req, f.timeout)
 }
 
-// followReply moves the request on past its last reply, and reports whether it
+// followReply lists the partitions of the last reply for the next request,
+// and reports whether it
 // can be sent. No other partition of it can have moved or be in the buffer.
 func (f *fetcher) followReply() bool {
-	for i := len(f.req.Reply) - 1; i >= 0; i-- {
-		index := f.req.Reply[i].Index
-		p, asked := f.parts[index], &f.req.Partitions[index]
+	f.listed = f.listed[:0]
+	for _, got := range slices.Backward(f.req.Reply.Partitions) {
+		p := f.part(got.PartitionID)
 		if p.chunks > 0 {
 			return false
 		}
-		asked.Offset, asked.Rank = p.offset, p.rank
+		f.listed = append(f.listed, p)
 	}
 	return len(f.parts) > 0
+}
+
+func (f *fetcher) part(id protocol.PartitionID) *partition {
+	i, _ := slices.BinarySearchFunc(f.parts, id, func(p *partition, id protocol.PartitionID) int { return p.id().Compare(id) })
+	return f.parts[i]
+}
+
+func (p *partition) id() protocol.PartitionID {
+	return protocol.PartitionID{Topic: p.topicID, Partition: p.Partition}
 }
 
 // buildFetch fills the request in afresh, and reports whether it can be sent.
@@ -71,7 +91,7 @@ func (c *Consumer) buildFetch(n *node) bool {
 		}
 		f.req.OnReply = func() { c.fetched(n) }
 	}
-	f.parts, f.req.Partitions, f.req.Reply = f.parts[:0], f.req.Partitions[:0], f.req.Reply[:0]
+	f.parts, f.req.Reply.Partitions = f.parts[:0], f.req.Reply.Partitions[:0]
 	f.built, f.whole, f.buffered = c.held.version, true, nil
 	for _, p := range c.held.sorted {
 		switch {
@@ -84,9 +104,10 @@ func (c *Consumer) buildFetch(n *node) bool {
 			return false
 		default:
 			f.parts = append(f.parts, p)
-			f.req.Partitions = append(f.req.Partitions, protocol.FetchPartition{Topic: p.topicID, Partition: p.Partition, Offset: p.offset, Rank: p.rank})
 		}
 	}
+	slices.SortFunc(f.parts, func(p, q *partition) int { return p.id().Compare(q.id()) })
+	f.listed = append(f.listed[:0], f.parts...)
 	return len(f.parts) > 0
 }
 
@@ -97,9 +118,9 @@ func (c *Consumer) fetched(n *node) {
 	if req.Err != protocol.None {
 		// The broker may still hold the old request, so it is not sent again.
 		f.req, f.whole = nil, false
-	} else if len(req.Reply) > 0 {
-		for _, got := range req.Reply {
-			c.addChunk(f.parts[got.Index], req.Partitions[got.Index].Offset, got)
+	} else if len(req.Reply.Partitions) > 0 {
+		for _, got := range req.Reply.Partitions {
+			c.addChunk(f.part(got.PartitionID), got)
 		}
 		c.moveBufferedToBack()
 		if f.built != c.held.version {

@@ -75,5 +75,7 @@ func (c *Consumer) noteReply(n *node, err protocol.ErrorCode) {
 	}
 	n.reconnect = sim.Add(c.now(), c.backoff(c.cfg.ReconnectBackoff, c.cfg.ReconnectBackoffMax, n.failures))
 	n.failures++
+	// The fetch session has ended with the connection.
+	n.fetcher.whole = false
 	c.requestMetadata()
 }

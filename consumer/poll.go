@@ -253,12 +253,13 @@ func (c *Consumer) pollDeadline() sim.Time {
 
 // pollTimedOut records that the client is giving up on its application.
 func (c *Consumer) pollTimedOut(outcome string) sim.EventID {
-	c.env.Client.Silenced = c.emit(trace.Event{
+	timedOut := c.emit(trace.Event{
 		Kind:    trace.PollTimeout,
-		Cause:   c.env.Client.Blame(),
+		Cause:   c.env.Trace.Blame(c.env.Client),
 		Text:    trace.Say("%s has not called poll() for %s, so %s", c.name, sim.Span(c.now()-c.poll.last), outcome),
 		Setting: trace.Millis("max.poll.interval.ms", c.cfg.MaxPollInterval),
 		Advice:  trace.Say("Do less between polls, or raise max.poll.interval.ms. A longer session.timeout.ms does not help"),
 	})
-	return c.env.Client.Silenced
+	c.env.Trace.Silence(c.env.Client, timedOut)
+	return timedOut
 }

@@ -67,7 +67,7 @@ func newWorld(t *testing.T, settings ...string) *world {
 
 	c, failure := consumer.New(client.Env{
 		Process: w.process, Network: w.network, Trace: w.trace, Rand: sim.NewRand(1, "a"), Group: "billing",
-		Client: &protocol.Client{Name: "a", ID: "a", Started: w.step()},
+		Client: protocol.Client{Name: "a", ID: "a", Started: w.step()},
 		Assignors: map[string]assignors.Assignor{
 			"range": assignors.Range(), "sticky": assignors.Sticky(), "cooperative-sticky": assignors.CooperativeSticky(),
 		},

@@ -33,7 +33,7 @@ func (c *Coordinator) SetOffsets(group string, offsets []protocol.Offset, cause 
 		e.Text = trace.Say("%s's committed offsets are reset: %s", g.name, offsetList(offsets))
 		cause = g.emit(e)
 	}
-	err := g.commit(offsets, nil, nil)
+	err := g.commit(offsets, "", nil)
 	for _, o := range offsets {
 		if entry, ok := g.offsets.find(o.TopicPartition); ok {
 			entry.cite(cause)

@@ -44,7 +44,7 @@ type classicGroup struct {
 }
 
 type pendingMember struct {
-	client *protocol.Client
+	client protocol.Client
 	lapse  *sim.Timer
 }
 

@@ -118,7 +118,7 @@ func (g *classicGroup) requireMemberID(req *protocol.JoinGroup) {
 	g.pending[id] = pendingMember{client, g.env.Clock.After(req.SessionTimeout, func() {
 		g.dropPending(id)
 		if g.state == protocol.PreparingRebalance && g.allJoined() {
-			g.completeJoin(max(g.changed, client.Blame()))
+			g.completeJoin(max(g.changed, g.env.Trace.Blame(client)))
 		}
 	})}
 	req.Reply.Member = id
@@ -181,7 +181,7 @@ func (m *member) whyRejoined(req *protocol.JoinGroup) trace.Text {
 	return trace.Say("%s rejoined", m.name())
 }
 
-func (g *group) announceRejoin(client *protocol.Client, cause sim.EventID) sim.EventID {
+func (g *group) announceRejoin(client protocol.Client, cause sim.EventID) sim.EventID {
 	return g.emit(trace.Event{
 		Kind: trace.MemberRejoined, Cause: cause, Consumer: client.Name,
 		Text: trace.Say("%s rejoins %s", client.Name, g.name),

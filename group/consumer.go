@@ -167,7 +167,7 @@ func (g *consumerGroup) heartbeat(req *protocol.ConsumerGroupHeartbeat) {
 		}
 	case !m.acceptsEpoch(req.Generation, report{req.Owned, req.OwnedOmitted}):
 		g.reject(&req.Call, protocol.FencedMemberEpoch, trace.Event{
-			Cause: max(m.moved, m.client.Blame()),
+			Cause: max(m.moved, g.env.Trace.Blame(m.client)),
 			Text:  trace.Say("%s is fenced: it sent epoch %d, and the coordinator has it at %d", m.name(), req.Generation, m.epoch),
 		})
 	default:

@@ -59,7 +59,7 @@ func (g *group) sessionEnded(m *member) {
 	}
 	setting := g.sessionSetting(m)
 	e := trace.Event{
-		Kind: trace.MemberExpired, Cause: m.client.Blame(), Consumer: m.name(), Partitions: m.assigned,
+		Kind: trace.MemberExpired, Cause: g.env.Trace.Blame(m.client), Consumer: m.name(), Partitions: m.assigned,
 		Text:    trace.Say("%s's session expires: the coordinator has not heard from it for %s", m.name(), sim.Span(g.now()-m.heard)),
 		Setting: setting,
 		Advice:  trace.Say("A lower %s notices a dead consumer sooner, and a higher one outlasts longer pauses", setting.Name),
@@ -85,7 +85,7 @@ func (g *group) sessionEnded(m *member) {
 // announceDrop reports a member that let the rebalance timeout pass.
 func (g *group) announceDrop(m *member, duty string, timeout time.Duration) sim.EventID {
 	return g.emit(trace.Event{
-		Kind: trace.MemberDropped, Cause: m.client.Blame(), Consumer: m.name(), Partitions: m.assigned,
+		Kind: trace.MemberDropped, Cause: g.env.Trace.Blame(m.client), Consumer: m.name(), Partitions: m.assigned,
 		Text:    trace.Say("%s is removed: it did not %s within the rebalance timeout of %s", m.name(), duty, sim.Span(timeout)),
 		Setting: trace.Millis("max.poll.interval.ms", timeout),
 		Advice:  trace.Say("A member takes part in a rebalance only inside poll(): poll more often, or raise max.poll.interval.ms"),

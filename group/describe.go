@@ -44,7 +44,7 @@ func (c *Coordinator) Describe(group string) view.Coordination {
 
 func (g *group) describe(m *member) view.Member {
 	d := view.Member{
-		ID: m.id, Instance: m.instance, Client: m.client, Protocol: protocol.ConsumerProtocol,
+		ID: m.id, Instance: m.instance, Client: new(m.client), Protocol: protocol.ConsumerProtocol,
 		Topics: m.Topics, Assigned: m.assigned,
 		LastHeard: m.heard, SessionTimeout: g.sessionTimeout(m), SessionEnds: m.session.Due(),
 	}
@@ -64,7 +64,7 @@ func (g *group) describe(m *member) view.Member {
 
 // waitFor ends with the member's session, or at the rebalance timeout if that is sooner.
 func (g *group) waitFor(m *member, kind view.WaitKind, timeout sim.Time) view.Wait {
-	w := view.Wait{For: kind, Consumer: m.name(), Client: m.client, Timeout: timeout, Until: timeout, Setting: "max.poll.interval.ms"}
+	w := view.Wait{For: kind, Consumer: m.name(), Client: new(m.client), Timeout: timeout, Until: timeout, Setting: "max.poll.interval.ms"}
 	if ends := m.session.Due(); ends < timeout {
 		w.Until, w.Setting = ends, g.sessionSetting(m).Name
 	}

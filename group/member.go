@@ -19,7 +19,7 @@ import (
 type profile struct {
 	id       protocol.MemberID
 	instance string
-	client   *protocol.Client
+	client   protocol.Client
 	// Subscription has only Topics under the consumer protocol.
 	protocol.Subscription
 	rebalanceTimeout time.Duration

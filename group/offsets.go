@@ -28,7 +28,7 @@ func (c *Coordinator) OffsetCommit(req *protocol.OffsetCommit) {
 			g.hear(m)
 		}
 	}
-	req.Respond(g.commit(req.Offsets, req.From, nil), 0)
+	req.Respond(g.commit(req.Offsets, req.From.Name, nil), 0)
 }
 
 // checkCommit decides whether the sender may commit, in or out of a transaction.
@@ -67,7 +67,7 @@ func (a *assignment) mayCommit(epoch int32, offsets []protocol.Offset) bool {
 
 // commit writes one record per partition, inside p's transaction unless p is
 // nil. A partition that fails does not stop the others.
-func (g *group) commit(offsets []protocol.Offset, by *protocol.Client, p *producer) protocol.ErrorCode {
+func (g *group) commit(offsets []protocol.Offset, by string, p *producer) protocol.ErrorCode {
 	err, log := protocol.None, &g.shard.log
 	log.beginBatch(g.now())
 	var row []committed
@@ -108,7 +108,7 @@ func (g *group) commit(offsets []protocol.Offset, by *protocol.Client, p *produc
 	return err
 }
 
-func (g *group) notify(o protocol.Offset, by *protocol.Client) {
+func (g *group) notify(o protocol.Offset, by string) {
 	if g.env.OnCommit != nil {
 		g.env.OnCommit(protocol.Commit{Group: g.name, Offset: o, At: g.now(), By: by})
 	}
@@ -120,7 +120,7 @@ func (g *group) deleteOffset(c entry, cause sim.EventID) {
 	g.shard.log.append(&r, g, offsetCommit, c.Topic)
 	c.load(&r)
 	c.cite(cause)
-	g.notify(c.value(), nil)
+	g.notify(c.value(), "")
 }
 
 // OffsetFetch reads committed offsets, from memory. It has the reader try

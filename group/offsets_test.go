@@ -15,7 +15,7 @@ func TestCommitsAreNotCheckedForOwnerOrDirection(t *testing.T) {
 	b.commit(1, 100)
 	w.is("a's commit to b's partition", a.commit(1, 3), protocol.None)
 	w.is("the offset", b.fetch(1), 3)
-	w.is("who the observer says committed", w.commits[0].By.Name, "a")
+	w.is("who the observer says committed", w.commits[0].By, "a")
 	w.is("a partition without a commit", b.fetch(2), protocol.NoOffset)
 	w.is("a partition that does not exist", a.commit(4, 1), protocol.UnknownTopicOrPartition)
 

@@ -13,9 +13,10 @@ type producerID int32
 
 // producer is one transactional.id. Fencing it is the cluster's job.
 type producer struct {
-	name   string
-	client *protocol.Client
-	seats  []seat
+	name string
+	// consumer names the one that last used it, for observers.
+	consumer string
+	seats    []seat
 }
 
 // seat is a producer's number in one partition.
@@ -61,8 +62,8 @@ func (c *Coordinator) TxnOffsetCommit(req *protocol.TxnOffsetCommit) {
 		p = &producer{name: name}
 		c.producers[name] = p
 	}
-	p.client = req.From
-	req.Respond(g.commit(req.Offsets, req.From, p), 0)
+	p.consumer = req.From.Name
+	req.Respond(g.commit(req.Offsets, p.consumer, p), 0)
 }
 
 // CompleteTransaction writes the marker that ends a producer's transaction,
@@ -89,7 +90,7 @@ func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool, _
 			// A plain commit written after this one stands.
 			if entry := k.entry(); r.offset > entry.position {
 				entry.load(&r)
-				k.group.notify(entry.value(), p.client)
+				k.group.notify(entry.value(), p.consumer)
 			}
 		}
 		if g.state == protocol.Empty || !g.exists() {

@@ -148,7 +148,7 @@ func at(partition int32, offset int64) []protocol.Offset {
 // client sends requests as a consumer would, when the test says so.
 type client struct {
 	*world
-	from *protocol.Client
+	from protocol.Client
 	protocol.Membership
 	session, maxPoll time.Duration
 	strategies       []string
@@ -163,7 +163,7 @@ type client struct {
 
 func (w *world) client(name string) *client {
 	return &client{
-		world: w, from: &protocol.Client{Name: name, ID: name, Started: w.step()},
+		world: w, from: protocol.Client{Name: name, ID: name, Started: w.step()},
 		Membership: protocol.Membership{Group: billing, Generation: protocol.NoGeneration},
 		session:    45 * second, maxPoll: 5 * minute, strategies: []string{"range"}, topics: []string{"orders"},
 	}

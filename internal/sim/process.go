@@ -11,6 +11,7 @@ type Process struct {
 	thaw     *Timer
 	held     []entry
 	onThaw   []func(frozenAt Time)
+	onKill   []func()
 }
 
 // NewProcess starts a process.
@@ -41,7 +42,13 @@ func (p *Process) After(d time.Duration, fire func()) *Timer {
 func (p *Process) Kill() {
 	p.dead, p.held = true, nil
 	p.thaw.Stop()
+	for _, f := range p.onKill {
+		f()
+	}
 }
+
+// OnKill registers a function to call when the process ends.
+func (p *Process) OnKill(f func()) { p.onKill = append(p.onKill, f) }
 
 // Dead reports whether the process was killed.
 func (p *Process) Dead() bool { return p.dead }

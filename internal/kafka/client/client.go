@@ -71,7 +71,7 @@ type Env struct {
 	Process *sim.Process
 	Network *network.Network
 	Trace   *trace.Trace
-	Client  *protocol.Client
+	Client  protocol.Client
 	Rand    *rand.Rand
 	// Group names the scenario's group in events; group.id may differ.
 	Group     string

@@ -18,7 +18,7 @@ type rig struct {
 	*Cluster
 	t      *testing.T
 	clock  sim.Clock
-	client *protocol.Client
+	client protocol.Client
 	events []*trace.Event
 	// sequence numbers Produce requests.
 	sequence int64
@@ -30,10 +30,10 @@ func newRig(t *testing.T, partitions int, s spec.Scenario) *rig {
 	tr := trace.New(&r.clock)
 	tr.Listen(func(e *trace.Event) { r.events = append(r.events, e) })
 	r.Cluster = New(Env{
-		Clock: &r.clock, Trace: tr, Network: network.New(&r.clock, max(s.Brokers, 1)),
+		Clock: &r.clock, Trace: tr, Network: network.New(&r.clock, tr, max(s.Brokers, 1)),
 		Keys: &protocol.Keys{}, Scenario: &s, OnCommit: func(protocol.Commit) {},
 	})
-	r.client = &protocol.Client{Name: "a", ID: "a", Started: tr.Emit(trace.Event{Kind: trace.Step})}
+	r.client = protocol.Client{Name: "a", ID: "a", Started: tr.Emit(trace.Event{Kind: trace.Step})}
 	return r
 }
 

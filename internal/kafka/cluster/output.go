@@ -10,8 +10,9 @@ const outputBytes = 100
 
 // output names one process's producer for one topic.
 type output struct {
-	client *protocol.Client
-	topic  string
+	consumer    string
+	incarnation int
+	topic       string
 }
 
 // outputProducer also remembers the last request that it appended.
@@ -33,10 +34,11 @@ func (c *Cluster) produce(r *protocol.Produce) {
 		r.Respond(protocol.UnknownTopicOrPartition, 0)
 		return
 	}
-	producer := c.outputs[output{r.From, r.Topic}]
+	key := output{r.From.Name, r.From.Incarnation, r.Topic}
+	producer := c.outputs[key]
 	if producer == nil {
 		producer = &outputProducer{Producer: c.newProducer(t, r.From.Started)}
-		c.outputs[output{r.From, r.Topic}] = producer
+		c.outputs[key] = producer
 	}
 	if r.Sequence <= producer.sequence {
 		r.Respond(protocol.None, 0)

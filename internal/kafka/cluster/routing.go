@@ -26,44 +26,40 @@ func (c *Cluster) Serve(at protocol.BrokerID, request protocol.Request) {
 		c.txnOffsetCommit(r)
 	case *protocol.EndTxn:
 		c.endTxn(r)
-	default:
-		c.serveGroup(at, request)
+	case *protocol.JoinGroup:
+		coordinate(c, at, r, c.coordinator.JoinGroup)
+	case *protocol.SyncGroup:
+		coordinate(c, at, r, c.coordinator.SyncGroup)
+	case *protocol.Heartbeat:
+		coordinate(c, at, r, c.coordinator.Heartbeat)
+	case *protocol.LeaveGroup:
+		coordinate(c, at, r, c.coordinator.LeaveGroup)
+	case *protocol.ConsumerGroupHeartbeat:
+		coordinate(c, at, r, c.coordinator.ConsumerGroupHeartbeat)
+	case *protocol.OffsetCommit:
+		coordinate(c, at, r, c.coordinator.OffsetCommit)
+	case *protocol.OffsetFetch:
+		coordinate(c, at, r, c.coordinator.OffsetFetch)
 	}
 }
 
-func (c *Cluster) serveGroup(at protocol.BrokerID, request protocol.Request) {
-	switch r := request.(type) {
-	case *protocol.Heartbeat:
-		if c.coordinates(at, r.Group, &r.Call) {
-			c.coordinator.Heartbeat(r)
-		}
-	case *protocol.OffsetCommit:
-		if c.coordinates(at, r.Group, &r.Call) {
-			c.coordinator.OffsetCommit(r)
-		}
-	case *protocol.ConsumerGroupHeartbeat:
-		if c.coordinates(at, r.Group, &r.Call) {
-			c.coordinator.ConsumerGroupHeartbeat(r)
-		}
-	case *protocol.JoinGroup:
-		if c.coordinates(at, r.Group, &r.Call) {
-			c.coordinator.JoinGroup(r)
-		}
-	case *protocol.SyncGroup:
-		if c.coordinates(at, r.Group, &r.Call) {
-			c.coordinator.SyncGroup(r)
-		}
-	case *protocol.LeaveGroup:
-		if c.coordinates(at, r.Group, &r.Call) {
-			c.coordinator.LeaveGroup(r)
-		}
-	case *protocol.OffsetFetch:
-		if c.coordinates(at, r.Group, &r.Call) {
-			c.coordinator.OffsetFetch(r)
-		}
-	default:
-		panic("cluster: no route for " + string(request.API()))
+// Closed frees what a connection held. Like Kafka's, the coordinator takes no
+// notice: a member stays until its session ends.
+func (c *Cluster) Closed(conn protocol.ConnID) { c.store.Closed(conn) }
+
+// groupRequest is a request for a group's coordinator.
+type groupRequest interface {
+	Header() *protocol.Call
+	GroupID() string
+}
+
+// coordinate serves a request if it has come to the group's coordinator.
+func coordinate[R groupRequest](c *Cluster, at protocol.BrokerID, req R, serve func(R)) {
+	if l := c.coordinatorOf(req.GroupID()); l.leader != at {
+		req.Header().Respond(protocol.NotCoordinator, l.cause)
+		return
 	}
+	serve(req)
 }
 
 // coordinatorOf returns who leads the group's partition of __consumer_offsets.
@@ -71,23 +67,11 @@ func (c *Cluster) coordinatorOf(name string) leadership {
 	return c.offsetsLeaders[group.PartitionFor(name, len(c.offsetsLeaders))]
 }
 
-// coordinates reports whether a broker looks after a group, and turns the
-// request away if it does not.
-func (c *Cluster) coordinates(at protocol.BrokerID, group string, call *protocol.Call) bool {
-	if len(c.nodes) == 1 {
-		return true
-	}
-	l := c.coordinatorOf(group)
-	if l.leader != at {
-		call.Respond(protocol.NotCoordinator, l.cause)
-	}
-	return l.leader == at
-}
-
 // findCoordinator names a crashed broker until the controller has noticed.
 func (c *Cluster) findCoordinator(r *protocol.FindCoordinator) {
 	l := c.coordinatorOf(r.Group)
-	if r.Reply = l.leader; l.leader == protocol.NoBroker {
+	r.Reply = l.leader
+	if l.leader == protocol.NoBroker {
 		r.Respond(protocol.CoordinatorNotAvailable, l.cause)
 		return
 	}
@@ -108,7 +92,8 @@ func (c *Cluster) checkLeader(at protocol.BrokerID, partitions []protocol.TopicP
 
 func (c *Cluster) listOffsets(at protocol.BrokerID, r *protocol.ListOffsets) {
 	err := c.checkLeader(at, r.Partitions)
-	if r.Reply = nil; err == protocol.None {
+	r.Reply = nil
+	if err == protocol.None {
 		r.Reply = make([]int64, len(r.Partitions))
 		for i, tp := range r.Partitions {
 			r.Reply[i] = c.store.Log(tp).OffsetFor(r.Timestamp, r.ReadCommitted)

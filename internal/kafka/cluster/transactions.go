@@ -13,9 +13,12 @@ import (
 // coordinator is not placed on a broker here, and never fails over.
 type transactionalID struct {
 	cluster *Cluster
-	// producer is the only one that may write, and client the process that has it.
-	producer protocol.ProducerID
-	client   *protocol.Client
+	// producer is the only one that may write. Its epoch is above givenEpoch,
+	// the one that InitProducerID last gave out, if a transaction has timed out since.
+	producer   protocol.ProducerID
+	givenEpoch int32
+	// client is the process that last asked for the id, for the trace.
+	client protocol.Client
 	// fencedBy is the event that last raised the epoch.
 	fencedBy sim.EventID
 
@@ -39,11 +42,13 @@ func (c *Cluster) initProducerID(r *protocol.InitProducerID) {
 	} else {
 		id.passTo(r.From, r.Cause)
 	}
-	id.client, id.timeout, r.Reply = r.From, r.Timeout, id.producer
+	id.client, id.timeout = r.From, r.Timeout
+	id.givenEpoch = id.producer.Epoch
+	r.Reply = id.producer
 	r.Respond(protocol.None, 0)
 }
 
-func (id *transactionalID) passTo(next *protocol.Client, cause sim.EventID) {
+func (id *transactionalID) passTo(next protocol.Client, cause sim.EventID) {
 	name := id.producer.TransactionalID
 	if next != id.client {
 		cause = id.cluster.env.Trace.Emit(trace.Event{
@@ -53,7 +58,8 @@ func (id *transactionalID) passTo(next *protocol.Client, cause sim.EventID) {
 		})
 	}
 	id.abort(trace.Event{Cause: cause}, trace.Say("its transactional.id has a new producer"))
-	id.producer.Epoch, id.fencedBy = id.producer.Epoch+1, cause
+	id.producer.Epoch++
+	id.fencedBy = cause
 }
 
 // holder returns a producer's entry, or else answers the call: ProducerFenced if
@@ -62,7 +68,7 @@ func (c *Cluster) holder(p protocol.ProducerID, call *protocol.Call) *transactio
 	switch id := c.transactions[p.TransactionalID]; {
 	case id == nil:
 		call.Respond(protocol.InvalidTxnState, 0)
-	case id.client != call.From:
+	case p.Epoch < id.givenEpoch:
 		call.Respond(protocol.ProducerFenced, id.fencedBy)
 	case id.producer != p:
 		call.Respond(protocol.InvalidProducerEpoch, id.fencedBy)
@@ -114,7 +120,7 @@ func (c *Cluster) endTxn(r *protocol.EndTxn) {
 // timedOut raises the epoch too, so the producer cannot go on as if it had not.
 func (id *transactionalID) timedOut() {
 	id.fencedBy = id.abort(trace.Event{
-		Cause:   id.client.Blame(),
+		Cause:   id.cluster.env.Trace.Blame(id.client),
 		Setting: trace.Millis("transaction.timeout.ms", id.timeout),
 		Advice:  trace.Say("Until a transaction ends, read_committed consumers wait behind it. Keep each one shorter than its timeout, and the timeout short"),
 	}, trace.Say("it has been open for more than %s", sim.Span(id.timeout)))

@@ -55,7 +55,7 @@ func TestASuccessorAbortsAndFences(t *testing.T) {
 	r := newRig(t, 1, spec.Scenario{Groups: billingAt(0)})
 	zombie := r.openTransaction(5)
 	first := r.client
-	r.client = &protocol.Client{Name: "b", Started: first.Started}
+	r.client = protocol.Client{Name: "b", Started: first.Started}
 	r.openTransaction(6)
 	r.client = first
 	r.wantOutcome(protocol.Aborted, 2, 0)

@@ -5,7 +5,7 @@
 // and OnReply; the broker fills in Reply and calls Respond, once. A client may
 // send the same struct again after its reply, unless that was NetworkException,
 // so a broker copies whatever it keeps beyond Respond. Slices in a reply are
-// read-only for the client.
+// read-only for the client, and those in a request for the broker.
 package protocol
 
 import (
@@ -25,30 +25,35 @@ type TopicID int32
 // TopicPartition names one partition.
 type TopicPartition = assignors.TopicPartition
 
-// Client is one run of a consumer process, as a broker sees it.
+// ConnID numbers connections. A client that reconnects has a new one.
+type ConnID int64
+
+// Client says which process sent a request.
 type Client struct {
 	// Name is the consumer's name in the scenario, and ID its client.id.
 	Name, ID string
 	Host     string
-	// Started and Silenced are for the trace alone; no rule may read them.
-	// Silenced is what last kept the client from answering: a crash, a freeze,
-	// a stall, a long batch, a cut cable.
-	Started, Silenced sim.EventID
+	// Incarnation tells a restarted consumer from its earlier processes.
+	Incarnation int
+	// Started is the event that started the process. Like every event id, it
+	// is there for the trace, and no rule may read it.
+	Started sim.EventID
 }
 
-// Blame returns the event that a timeout on this client should cite.
-func (c *Client) Blame() sim.EventID { return max(c.Started, c.Silenced) }
-
 // Request is any of the request structs, by pointer.
+//
+//sumtype:decl
 type Request interface {
 	Header() *Call
 	API() API
+	sealed()
 }
 
 // Call is the part that every request has.
 type Call struct {
-	// From is filled in when the request is sent.
-	From *Client
+	// From and Conn are filled in by the network.
+	From Client
+	Conn ConnID
 	// Cause is the event that made the client send this. The network fills in
 	// the client's start for routine requests, which name none.
 	Cause sim.EventID
@@ -71,12 +76,17 @@ type Call struct {
 // Header returns the call itself.
 func (c *Call) Header() *Call { return c }
 
+func (*Call) sealed() {}
+
 // Respond sends the reply. If the connection has closed, nobody hears it.
 func (c *Call) Respond(err ErrorCode, cause sim.EventID) {
-	if route := c.Route; route != nil {
-		c.Err, c.ReplyCause, c.Route = err, cause, nil
-		route.Answered(c)
+	route := c.Route
+	if route == nil {
+		return
 	}
+	c.Route = nil
+	c.Err, c.ReplyCause = err, cause
+	route.Answered(c)
 }
 
 // API is a request's name in Kafka's protocol.

@@ -34,6 +34,13 @@ const (
 	UnreleasedInstanceID
 	UnsupportedAssignor
 	StaleMemberEpoch
+	InvalidRequest
+	InvalidGroupID
+	InvalidTopic
+	InvalidRegularExpression
+	UnknownTopicID
+	FetchSessionIDNotFound
+	InvalidFetchSessionEpoch
 )
 
 var codes = [...]struct {
@@ -68,6 +75,15 @@ var codes = [...]struct {
 	UnreleasedInstanceID:      {"UNRELEASED_INSTANCE_ID", "UnreleasedInstanceIdException"},
 	UnsupportedAssignor:       {"UNSUPPORTED_ASSIGNOR", "UnsupportedAssignorException"},
 	StaleMemberEpoch:          {"STALE_MEMBER_EPOCH", "StaleMemberEpochException"},
+
+	// These never reach a simulated application.
+	InvalidRequest:           {name: "INVALID_REQUEST"},
+	InvalidGroupID:           {name: "INVALID_GROUP_ID"},
+	InvalidTopic:             {name: "INVALID_TOPIC_EXCEPTION"},
+	InvalidRegularExpression: {name: "INVALID_REGULAR_EXPRESSION"},
+	UnknownTopicID:           {name: "UNKNOWN_TOPIC_ID"},
+	FetchSessionIDNotFound:   {name: "FETCH_SESSION_ID_NOT_FOUND"},
+	InvalidFetchSessionEpoch: {name: "INVALID_FETCH_SESSION_EPOCH"},
 }
 
 // String returns the code as Kafka's logs write it.

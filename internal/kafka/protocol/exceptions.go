@@ -20,8 +20,10 @@ func Exceptions() []Exception {
 		RuntimeException,
 		TimeoutException,
 	}
-	for _, code := range codes[None+1:] {
-		all = append(all, code.exception)
+	for _, code := range codes {
+		if code.exception != "" {
+			all = append(all, code.exception)
+		}
 	}
 	slices.Sort(all)
 	return slices.Compact(all)

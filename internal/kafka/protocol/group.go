@@ -52,6 +52,9 @@ type Membership struct {
 	Generation int32
 }
 
+// GroupID returns the group that a request is for.
+func (m *Membership) GroupID() string { return m.Group }
+
 // FindCoordinator asks any broker which one looks after a group.
 type FindCoordinator struct {
 	Call
@@ -185,6 +188,6 @@ type Commit struct {
 	Group string
 	Offset
 	At sim.Time
-	// By is nil for an administrator or the coordinator itself.
-	By *Client
+	// By names the consumer. It is empty for an administrator or the coordinator itself.
+	By string
 }

@@ -33,10 +33,14 @@ func (k *Keys) Intern(name string) Key {
 			k.ids = map[string]Key{}
 		}
 		id = NoKey - 1 - Key(len(k.names))
-		k.ids[name], k.names = id, append(k.names, name)
+		k.ids[name] = id
+		k.names = append(k.names, name)
 	}
 	return id
 }
+
+// Has reports whether a key is null, numbered or in the table.
+func (k *Keys) Has(key Key) bool { return key >= NoKey-Key(len(k.names)) }
 
 // Name returns the key's text, which is empty for NoKey.
 func (k *Keys) Name(key Key) string {

@@ -57,50 +57,6 @@ type OffsetForLeaderEpoch struct {
 	Partitions []TopicPartition
 }
 
-// Fetch reads records from a leader, waiting up to MaxWait for MinBytes.
-type Fetch struct {
-	Call
-	MaxWait                               time.Duration
-	MinBytes, MaxBytes, MaxPartitionBytes int
-	ReadCommitted                         bool
-	// Partitions are filled in order of Rank.
-	Partitions []FetchPartition
-	// Same promises that Partitions is as when this struct was last sent, but
-	// for the Offset and Rank of those in its last Reply. So, as in Kafka's
-	// incremental fetch sessions, partitions with no news cost nothing.
-	Same bool
-	// Session is the broker's own note about this struct; zero at first.
-	Session int
-	// Reply lists only partitions with records or an error, in order of Rank.
-	// The broker reuses its capacity.
-	Reply []Fetched
-}
-
-// FetchPartition says where to read from.
-type FetchPartition struct {
-	Topic     TopicID
-	Partition int32
-	Offset    int64
-	Rank      int64
-}
-
-// Fetched is one partition's share of a fetch: offsets From up to To.
-type Fetched struct {
-	// Index points into Fetch.Partitions.
-	Index    int
-	Err      ErrorCode
-	From, To int64
-	Records  RecordReader
-	// Cause is the event behind Err, such as the deletion of the records.
-	Cause sim.EventID
-}
-
-// RecordReader stands for the bytes of a fetch reply. Records never change
-// once written, so reading them later is the same as having copied them.
-type RecordReader interface {
-	Record(offset int64) Record
-}
-
 // Record has a key and a time, but no payload.
 type Record struct {
 	Timestamp sim.Time
@@ -139,7 +95,7 @@ type ProducerID struct {
 type Produce struct {
 	Call
 	Producer ProducerID
-	// Sequence counts a client's requests from 1. A broker acknowledges a
+	// Sequence counts a process's requests from 1. A broker acknowledges a
 	// repeat without appending it, as it does for an idempotent producer.
 	Sequence int64
 	Topic    string

@@ -22,7 +22,7 @@ type App struct {
 	config      config.Consumer
 	does        spec.Process
 	process     *sim.Process
-	client      *protocol.Client
+	client      protocol.Client
 	rand        *rand.Rand
 	account     *ledger.Reader
 	onExit      ExitFunc
@@ -49,7 +49,7 @@ type App struct {
 	frozenBy sim.EventID
 }
 
-func newApp(w *World, group string, cfg config.Consumer, does spec.Process, id *protocol.Client) *App {
+func newApp(w *World, group string, cfg config.Consumer, does spec.Process, id protocol.Client) *App {
 	if !does.Model.KeepsPolling() {
 		// Nothing is in flight during a poll, so there is nothing to abandon and no gap to describe.
 		does.OnRevoke, does.CommitMetadata = spec.Drain, false
@@ -121,7 +121,7 @@ func (a *App) boot(subscription spec.Subscription, incarnation string) {
 }
 
 // Client returns the process as brokers see it.
-func (a *App) Client() *protocol.Client { return a.client }
+func (a *App) Client() protocol.Client { return a.client }
 
 // GroupID returns the group.id in use, which a console consumer makes up.
 func (a *App) GroupID() string { return a.config.GroupID }
@@ -229,7 +229,7 @@ func (a *App) exit(life view.Life, cause sim.EventID, text trace.Text) {
 	closed := a.emit(trace.Event{Kind: trace.Closed, Cause: cause, Text: text})
 	a.end(life, closed)
 	// A static member's session runs on after close().
-	a.client.Silenced = closed
+	a.world.env.Trace.Silence(a.client, closed)
 	if life == view.Crashed {
 		a.life = view.Failed
 	}

@@ -22,7 +22,7 @@ func (a *App) Stop(cause sim.EventID) {
 // Crash ends all threads at once.
 func (a *App) Crash(cause sim.EventID) {
 	if !a.process.Dead() {
-		a.client.Silenced = cause
+		a.world.env.Trace.Silence(a.client, cause)
 		a.end(view.Crashed, cause)
 	}
 }
@@ -32,7 +32,8 @@ func (a *App) Freeze(d time.Duration, cause sim.EventID) {
 	if a.cpu != nil {
 		a.cpu.advance()
 	}
-	a.client.Silenced, a.frozenBy = cause, cause
+	a.world.env.Trace.Silence(a.client, cause)
+	a.frozenBy = cause
 	a.process.Freeze(d)
 }
 

@@ -179,7 +179,7 @@ func (a *App) leavePoll() {
 func (a *App) heldUp(by sim.EventID) {
 	a.heldUpBy = by
 	if _, cut := a.world.env.Network.Link(a.name); !cut {
-		a.client.Silenced = by
+		a.world.env.Trace.Silence(a.client, by)
 	}
 }
 

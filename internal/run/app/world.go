@@ -88,7 +88,7 @@ func (w *World) Start(group, name string, s spec.Settings, cause sim.EventID, on
 	}
 	m.starts++
 	cfg := s.Consumer(name, group)
-	a := newApp(w, group, cfg, spec.NewProcess(s, name), &protocol.Client{Name: name, ID: cfg.ClientID, Host: m.host, Started: cause})
+	a := newApp(w, group, cfg, spec.NewProcess(s, name), protocol.Client{Name: name, ID: cfg.ClientID, Host: m.host, Incarnation: m.starts, Started: cause})
 	a.onExit = onExit
 	a.boot(s.Subscription, name+"#"+strconv.Itoa(m.starts))
 	return a

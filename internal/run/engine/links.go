@@ -19,7 +19,7 @@ type timers map[*consumer]*sim.Timer
 func (l *links) disconnect(c *consumer, a spec.Disconnect) {
 	cancel(l.healing[c])
 	cut := l.announce(c, "%s is cut off from the network%s", forSpan(a.For))
-	c.silence(cut)
+	l.silence(c, cut)
 	l.network.Cut(c.name, cut)
 	if a.For > 0 {
 		l.healing[c] = l.clock.After(a.For, func() { l.heal(c, trace.Event{Kind: trace.Resumed, Cause: cut}) })
@@ -49,7 +49,7 @@ func (l *links) delay(c *consumer, a spec.Delay) {
 		return
 	}
 	slowed := l.announce(c, "%s has a slow network%s: each message takes %s longer", forSpan(a.For), sim.Span(a.By))
-	c.silence(slowed)
+	l.silence(c, slowed)
 	if a.For > 0 {
 		l.endOfDelay[c] = l.clock.After(a.For, func() {
 			l.network.Delay(c.name, 0)
@@ -59,8 +59,8 @@ func (l *links) delay(c *consumer, a spec.Delay) {
 }
 
 // silence makes an event the one that the consumer's next timeout cites.
-func (c *consumer) silence(by sim.EventID) {
+func (l *links) silence(c *consumer, by sim.EventID) {
 	if c.process != nil {
-		c.process.Client().Silenced = by
+		l.trace.Silence(c.process.Client(), by)
 	}
 }

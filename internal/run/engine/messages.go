@@ -16,7 +16,7 @@ import (
 type message struct {
 	seq            uint64
 	at             sim.Time
-	from           *protocol.Client
+	from           string
 	api            protocol.API
 	broker         protocol.BrokerID
 	reply, routine bool
@@ -54,7 +54,7 @@ func (a *archive) Messages(name string) []view.Message {
 	messages := make([]view.Message, len(all))
 	for i, m := range all {
 		messages[i] = view.Message{
-			At: m.at, Group: name, Consumer: m.from.Name, Broker: m.broker, API: m.api, Reply: m.reply, Err: m.err,
+			At: m.at, Group: name, Consumer: m.from, Broker: m.broker, API: m.api, Reply: m.reply, Err: m.err,
 			Detail: m.words(), Routine: m.routine,
 		}
 	}
@@ -68,7 +68,7 @@ func (a *archive) tap(req protocol.Request, broker protocol.BrokerID, reply bool
 		return
 	}
 	a.messages++
-	m := message{seq: a.messages, at: a.observer.clock.Now(), from: call.From, api: req.API(), broker: broker, reply: reply, err: call.Err}
+	m := message{seq: a.messages, at: a.observer.clock.Now(), from: call.From.Name, api: req.API(), broker: broker, reply: reply, err: call.Err}
 	p := a.past(c.group)
 	m.routine = m.describe(req)
 	if m.routine {
@@ -85,12 +85,15 @@ func (m *message) describe(request protocol.Request) (routine bool) {
 	}
 	switch req := request.(type) {
 	case *protocol.Fetch:
-		m.number = int64(len(req.Partitions))
-		if m.reply {
-			m.number = 0
-			for _, f := range req.Reply {
+		switch {
+		case m.reply:
+			for _, f := range req.Reply.Partitions {
 				m.number += f.To - f.From
 			}
+		case req.Session.Full():
+			m.number = int64(len(req.Partitions))
+		default:
+			m.detail = "the same partitions"
 		}
 	case *protocol.Heartbeat:
 		m.number = int64(req.Generation)

@@ -28,7 +28,7 @@ func newModel(brokers int, hear func(*trace.Event)) *model {
 	m := &model{}
 	m.trace = trace.New(&m.clock)
 	m.trace.Listen(hear)
-	m.network = network.New(&m.clock, brokers)
+	m.network = network.New(&m.clock, m.trace, brokers)
 	m.ledger = ledger.New(ledger.Env{Clock: &m.clock, Trace: m.trace, Keys: &m.keys, Logs: m.log})
 	return m
 }

@@ -107,7 +107,7 @@ func (o *observer) heartbeating(client *protocol.Client) bool {
 		return false
 	}
 	c := o.consumers[client.Name]
-	if c == nil || c.process == nil || c.process.Client() != client {
+	if c == nil || c.process == nil || c.process.Client() != *client {
 		return false
 	}
 	v := o.consumerView(c)

@@ -19,11 +19,11 @@ func (r *Run) Inspect(probe Probe) *cluster.Cluster {
 }
 
 type probed struct {
-	server network.Server
+	network.Server
 	clock  *sim.Clock
 	probe  Probe
 }
 
 func (p probed) Serve(at protocol.BrokerID, request protocol.Request) {
-	p.probe(p.clock.Now(), request, func() { p.server.Serve(at, request) })
+	p.probe(p.clock.Now(), request, func() { p.Server.Serve(at, request) })
 }

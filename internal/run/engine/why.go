@@ -73,7 +73,7 @@ func (x Explainer) Partition(ctx context.Context, group string, tp protocol.Topi
 	earlier := predecessor(&g, p)
 	found, err := x.recall(ctx, false, func(e *trace.Event) bool {
 		if earlier != nil {
-			return e.ID == earlier.Blame()
+			return e.ID == x.run.trace.Blame(*earlier)
 		}
 		if troubled {
 			return e.Consumer == p.Owner && e.Kind.Level() >= trace.Story && e.Kind != trace.Ignored

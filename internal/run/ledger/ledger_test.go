@@ -61,7 +61,7 @@ func (b *bench) start(name string) *Reader {
 }
 
 func (b *bench) commit(partition int, offset int64) {
-	b.Committed(protocol.Commit{Group: "g", Offset: protocol.Offset{TopicPartition: tp(partition), Offset: offset}, By: &protocol.Client{}})
+	b.Committed(protocol.Commit{Group: "g", Offset: protocol.Offset{TopicPartition: tp(partition), Offset: offset}, By: "a"})
 }
 
 func (b *bench) wantFates(t *testing.T, want ...string) {

@@ -79,7 +79,7 @@ func (p *partition) commit(c protocol.Commit) {
 	case !p.group.ledger.begun:
 		p.inherit(offset)
 		return
-	case c.By == nil:
+	case c.By == "":
 		p.jump(offset)
 	}
 	p.group.lookAtLag()

@@ -184,16 +184,16 @@ func (s *story) exited(c *Claim, crashed bool, cause sim.EventID) {
 
 func (s *story) committed(was int64, c protocol.Commit) {
 	now := c.Offset.Offset
-	if now == s.offset && was < now && s.finished && c.By != nil {
-		s.blame("%s committed the record's own offset, and a commit names the next one to read", c.By.Name)
-		s.say(0, "%s commits offset %d, which does not cover it: a commit names the next record to read", c.By.Name, now)
+	if now == s.offset && was < now && s.finished && c.By != "" {
+		s.blame("%s committed the record's own offset, and a commit names the next one to read", c.By)
+		s.say(0, "%s commits offset %d, which does not cover it: a commit names the next record to read", c.By, now)
 	}
 	if (was > s.offset) == (now > s.offset) {
 		return
 	}
 	who := "an administrator"
-	if c.By != nil {
-		who = c.By.Name
+	if c.By != "" {
+		who = c.By
 	}
 	switch {
 	case now == protocol.NoOffset:

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -15,14 +16,16 @@ type Conn struct {
 	net     *Network
 	link    *link
 	process *sim.Process
-	client  *protocol.Client
+	client  protocol.Client
+	broker  protocol.BrokerID
+	// id is zero until a request reaches the broker, and again after a failure.
+	id protocol.ConnID
 
 	// flight holds requests in order of sending. The first answered of them
 	// are on their way back; the next is at the broker if serving is set.
 	flight   []exchange
 	answered int
 	serving  bool
-	broker   protocol.BrokerID
 	// slot is flight's memory while there is one request at a time, as there mostly is.
 	slot [1]exchange
 }
@@ -48,15 +51,13 @@ func (x *exchange) travel(hop *sim.Timer) {
 // connection, and everything on it fails with NetworkException.
 func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
 	now, call := c.net.clock.Now(), req.Header()
-	call.From, call.Err, call.ReplyCause = c.client, protocol.None, 0
-	if call.Cause == 0 {
-		call.Cause = c.client.Started
-	}
-	deadline := deadlineOf(now, timeout)
-	c.flight = append(c.flight, exchange{})
-	x := &c.flight[len(c.flight)-1]
-	x.req, x.call, x.due, x.deadline = req, call, now+c.link.latency, deadline
-	c.timeout.SetEarlier(deadline)
+	call.From = c.client
+	call.Cause = cmp.Or(call.Cause, c.client.Started)
+	call.Err, call.ReplyCause = protocol.None, 0
+	// A timeout of zero must still let time pass.
+	x := exchange{req: req, call: call, due: now + c.link.latency, deadline: sim.Add(now, max(timeout, time.Millisecond))}
+	c.flight = append(c.flight, x)
+	c.timeout.SetEarlier(x.deadline)
 	if c.net.Tap != nil {
 		c.net.Tap(req, c.broker, false)
 	}
@@ -65,32 +66,54 @@ func (c *Conn) Send(req protocol.Request, timeout time.Duration) {
 	}
 }
 
-// A timeout of zero must still let time pass.
-func deadlineOf(sent sim.Time, timeout time.Duration) sim.Time {
-	return sim.Add(sent, max(timeout, time.Millisecond))
-}
-
 // InFlight returns how many requests await their reply.
 func (c *Conn) InFlight() int { return len(c.flight) }
 
 func (c *Conn) arrive() {
-	if c.link.cutBy != 0 {
+	if c.link.down {
 		return
 	}
-	if cause := c.net.down[c.broker]; cause != 0 {
-		c.reset(cause)
+	if broker := c.net.brokers[c.broker-1]; broker.down {
+		c.reset(broker.cause)
 		return
+	}
+	if c.id == 0 {
+		c.net.lastConn++
+		c.id = c.net.lastConn
 	}
 	x := &c.flight[c.answered]
-	c.serving, x.call.Route = true, c
+	c.serving = true
+	x.call.Conn, x.call.Route = c.id, c
 	c.net.Server.Serve(c.broker, x.req)
+	c.hangUpIfDead()
+}
+
+// hangUpIfDead ends a dead process's connection, once the broker has read all
+// that was sent on it.
+func (c *Conn) hangUpIfDead() {
+	unread := len(c.flight) - c.answered
+	if c.serving {
+		unread--
+	}
+	if unread == 0 && c.process.Dead() {
+		c.hangUp()
+	}
+}
+
+func (c *Conn) hangUp() {
+	if c.id != 0 {
+		c.net.Server.Closed(c.id)
+		c.id = 0
+	}
 }
 
 // Answered starts a reply on its way back.
 func (c *Conn) Answered(*protocol.Call) {
 	x := &c.flight[c.answered]
-	x.due, c.serving = c.net.clock.Now()+c.link.latency, false
-	if c.answered++; c.answered == 1 {
+	x.due = c.net.clock.Now() + c.link.latency
+	c.serving = false
+	c.answered++
+	if c.answered == 1 {
 		x.travel(c.delivery)
 	}
 	if c.answered < len(c.flight) {
@@ -99,7 +122,7 @@ func (c *Conn) Answered(*protocol.Call) {
 }
 
 func (c *Conn) deliver() {
-	if c.link.cutBy != 0 {
+	if c.link.down {
 		return
 	}
 	req, call := c.flight[0].req, c.flight[0].call
@@ -108,7 +131,8 @@ func (c *Conn) deliver() {
 	} else {
 		c.flight = c.flight[1:]
 	}
-	if c.answered--; c.answered > 0 {
+	c.answered--
+	if c.answered > 0 {
 		c.flight[0].travel(c.delivery)
 	}
 	// An early timeout only looks again, but a freeze would hold it out of turn.
@@ -131,6 +155,9 @@ func (c *Conn) hand(req protocol.Request, call *protocol.Call) {
 
 // reset fails what the broker has not answered yet.
 func (c *Conn) reset(cause sim.EventID) {
+	if c.answered < len(c.flight) {
+		c.hangUp()
+	}
 	for c.answered < len(c.flight) {
 		call := c.flight[c.answered].call
 		call.Route = c
@@ -153,7 +180,7 @@ func (c *Conn) timedOut() {
 	now, deadline := c.net.clock.Now(), sim.Never
 	// Replies that arrived during a freeze are read before timeouts are checked.
 	for i, x := range c.flight {
-		if arrived := i < c.answered && x.due <= now && c.link.cutBy == 0; !arrived {
+		if arrived := i < c.answered && x.due <= now && !c.link.down; !arrived {
 			deadline = min(deadline, x.deadline)
 		}
 	}
@@ -161,7 +188,7 @@ func (c *Conn) timedOut() {
 		c.timeout.Set(deadline)
 		return
 	}
-	c.Close(max(c.link.cutBy, c.client.Blame()))
+	c.Close(max(c.link.cause, c.net.trace.Blame(c.client)))
 }
 
 // Close drops the connection from the client's side. Requests in flight fail
@@ -172,8 +199,10 @@ func (c *Conn) Close(cause sim.EventID) {
 	c.arrival.Stop()
 	c.delivery.Stop()
 	c.timeout.Stop()
+	c.hangUp()
 	for _, x := range failed {
-		x.call.Route, x.call.Err, x.call.ReplyCause = nil, protocol.NetworkException, cause
+		x.call.Route = nil
+		x.call.Err, x.call.ReplyCause = protocol.NetworkException, cause
 	}
 	for _, x := range failed {
 		c.hand(x.req, x.call)

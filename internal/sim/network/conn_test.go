@@ -8,6 +8,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // slowFetches answers a fetch after its wait, and anything else at once.
@@ -20,6 +21,8 @@ func (s slowFetches) Serve(_ protocol.BrokerID, req protocol.Request) {
 	}
 	s.clock.After(wait, func() { req.Header().Respond(protocol.None, 0) })
 }
+
+func (slowFetches) Closed(protocol.ConnID) {}
 
 func TestALookupBehindAFetch(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -37,9 +40,9 @@ func TestALookupBehindAFetch(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			clock := &sim.Clock{}
-			net, process := New(clock, 1), clock.NewProcess()
+			net, process := New(clock, trace.New(clock), 1), clock.NewProcess()
 			net.Server = slowFetches{clock}
-			conn := net.Dial(process, &protocol.Client{Name: "a"}, 1)
+			conn := net.Dial(process, protocol.Client{Name: "a"}, 1)
 			var replies []protocol.API
 			var last string
 			for _, req := range []protocol.Request{&protocol.Fetch{MaxWait: 500 * time.Millisecond}, &protocol.Metadata{}} {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // Latency is the time one way on a healthy link, as on a fast local network.
@@ -18,6 +19,8 @@ type Server interface {
 	// Serve handles a request at a broker that is up. It calls the request's
 	// Respond, now or later, unless the broker goes down first.
 	Serve(protocol.BrokerID, protocol.Request)
+	// Closed frees what a connection held. No more requests will come on it.
+	Closed(protocol.ConnID)
 }
 
 // A Tap sees each request as the client sends it and as its reply arrives.
@@ -30,26 +33,34 @@ type Network struct {
 	// Tap may be nil. It only observes.
 	Tap Tap
 
-	clock *sim.Clock
-	links map[string]*link
-	conns []*Conn
-	// down holds the event that stopped each broker, by id, or zero.
-	down []sim.EventID
+	clock    *sim.Clock
+	trace    *trace.Trace
+	links    map[string]*link
+	conns    []*Conn
+	lastConn protocol.ConnID
+	// brokers has an entry for each, by id less one.
+	brokers []outage
+}
+
+// outage says whether a link or a broker is down, and since which event.
+type outage struct {
+	down  bool
+	cause sim.EventID
 }
 
 // link is one consumer's machine, which outlives its processes.
 type link struct {
 	latency time.Duration
-	cutBy   sim.EventID
+	outage
 }
 
 // New returns a healthy network with brokers numbered from 1.
-func New(clock *sim.Clock, brokers int) *Network {
-	return &Network{clock: clock, links: map[string]*link{}, down: make([]sim.EventID, brokers+1)}
+func New(clock *sim.Clock, t *trace.Trace, brokers int) *Network {
+	return &Network{clock: clock, trace: t, links: map[string]*link{}, brokers: make([]outage, brokers)}
 }
 
 // Brokers returns how many brokers there are, as bootstrap.servers would.
-func (n *Network) Brokers() int { return len(n.down) - 1 }
+func (n *Network) Brokers() int { return len(n.brokers) }
 
 func (n *Network) link(consumer string) *link {
 	l := n.links[consumer]
@@ -67,13 +78,13 @@ func (n *Network) Delay(consumer string, extra time.Duration) {
 
 // Cut silences a consumer's link. Nobody is told: requests just time out.
 func (n *Network) Cut(consumer string, cause sim.EventID) {
-	n.link(consumer).cutBy = cause
+	n.link(consumer).outage = outage{true, cause}
 }
 
 // Heal ends a cut. Connections that outlived it deliver what they hold, as TCP does.
 func (n *Network) Heal(consumer string) {
 	l := n.link(consumer)
-	l.cutBy = 0
+	l.outage = outage{}
 	for _, c := range n.live() {
 		if c.link == l {
 			c.retransmit()
@@ -84,12 +95,12 @@ func (n *Network) Heal(consumer string) {
 // Link returns a consumer's added latency and whether it is cut off.
 func (n *Network) Link(consumer string) (extra time.Duration, cut bool) {
 	l := n.link(consumer)
-	return l.latency - Latency, l.cutBy != 0
+	return l.latency - Latency, l.down
 }
 
 // BrokerDown resets every connection to a broker and refuses new ones.
 func (n *Network) BrokerDown(id protocol.BrokerID, cause sim.EventID) {
-	n.down[id] = cause
+	n.brokers[id-1] = outage{true, cause}
 	for _, c := range n.live() {
 		if c.broker == id {
 			c.reset(cause)
@@ -98,7 +109,7 @@ func (n *Network) BrokerDown(id protocol.BrokerID, cause sim.EventID) {
 }
 
 // BrokerUp lets clients connect to a broker again.
-func (n *Network) BrokerUp(id protocol.BrokerID) { n.down[id] = 0 }
+func (n *Network) BrokerUp(id protocol.BrokerID) { n.brokers[id-1] = outage{} }
 
 // live forgets the connections of processes that have ended.
 func (n *Network) live() []*Conn {
@@ -108,7 +119,7 @@ func (n *Network) live() []*Conn {
 
 // Dial returns a connection from a client's process to a broker. It reconnects
 // by itself after a failure.
-func (n *Network) Dial(process *sim.Process, client *protocol.Client, broker protocol.BrokerID) *Conn {
+func (n *Network) Dial(process *sim.Process, client protocol.Client, broker protocol.BrokerID) *Conn {
 	c := &Conn{net: n, link: n.link(client.Name), process: process, client: client, broker: broker}
 	c.arrival = n.clock.NewTimer(c.arrive)
 	c.delivery = process.NewTimer(c.deliver)
@@ -116,6 +127,7 @@ func (n *Network) Dial(process *sim.Process, client *protocol.Client, broker pro
 	c.arrival.SetRank(n.clock.NewRank(sim.Hops))
 	c.delivery.SetRank(n.clock.NewRank(sim.Hops))
 	c.timeout.SetRank(n.clock.NewRank(sim.Timeouts))
+	process.OnKill(c.hangUpIfDead)
 	if len(n.conns) == cap(n.conns) {
 		n.conns = slices.Grow(n.live(), len(n.conns))
 	}

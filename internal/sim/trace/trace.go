@@ -40,10 +40,13 @@ type Trace struct {
 	clock     *sim.Clock
 	last      sim.EventID
 	listeners []func(*Event)
+	silenced  map[protocol.Client]sim.EventID
 }
 
 // New returns a trace with no listeners.
-func New(clock *sim.Clock) *Trace { return &Trace{clock: clock} }
+func New(clock *sim.Clock) *Trace {
+	return &Trace{clock: clock, silenced: map[protocol.Client]sim.EventID{}}
+}
 
 // Listen adds a listener. It may keep the event, but must not emit one.
 func (t *Trace) Listen(f func(*Event)) { t.listeners = append(t.listeners, f) }

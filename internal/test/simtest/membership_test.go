@@ -95,7 +95,7 @@ func (w *watch) served(request protocol.Request, who *protocol.Membership) {
 	case *protocol.JoinGroup:
 		if who.Member == "" && who.Instance != "" {
 			for _, m := range w.cluster.Describe(w.id).Members {
-				if m.Instance == who.Instance && m.Client == call.From {
+				if m.Instance == who.Instance && *m.Client == call.From {
 					s = w.from(m.ID)
 				}
 			}
