@@ -10,7 +10,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/run/engine"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -35,7 +34,7 @@ type Report struct {
 func (r Report) Passed() bool { return len(r.Failures) == 0 }
 
 // Reasons says why an attempt failed: the exceptions that it met, which are
-// often the whole story, and then each failed expectation.
+// often the whole story, and then each part of the goal that it missed.
 func (r Report) Reasons() []string {
 	if r.Passed() {
 		return nil
@@ -45,12 +44,7 @@ func (r Report) Reasons() []string {
 		reasons = append(reasons, fmt.Sprintf("At %s, %s", sim.Span(e.At.Round(time.Second/10)), e.Text))
 	}
 	for _, f := range r.Failures {
-		reason := fmt.Sprintf("At %s, %s", sim.Span(f.At), f.Text())
-		name, _, _ := strings.Cut(f.Subject, " ")
-		if m, ok := view.FindMeasure(name); ok {
-			reason += " (" + m.Help + ")"
-		}
-		reasons = append(reasons, reason)
+		reasons = append(reasons, Miss(f))
 	}
 	return reasons
 }
@@ -63,11 +57,12 @@ func Attempt(s *spec.Scenario, attempt []spec.Override, own []assignors.Assignor
 	}
 	attempt = slices.Clone(attempt)
 	for i, o := range attempt {
-		var ok bool
-		if attempt[i], ok = allowed(o, s.Exercise.MayChange); !ok {
+		scoped, ok := allowed(o, s.Exercise.MayChange)
+		if !ok {
 			return nil, fmt.Errorf("this exercise does not let you change %s; you may change %s",
-				strings.TrimPrefix(o.Scope+":"+o.Key, ":"), wording.List(s.Exercise.MayChange, "and"))
+				ScopedKey(o), wording.List(s.Exercise.MayChange, "and"))
 		}
+		attempt[i] = scoped
 	}
 	changed, err := specfile.Apply(s, attempt, specfile.Options{Assignors: engine.CustomNames(own)})
 	if problems, ok := errors.AsType[specfile.Problems](err); ok {
@@ -126,9 +121,12 @@ func Grade(ctx context.Context, s *spec.Scenario, attempt []spec.Override, own [
 }
 
 // Setting writes an override as --set takes it.
-func Setting(o spec.Override) string {
+func Setting(o spec.Override) string { return ScopedKey(o) + "=" + o.Value }
+
+// ScopedKey is the part of a Setting before its equals sign.
+func ScopedKey(o spec.Override) string {
 	if o.Scope != "" {
-		return o.Scope + ":" + o.Key + "=" + o.Value
+		return o.Scope + ":" + o.Key
 	}
-	return o.Key + "=" + o.Value
+	return o.Key
 }

@@ -20,6 +20,21 @@ type Failure struct {
 	At  sim.Time
 	// Subject is what was checked, such as "lag of billing".
 	Subject, Expected, Actual string
+	// Reading is nil unless the check was of a number.
+	Reading *Reading
+}
+
+// Reading is a number that a check took, for telling the check in other words.
+type Reading struct {
+	// Measure is empty if the number counts Events.
+	Measure string
+	Events  spec.EventCheck
+	// Of names a group or a consumer, and Partition may narrow it.
+	Of        string
+	Partition *protocol.TopicPartition
+	Bound     spec.Bound
+	Value     float64
+	HasValue  bool
 }
 
 // Text says what was expected and what was found.
@@ -114,6 +129,7 @@ func (x *checker) tally(a spec.Expect, c spec.EventCheck) int {
 type finding struct {
 	subject, expected, actual string
 	holds                     bool
+	reading                   *Reading
 }
 
 func (x *checker) expect(step *spec.Step, a spec.Expect) {
@@ -130,7 +146,8 @@ func (x *checker) expect(step *spec.Step, a spec.Expect) {
 	}
 	for _, c := range a.Events {
 		n := x.tally(a, c)
-		findings = append(findings, finding{eventSubject(c), c.Times.Text, strconv.Itoa(n), c.Times.Holds(float64(n))})
+		reading := &Reading{Events: c, Of: name, Bound: c.Times, Value: float64(n), HasValue: true}
+		findings = append(findings, finding{eventSubject(c), c.Times.Text, strconv.Itoa(n), c.Times.Holds(float64(n)), reading})
 	}
 
 	x.checks += len(findings)
@@ -140,7 +157,7 @@ func (x *checker) expect(step *spec.Step, a spec.Expect) {
 			held = append(held, f.subject+" is "+f.actual)
 			continue
 		}
-		failure := Failure{step.Pos, step.At, f.subject, f.expected, f.actual}
+		failure := Failure{step.Pos, step.At, f.subject, f.expected, f.actual, f.reading}
 		x.failures = append(x.failures, failure)
 		x.observer.trace.Emit(trace.Event{Kind: trace.ExpectFailed, Group: name, Text: trace.Say("An expectation fails, on %s", failure.Text())})
 	}
@@ -152,7 +169,7 @@ func (x *checker) expect(step *spec.Step, a spec.Expect) {
 func checkGroup(g *view.Group, a spec.Expect) []finding {
 	var findings []finding
 	same := func(subject, expected, actual string) {
-		findings = append(findings, finding{subject, expected, actual, expected == actual})
+		findings = append(findings, finding{subject, expected, actual, expected == actual, nil})
 	}
 	c := g.Coordination
 	if !c.Exists {
@@ -173,34 +190,35 @@ func checkGroup(g *view.Group, a spec.Expect) []finding {
 		if p := g.Partition(o.Partition); p != nil {
 			owner = p.Owner
 		}
-		findings = append(findings, finding{"the owner of " + o.Partition.String(), cmp.Or(o.Consumer, "nobody"), cmp.Or(owner, "nobody"), o.Consumer == owner})
+		findings = append(findings, finding{"the owner of " + o.Partition.String(), cmp.Or(o.Consumer, "nobody"), cmp.Or(owner, "nobody"), o.Consumer == owner, nil})
 	}
 	return findings
 }
 
 func checkMeasure(g *view.Group, a spec.Expect, c spec.MeasureCheck) finding {
 	m, _ := view.FindMeasure(c.Measure)
-	var value float64
-	var exists bool
+	r := &Reading{Measure: c.Measure, Of: g.Name, Bound: c.Bound}
 	of := g.Name
 	switch {
 	case a.Partition != nil && m.OfPartition != nil:
 		of = a.Partition.String()
+		r.Partition = a.Partition
 		if p := g.Partition(*a.Partition); p != nil {
-			value, exists = m.OfPartition(p)
+			r.Value, r.HasValue = m.OfPartition(p)
 		}
 	case a.Consumer != "" && m.OfConsumer != nil:
 		of = a.Consumer
+		r.Of = a.Consumer
 		if consumer := g.Consumer(a.Consumer); consumer != nil {
-			value, exists = m.OfConsumer(g, consumer)
+			r.Value, r.HasValue = m.OfConsumer(g, consumer)
 		}
 	case m.OfGroup != nil:
-		value, exists = m.OfGroup(g)
+		r.Value, r.HasValue = m.OfGroup(g)
 	}
-	f := finding{subject: c.Measure + " of " + of, expected: c.Bound.Text, actual: "no value"}
-	if exists {
-		f.actual = strconv.FormatFloat(value, 'f', -1, 64)
-		f.holds = c.Bound.Holds(value)
+	f := finding{subject: c.Measure + " of " + of, expected: c.Bound.Text, actual: "no value", reading: r}
+	if r.HasValue {
+		f.actual = strconv.FormatFloat(r.Value, 'f', -1, 64)
+		f.holds = c.Bound.Holds(r.Value)
 		if m.Unit == view.Millis {
 			f.actual += " ms"
 		}
