@@ -17,7 +17,7 @@ var commands = []struct {
 }{
 	{"Play scenarios:", []builder{newPlayCommand, newRunCommand, newCompareCommand}},
 	{"Look inside a run:", []builder{newWhyCommand, newDescribeCommand, newOffsetsCommand, newConfigCommand, newExportCommand, newVerifyCommand}},
-	{"Learn:", []builder{newLessonsCommand, newExerciseCommand, newExplainCommand, newAssignCommand, newPropertiesCommand}},
+	{"Learn:", []builder{newLessonsCommand, newExerciseCommand, newGradeCommand, newExplainCommand, newAssignCommand, newPropertiesCommand}},
 	{"Write scenarios:", []builder{newNewCommand, newCheckCommand, newImportCommand, newSchemaCommand}},
 }
 

@@ -37,7 +37,11 @@ your own. An x marks those that you have finished.`,
 
 // listCourse lists some items of the built-in course, or of the folder in args.
 func (e *env) listCourse(args []string, format, footer string, include func(course.Item) bool) error {
-	c, err := e.openCourse(args)
+	var folder string
+	if len(args) > 0 {
+		folder = args[0]
+	}
+	c, err := e.openCourse(folder)
 	if err != nil {
 		return err
 	}
@@ -65,11 +69,12 @@ func (e *env) listCourse(args []string, format, footer string, include func(cour
 	return err
 }
 
-func (e *env) openCourse(args []string) (*course.Course, error) {
-	if len(args) == 0 {
+// openCourse reads a folder, or the built-in course if none is named.
+func (e *env) openCourse(folder string) (*course.Course, error) {
+	if folder == "" {
 		return course.Builtin(e.catalog, e.request(nil).Options()), nil
 	}
-	return course.Open(args[0], e.request(nil).Options())
+	return course.Open(folder, e.request(nil).Options())
 }
 
 // progressIn opens the learner's progress for a course. Nil is the built-in one.

@@ -15,7 +15,7 @@ func TestCommandsThatLessonsSuggest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := (&env{catalog: files}).openCourse(nil)
+	c, err := (&env{catalog: files}).openCourse("")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -57,7 +57,7 @@ func New(files fs.FS) (Catalog, error) {
 		if hidden || d.IsDir() || ext != ".yaml" && ext != ".yml" {
 			return nil
 		}
-		e := Entry{Name: unnumbered(strings.TrimSuffix(d.Name(), ext)), Kind: Lesson, Path: file, files: files}
+		e := Entry{Name: NameOf(d.Name()), Kind: Lesson, Path: file, files: files}
 		if top, _, _ := strings.Cut(file, "/"); slices.Contains(kinds, Kind(top)) {
 			e.Kind = Kind(top)
 		}
@@ -68,7 +68,9 @@ func New(files fs.FS) (Catalog, error) {
 	return c, err
 }
 
-func unnumbered(name string) string {
+// NameOf returns a file's name without its number and extension.
+func NameOf(file string) string {
+	name := strings.TrimSuffix(file, path.Ext(file))
 	if number, rest, _ := strings.Cut(name, "-"); number != "" && rest != "" && strings.Trim(number, "0123456789") == "" {
 		return rest
 	}
