@@ -52,6 +52,7 @@ Expectations that fail do not change the exit status.`,
 		if err != nil {
 			return err
 		}
+		defer e.delayExit(windUp)()
 		stopped := e.playComparison(cmd.Context(), c)
 		switch *format {
 		case "csv":
@@ -117,8 +118,6 @@ func (e *env) planComparison(args []string, flags *scenarioFlags, vary []string)
 }
 
 func (e *env) playComparison(ctx context.Context, c *compare.Comparison) error {
-	ctx, stop := interruptible(ctx)
-	defer stop()
 	var played compare.Progress
 	done := make(chan error)
 	go func() { done <- c.Play(ctx, &played) }()
@@ -130,9 +129,6 @@ func (e *env) playComparison(ctx context.Context, c *compare.Comparison) error {
 		case <-tick:
 			bar.show(played.Runs()/float64(c.Runs()), fmt.Sprintf("%d of %d runs", int(played.Runs()), c.Runs()))
 		case err := <-done:
-			if ctx.Err() != nil {
-				return errInterrupted
-			}
 			return err
 		}
 	}

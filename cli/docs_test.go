@@ -146,7 +146,7 @@ func runShown(t *testing.T, line string) (out outcome, whole bool) {
 	}
 
 	var stdout, stderr bytes.Buffer
-	status := (&env{stdin: bytes.NewReader(stdin), stdout: &stdout, stderr: &stderr}).execute(args)
+	status := (&env{stdin: bytes.NewReader(stdin), stdout: &stdout, stderr: &stderr}).execute(t.Context(), args)
 	// The terminal UI gets as far as saying that there is no terminal.
 	if strings.Contains(stderr.String(), "a terminal") {
 		return outcome{}, false

@@ -3,9 +3,13 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
 // choice is a flag that takes one of a few words.
@@ -31,6 +35,30 @@ func formatFlag(cmd *cobra.Command, formats ...string) *string {
 	cmd.Flags().Var(c, "format", "the form of the output")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	return &c.value
+}
+
+// decimal is an integer flag that reads a number as a scenario does. The flag
+// library would take 010 for eight.
+type decimal struct{ pflag.Value }
+
+func (d decimal) Set(text string) error {
+	n, err := spelling.Integer(text)
+	if err != nil {
+		return err
+	}
+	return d.Value.Set(strconv.FormatInt(n, 10))
+}
+
+// readNumbersAsInFiles makes a decimal of every integer flag of a command and those under it.
+func readNumbersAsInFiles(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		if slices.Contains([]string{"int", "int32", "int64"}, f.Value.Type()) {
+			f.Value = decimal{f.Value}
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		readNumbersAsInFiles(sub)
+	}
 }
 
 // needs checks that a command has exactly these arguments, and names a missing one.

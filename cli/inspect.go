@@ -27,7 +27,8 @@ func (e *env) inspects(cmd *cobra.Command) *inspection {
 	return in
 }
 
-// inspect plays a scenario up to --at, and returns the groups that --group picks.
+// inspect plays a scenario up to --at, and returns the groups that --group
+// picks. If the run stops at a limit, the command looks at it there.
 func (e *env) inspect(ctx context.Context, arg string, in *inspection, options engine.Options) (*engine.Run, []string, error) {
 	s, err := e.load(arg, in.scenario)
 	if err != nil {
@@ -37,11 +38,13 @@ func (e *env) inspect(ctx context.Context, arg string, in *inspection, options e
 	if err != nil {
 		return nil, nil, err
 	}
-	ctx, stop := interruptible(ctx)
-	defer stop()
+	defer e.delayExit(windUp)()
 	options.Assignors = e.own
 	r := engine.New(s, options)
-	if err := advance(ctx, r, at, e.newProgress(), func() error { return nil }); err != nil {
+	err = advance(ctx, r, at, e.newProgress(), func() {})
+	if engine.AtLimit(err) {
+		e.cutShort = err
+	} else if err != nil {
 		return nil, nil, err
 	}
 	groups := r.GroupNames()

@@ -26,7 +26,7 @@ func TestCommandsThatLessonsSuggest(t *testing.T) {
 		for _, quoted := range strings.Split(item.Scenario.Lesson.Try, "`") {
 			if line, ok := strings.CutPrefix(quoted, "kafkasim "); ok {
 				var stderr strings.Builder
-				if status := (&env{stdout: io.Discard, stderr: &stderr}).execute(strings.Fields(line)); status != 0 {
+				if status := (&env{stdout: io.Discard, stderr: &stderr}).execute(t.Context(), strings.Fields(line)); status != 0 {
 					t.Errorf("%s: %s exits %d: %s", item.Name, quoted, status, &stderr)
 				}
 			}

@@ -66,7 +66,8 @@ func (e *env) source(arg string) (loader.Source, error) {
 func (e *env) request(f *scenarioFlags) loader.Request {
 	r := loader.Request{Assignors: e.own}
 	if f != nil {
-		if r.Variant, r.Set = f.variant, f.set; f.cmd.Flags().Changed("seed") {
+		r.Variant, r.Set = f.variant, f.set
+		if f.cmd.Flags().Changed("seed") {
 			r.Set = append(slices.Clip(r.Set), "seed="+strconv.FormatInt(f.seed, 10))
 		}
 	}

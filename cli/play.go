@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -92,6 +93,8 @@ func (e *env) toPlay(arg string, flags *scenarioFlags) (tui.Options, error) {
 func (e *env) showUI(cmd *cobra.Command, o tui.Options) error {
 	o.ASCII, _ = cmd.Flags().GetBool("ascii")
 	o.Assignors, o.Catalog, o.Progress = e.own, e.catalog, progressIn(o.Course)
+	// The UI has to restore the terminal, however slow that is.
+	defer e.delayExit(5 * time.Second)()
 	err := tui.Run(o)
 	if errors.Is(err, tui.ErrInterrupted) {
 		return errInterrupted

@@ -27,7 +27,7 @@ func TestCommandsIncludeAUsersAssignor(t *testing.T) {
 		var out strings.Builder
 		e := &env{stdin: strings.NewReader(c.stdin), stdout: &out, stderr: &out}
 		WithAssignor(hoarder{})(e)
-		if status := e.execute(strings.Fields(c.args)); status != c.status || !strings.Contains(out.String(), c.want) {
+		if status := e.execute(t.Context(), strings.Fields(c.args)); status != c.status || !strings.Contains(out.String(), c.want) {
 			t.Errorf("%s: status %d, want %d and %q in\n%s", c.args, status, c.status, c.want, &out)
 		}
 	}

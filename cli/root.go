@@ -5,11 +5,14 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
+	"sync/atomic"
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/run/engine"
@@ -28,13 +31,14 @@ func WithAssignor(a assignors.Assignor) Option {
 }
 
 // Main runs the command in os.Args and exits: with status 0, 1 if an
-// expectation failed, 2 for bad input or usage, or 130 after Ctrl-C.
+// expectation failed, 2 for bad input or usage, or 130 after a signal.
 func Main(options ...Option) {
 	e := &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	for _, option := range options {
 		option(e)
 	}
-	os.Exit(e.execute(os.Args[1:]))
+	engine.LimitProcessMemory()
+	os.Exit(e.execute(e.watchSignals(), os.Args[1:]))
 }
 
 // env is what every command works with.
@@ -44,6 +48,11 @@ type env struct {
 	// own holds the assignors given to Main; assignors holds all of them.
 	own, assignors []assignors.Assignor
 	catalog        catalog.Catalog
+
+	// exitDelay is how long the program may go on after a signal.
+	exitDelay atomic.Int64
+	// cutShort is the limit at which a run stopped, if the command went on to show it.
+	cutShort error
 }
 
 // exitStatus ends the program without another word.
@@ -53,29 +62,44 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 const (
 	// errFailed is for a command that has already said which check failed.
-	errFailed      exitStatus = 1
+	errFailed exitStatus = 1
+	// errReported is for any other error, once it has been reported.
+	errReported    exitStatus = 2
 	errInterrupted exitStatus = 130
 )
 
 var startsWithPosition = regexp.MustCompile(`^.+:\d+:\d+: `)
 
-func (e *env) execute(args []string) int {
-	out := &checkedWriter{w: e.stdout}
+// execute runs a command and returns its exit status.
+func (e *env) execute(signalled context.Context, args []string) int {
+	ctx, stop := context.WithCancel(signalled)
+	defer stop()
+	out := &checkedWriter{w: e.stdout, stop: stop}
 	if !isTerminal(e.stdout) {
 		e.stdout = out
 	}
-	err := e.dispatch(args)
-	if err == nil {
+	err := e.dispatch(ctx, args)
+	if signalled.Err() != nil {
+		return int(errInterrupted)
+	}
+	if err == nil || errors.Is(err, context.Canceled) || out.err != nil && !isClosedPipe(out.err) {
 		err = out.err
 	}
-	if err == nil || isClosedPipe(err) {
+	if isClosedPipe(err) {
+		err = nil
+	}
+	if e.cutShort != nil {
+		e.report(e.cutShort.Error())
+		err = cmp.Or(err, error(errReported))
+	}
+	if err == nil {
 		return 0
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
 	e.report(err.Error())
-	return 2
+	return int(errReported)
 }
 
 // report writes an error or a notice to standard error.
@@ -86,7 +110,7 @@ func (e *env) report(text string) {
 	fmt.Fprintln(e.stderr, safetext.Lines(text))
 }
 
-func (e *env) dispatch(args []string) (err error) {
+func (e *env) dispatch(ctx context.Context, args []string) (err error) {
 	if err := engine.CheckOwn(e.own); err != nil {
 		return err
 	}
@@ -96,7 +120,8 @@ func (e *env) dispatch(args []string) (err error) {
 	}
 	root := newRootCommand(e)
 	refuseUnknownTopics(root)
+	readNumbersAsInFiles(root)
 	// Cobra reads os.Args if it is given nil.
 	root.SetArgs(append([]string{}, args...))
-	return root.Execute()
+	return root.ExecuteContext(ctx)
 }

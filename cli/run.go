@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"context"
 	"io"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -49,13 +47,9 @@ summary so far.`,
 }
 
 func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
-	ctx, stop := interruptible(ctx)
-	defer stop()
-	// A closed pipe then shows as an error, and the progress line gets cleared.
-	signal.Ignore(syscall.SIGPIPE)
-
+	defer e.delayExit(windUp)()
 	bar := e.newProgress()
-	out := bufio.NewWriterSize(runOutput{e.stdout, bar, stop}, 64<<10)
+	out := bufio.NewWriterSize(runOutput{e.stdout, bar}, 64<<10)
 	var reporter report.Reporter
 	switch *flags.format {
 	case "jsonl":
@@ -67,41 +61,29 @@ func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
 	}
 
 	var r *engine.Run
-	r = engine.New(s, engine.Options{Assignors: e.own, Records: flags.records, OnEvent: func(event *trace.Event) {
-		if reporter.Event(r, event); ctx.Err() != nil {
-			r.Mute()
-		}
-	}})
-	stopped := advance(ctx, r, s.Duration, bar, out.Flush)
-	if stopped == nil && ctx.Err() != nil {
-		stopped = errInterrupted
-	}
+	r = engine.New(s, engine.Options{Assignors: e.own, Records: flags.records, OnEvent: func(event *trace.Event) { reporter.Event(r, event) }})
+	// An error in writing cancels the context, and execute reports it.
+	flush := func() { _ = out.Flush() }
+	stopped := advance(ctx, r, s.Duration, bar, flush)
 	reporter.End(r)
-	if err := out.Flush(); err != nil {
-		return err
-	}
+	flush()
 	for _, f := range r.Failures() {
 		e.report(f.String())
 	}
-	if stopped == nil && len(r.Failures()) > 0 {
+	if (stopped == nil || ctx.Err() != nil) && len(r.Failures()) > 0 {
 		return errFailed
 	}
 	return stopped
 }
 
 // runOutput clears the progress line before each write, since the two may share
-// a terminal, and stops the run if a write fails.
+// a terminal.
 type runOutput struct {
-	w    io.Writer
-	bar  *progress
-	stop context.CancelFunc
+	w   io.Writer
+	bar *progress
 }
 
 func (o runOutput) Write(p []byte) (int, error) {
 	o.bar.clear()
-	n, err := o.w.Write(p)
-	if err != nil {
-		o.stop()
-	}
-	return n, err
+	return o.w.Write(p)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,15 +17,19 @@ import (
 )
 
 // checkedWriter remembers its first error, so that a full disk fails a command
-// that did not look at each write.
+// that did not look at each write, and a closed pipe ends one.
 type checkedWriter struct {
-	w   io.Writer
-	err error
+	w    io.Writer
+	stop context.CancelFunc
+	err  error
 }
 
 func (c *checkedWriter) Write(p []byte) (n int, err error) {
 	if c.err == nil {
 		n, c.err = c.w.Write(p)
+	}
+	if c.err != nil {
+		c.stop()
 	}
 	return n, c.err
 }

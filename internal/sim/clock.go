@@ -8,6 +8,7 @@ package sim
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,10 +27,19 @@ type Clock struct {
 	// last is the turn of the timer that was set last, and ranks counts those given out.
 	last, ranks turn
 	queue       queue
+	halted      atomic.Bool
 }
 
 // Now returns the present instant.
 func (c *Clock) Now() Time { return c.now }
+
+// Halt stops time for good, once the timer that is firing has returned. It
+// alone may be called from another goroutine.
+func (c *Clock) Halt() { c.halted.Store(true) }
+
+// Halted reports whether time has stopped. A loop that can take long within one
+// instant, such as a burst of records, gives up then.
+func (c *Clock) Halted() bool { return c.halted.Load() }
 
 // Next returns when the next timer is due, or Never.
 func (c *Clock) Next() Time {
@@ -47,10 +57,11 @@ func (c *Clock) Next() Time {
 // RunUntil fires every timer due before end and leaves the clock at end.
 // Timers due at end itself wait, so the caller acts first in that instant.
 func (c *Clock) RunUntil(end Time) {
-	for {
+	for !c.Halted() {
 		first := c.queue.first()
 		if first == nil || first.at >= end {
-			break
+			c.now = max(c.now, end)
+			return
 		}
 		e, t := *first, first.timer
 		c.queue.drop(first)
@@ -66,7 +77,6 @@ func (c *Clock) RunUntil(end Time) {
 		t.at = Never
 		t.fire()
 	}
-	c.now = max(c.now, end)
 }
 
 // requeue handles the entry of a timer that was stopped or set again since.

@@ -24,9 +24,9 @@ type Case struct {
 }
 
 type caseJSON struct {
-	Assignor string         `json:"assignor"`
-	Topics   map[string]int `json:"topics"`
-	Members  []memberJSON   `json:"members"`
+	Assignor string          `json:"assignor"`
+	Topics   map[string]*int `json:"topics"`
+	Members  []memberJSON    `json:"members"`
 }
 
 type memberJSON struct {
@@ -51,7 +51,13 @@ func Parse(line []byte) (Case, error) {
 	case in.Members == nil:
 		return Case{}, errors.New(`"members" is missing: add a list, as in "members": [{"id": "a", "topics": ["orders"]}]`)
 	}
-	g := assignors.Group{Topics: in.Topics}
+	g := assignors.Group{Topics: map[string]int{}}
+	for _, name := range slices.Sorted(maps.Keys(in.Topics)) {
+		if in.Topics[name] == nil {
+			return Case{}, fmt.Errorf("topic %q has null partitions: write a whole number", name)
+		}
+		g.Topics[name] = *in.Topics[name]
+	}
 	for _, m := range in.Members {
 		member, err := m.member()
 		if err != nil {
@@ -66,6 +72,10 @@ func (m memberJSON) member() (assignors.Member, error) {
 	member := assignors.Member{ID: m.ID, Instance: m.Instance, Topics: m.Topics, Generation: assignors.NoGeneration}
 	if m.Topics == nil {
 		return member, fmt.Errorf(`member %q has no "topics": list what it subscribes to, or write []`, m.ID)
+	}
+	// The decoder reads null in a list as an empty name.
+	if slices.Contains(m.Topics, "") {
+		return member, fmt.Errorf(`member %q has null or "" among its "topics": write a topic's name`, m.ID)
 	}
 	if m.Generation != nil {
 		member.Generation = *m.Generation

@@ -79,7 +79,7 @@ func (l *load) ended() bool { return l.timer.Due() == sim.Never }
 func (l *load) send() {
 	now := l.cluster.env.Clock.Now()
 	next := now
-	for next <= now {
+	for next <= now && !l.cluster.env.Clock.Halted() {
 		l.producer.Send(broker.Message{Key: l.nextKey(), ValueBytes: l.step.Size, Partition: l.nextPartition()})
 		l.sent++
 		next = l.advance(now)

@@ -62,28 +62,49 @@ func named(name string) func(assignors.Assignor) bool {
 
 func isKafkas(name string) bool { return slices.ContainsFunc(assignors.Builtin(), named(name)) }
 
-// guardAssignors indexes the assignors by name. A fault in one that is not
-// Kafka's goes to fail, and the round assigns nothing.
-func guardAssignors(own []assignors.Assignor, fail func(error)) map[string]assignors.Assignor {
+// guardAssignors indexes the assignors by name, and puts each under the watchdog.
+func guardAssignors(own []assignors.Assignor, w *watchdog) map[string]assignors.Assignor {
 	byName := map[string]assignors.Assignor{}
 	for _, a := range Assignors(own) {
-		if !isKafkas(a.Name()) {
-			a = guarded{a, fail}
-		}
-		byName[a.Name()] = a
+		byName[a.Name()] = guarded{Assignor: a, watchdog: w, trusted: isKafkas(a.Name())}
 	}
 	return byName
 }
 
+// guarded is an assignor that cannot hold up a halted run, or corrupt one. A
+// fault in it halts the run.
 type guarded struct {
 	assignors.Assignor
-	fail func(error)
+	watchdog *watchdog
+	// trusted is set for Kafka's, whose answers need no checking.
+	trusted bool
 }
 
+// Assign cannot interrupt the assignor, so it leaves it behind with a copy of
+// the group if the run is halted. The round then assigns nothing.
 func (a guarded) Assign(g assignors.Group) assignors.Assignment {
-	answer, err := a.try(g)
-	if err != nil {
-		a.fail(fmt.Errorf("the assignor %s %w", a.Name(), err))
+	input := assignors.Group{Topics: maps.Clone(g.Topics), Members: slices.Clone(g.Members)}
+	for i := range input.Members {
+		m := &input.Members[i]
+		m.Topics, m.Owned = slices.Clone(m.Topics), slices.Clone(m.Owned)
+	}
+	answers := make(chan assignors.Assignment, 1)
+	go func() {
+		defer close(answers)
+		answers <- a.try(input)
+	}()
+	var answer assignors.Assignment
+	select {
+	case answer = <-answers:
+		if a.trusted {
+			return answer
+		}
+	case <-a.watchdog.halted.Done():
+		// The clock is halted a moment after the context ends, and no event may slip in between.
+		a.watchdog.clock.Halt()
+	}
+	if err := checkAssignment(g, answer); err != nil {
+		a.fail(err)
 		answer = nil
 	}
 	tidy := assignors.Assignment{}
@@ -93,20 +114,16 @@ func (a guarded) Assign(g assignors.Group) assignors.Assignment {
 	return tidy
 }
 
-func (a guarded) try(g assignors.Group) (answer assignors.Assignment, err error) {
+func (a guarded) try(g assignors.Group) assignors.Assignment {
 	defer func() {
 		if p := recover(); p != nil {
-			err = fmt.Errorf("panicked: %v", p)
+			a.fail(fmt.Errorf("panicked: %v", p))
 		}
 	}()
-	input := assignors.Group{Topics: maps.Clone(g.Topics), Members: slices.Clone(g.Members)}
-	for i := range input.Members {
-		m := &input.Members[i]
-		m.Topics, m.Owned = slices.Clone(m.Topics), slices.Clone(m.Owned)
-	}
-	answer = a.Assignor.Assign(input)
-	return answer, checkAssignment(g, answer)
+	return a.Assignor.Assign(g)
 }
+
+func (a guarded) fail(err error) { a.watchdog.halt(fmt.Errorf("the assignor %s %w", a.Name(), err)) }
 
 func checkAssignment(g assignors.Group, answer assignors.Assignment) error {
 	topics := map[string][]string{}

@@ -74,10 +74,11 @@ func (x Explainer) recall(ctx context.Context, records bool, match func(*trace.E
 
 // catchUp plays as far as another run. Stopping where that one did is no error.
 func (r *Run) catchUp(ctx context.Context, other *Run) error {
-	if err := r.Play(ctx, other.now); other.err == nil {
-		return err
+	err := r.Play(ctx, other.now)
+	if other.Err() != nil && r.now == other.now {
+		return ctx.Err()
 	}
-	return ctx.Err()
+	return err
 }
 
 func recallFrom(events []*trace.Event, match func(*trace.Event) bool) (c chain, whole bool) {

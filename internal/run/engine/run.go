@@ -17,7 +17,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -27,7 +26,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
-	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // Options says what a run offers its observers.
@@ -56,17 +54,15 @@ type Run struct {
 	// nextStep indexes the first step that has not run.
 	nextStep int
 
-	recordLimit int64
-	// recountAt is the number of ids by which the limit could have been passed.
-	recountAt int64
-	err       error
-	muted     bool
+	records  recordLimit
+	watchdog *watchdog
 }
 
 // New returns a run at time zero, before its first step.
 func New(s *spec.Scenario, options Options) *Run {
-	r := &Run{scenario: s, options: options, recordLimit: spec.MaxRecords}
+	r := &Run{scenario: s, options: options, records: recordLimit{most: spec.MaxRecords}}
 	m := newModel(max(s.Brokers, 1), r.hear)
+	r.watchdog = newWatchdog(&m.clock)
 	r.observer = &observer{m, newRoster(m.ledger)}
 	r.checker = newChecker(r.observer, s.Steps, r.recount)
 	r.director = newDirector(m, r.roster, r.checker)
@@ -78,7 +74,7 @@ func New(s *spec.Scenario, options Options) *Run {
 	if options.Records {
 		onProduce = r.produced
 	}
-	initial := m.populate(s, guardAssignors(options.Assignors, r.fail), onProduce)
+	initial := m.populate(s, guardAssignors(options.Assignors, r.watchdog), onProduce)
 	for _, g := range s.Groups {
 		r.roster.declare(g)
 	}
@@ -89,10 +85,6 @@ func New(s *spec.Scenario, options Options) *Run {
 }
 
 func (r *Run) produced(id protocol.RecordID, key protocol.Key, cause sim.EventID) {
-	if r.muted {
-		r.trace.Skip(1)
-		return
-	}
 	text := trace.Say("%s is produced", id)
 	if key != protocol.NoKey {
 		text = trace.Say("%s is produced, with key %s", id, r.keys.Name(key))
@@ -101,7 +93,7 @@ func (r *Run) produced(id protocol.RecordID, key protocol.Key, cause sim.EventID
 }
 
 func (r *Run) hear(e *trace.Event) {
-	if r.err != nil {
+	if r.clock.Halted() {
 		return
 	}
 	r.director.hear(e)
@@ -110,7 +102,7 @@ func (r *Run) hear(e *trace.Event) {
 	if r.archive != nil {
 		r.archive.hear(e)
 	}
-	if r.options.OnEvent != nil && !r.muted {
+	if r.options.OnEvent != nil {
 		r.options.OnEvent(e)
 	}
 }
@@ -122,12 +114,14 @@ func (r *Run) Scenario() *spec.Scenario { return r.scenario }
 // Now returns how far the run has been played.
 func (r *Run) Now() sim.Time { return r.now }
 
-// Err returns what stopped the run early: a limit, or a user's faulty assignor.
-func (r *Run) Err() error { return r.err }
-
-// Mute ends the calls to OnEvent. A run stops only between instants, and this
-// speeds it through one that holds millions of records.
-func (r *Run) Mute() { r.muted = true }
+// Err returns what stopped the run for good before its end: a limit, a user's
+// faulty assignor, or a cancelled context. It can still be looked at.
+func (r *Run) Err() error {
+	if cause := r.watchdog.err(); cause != nil {
+		return fmt.Errorf("the run stopped at %s: %w", sim.Span(r.clock.Now()), cause)
+	}
+	return nil
+}
 
 // Step returns the step that made an event, such as a say or an ask.
 func (r *Run) Step(id sim.EventID) (spec.Step, bool) {
@@ -137,16 +131,10 @@ func (r *Run) Step(id sim.EventID) (spec.Step, bool) {
 	return spec.Step{}, false
 }
 
-func (r *Run) fail(err error) {
-	if r.err == nil {
-		r.err = fmt.Errorf("the run stopped at %s: %w", sim.Span(r.clock.Now()), err)
-	}
-}
-
 // NextActivity returns the next instant at which anything at all can change,
 // be it only a heartbeat, or sim.Never once the run is over.
 func (r *Run) NextActivity() sim.Time {
-	if r.err != nil {
+	if r.clock.Halted() {
 		return sim.Never
 	}
 	next := r.clock.Next()
@@ -167,39 +155,47 @@ func (r *Run) nextStepAt() sim.Time {
 // the run just ends: only steps run in that instant.
 func (r *Run) AdvanceTo(t sim.Time) { _ = r.Play(context.Background(), t) }
 
-// Play is AdvanceTo that can be cancelled. It returns Err, or the context's error.
+// Play is AdvanceTo that returns Err. If the context ends, the run stops for
+// good within milliseconds, even in the middle of an instant.
 func (r *Run) Play(ctx context.Context, t sim.Time) error {
-	// Limits and the context are checked at each multiple of this.
-	const checkEvery = time.Second
+	return r.PlayAndReport(ctx, t, func() {})
+}
+
+// PlayAndReport is Play that calls progress after each virtual second in which something happened.
+func (r *Run) PlayAndReport(ctx context.Context, t sim.Time, progress func()) error {
+	r.watchdog.start(ctx)
+	defer r.watchdog.stop()
 	t = min(t, r.scenario.Duration)
-	for r.err == nil && r.clock.Now() <= t {
+	for !r.clock.Halted() && r.clock.Now() <= t {
 		next := min(r.clock.Next(), r.nextStepAt(), t)
-		checkAt := next - next%checkEvery + checkEvery - 1
-		r.playThrough(min(checkAt, t))
-		if r.now == checkAt {
-			r.checkRecordLimit()
+		endOfSecond := next.Truncate(time.Second) + time.Second - 1
+		r.playThrough(min(endOfSecond, t))
+		if r.now == endOfSecond {
+			r.watchdog.halt(r.records.check(r.model))
 		}
 		if r.now == t {
 			break
 		}
-		if err := ctx.Err(); err != nil {
-			return errors.Join(r.err, err)
-		}
+		progress()
+		r.watchdog.halt(ctx.Err())
 	}
-	return r.err
+	return r.Err()
 }
 
 func (r *Run) playThrough(t sim.Time) {
-	for r.nextStepAt() <= t {
+	for r.nextStepAt() <= t && !r.clock.Halted() {
 		r.performNext()
 	}
 	r.runUntil(min(t+1, r.scenario.Duration))
-	r.now = t
+	r.now = min(t, r.clock.Now())
 }
 
 func (r *Run) performNext() {
 	step := &r.scenario.Steps[r.nextStep]
 	r.runUntil(step.At)
+	if r.clock.Halted() {
+		return
+	}
 	r.nextStep++
 	r.director.perform(step)
 }
@@ -207,26 +203,12 @@ func (r *Run) performNext() {
 func (r *Run) runUntil(end sim.Time) {
 	for r.archive != nil && r.archive.nextSample < end {
 		r.clock.RunUntil(r.archive.nextSample)
+		if r.clock.Halted() {
+			return
+		}
 		r.archive.sample()
 	}
 	r.clock.RunUntil(end)
-}
-
-// checkRecordLimit catches what a file cannot show, such as a group that reads
-// its own output. Each record takes an event id, so the logs are rarely counted.
-func (r *Run) checkRecordLimit() {
-	if r.trace.Issued() <= r.recountAt {
-		return
-	}
-	left := r.recordLimit
-	for _, tp := range r.cluster.Partitions() {
-		left -= r.cluster.Log(tp).End()
-	}
-	r.recountAt = r.trace.Issued() + left
-	if left < 0 {
-		r.fail(fmt.Errorf("more than %s records have been produced, which is the limit. Lower a rate or the duration, and check that no group's output leads back to its input",
-			wording.Number(r.recordLimit)))
-	}
 }
 
 // Insert adds a step after those of its instant, which must not have been
@@ -249,7 +231,7 @@ func (r *Run) Insert(step spec.Step) {
 func (r *Run) replay(options Options) *Run {
 	options.Assignors = r.options.Assignors
 	again := New(r.scenario, options)
-	again.recordLimit = r.recordLimit
+	again.records.most = r.records.most
 	return again
 }
 
@@ -257,7 +239,8 @@ func (r *Run) replay(options Options) *Run {
 // counted them from the start, so that takes a replay.
 func (r *Run) recount(a spec.Expect, c spec.EventCheck) int {
 	again := r.replay(Options{})
-	for again.nextStep < r.nextStep-1 {
+	defer context.AfterFunc(r.watchdog.halted, again.clock.Halt)()
+	for again.nextStep < r.nextStep-1 && !again.clock.Halted() {
 		again.performNext()
 	}
 	again.runUntil(r.clock.Now())

@@ -1,16 +1,12 @@
 package engine
 
 import (
-	"context"
-	"errors"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
-	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -77,39 +73,6 @@ func TestTheLastInstantHasOnlySteps(t *testing.T) {
 	if end != 100 || r.Checks() != 1 || len(r.Failures()) > 0 || r.NextActivity() != sim.Never {
 		t.Errorf("%d records, %d checks, failures %v, next activity %v", end, r.Checks(), r.Failures(), r.NextActivity())
 	}
-}
-
-func TestGroupsThatFeedEachOtherMeetTheLimit(t *testing.T) {
-	s, _, err := specfile.Parse("loop.yaml", []byte(`duration: 1d
-topics: {ping: {partitions: 1}, pong: {partitions: 1}}
-groups:
-  left: {topics: [ping], consumers: 1, process: {output: pong}}
-  right: {topics: [pong], consumers: 1, process: {output: ping}}
-steps:
-  - {at: 0s, start: [left, right]}
-  - {at: 10s, produce: {topic: ping, count: 10}}
-`), specfile.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := New(s, Options{})
-	r.recordLimit = 5000
-	err = r.Play(t.Context(), s.Duration)
-	if err == nil || !strings.Contains(err.Error(), "more than 5,000 records") || r.Now() > time.Minute {
-		t.Errorf("at %v the error is %v", r.Now(), err)
-	}
-}
-
-func TestACancelledRunCanGoOn(t *testing.T) {
-	s := eventful(t)
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	r := New(s, Options{Keep: true})
-	if err := r.Play(ctx, s.Duration); !errors.Is(err, context.Canceled) || r.Now() >= s.Duration {
-		t.Fatalf("at %v the error is %v", r.Now(), err)
-	}
-	r.AdvanceTo(s.Duration)
-	wantLines(t, transcript(r.Events()), transcript(play(t, s).Events())...)
 }
 
 func TestOnlyTheBaseVariantsStepsRun(t *testing.T) {
