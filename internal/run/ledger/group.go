@@ -112,7 +112,7 @@ func (g *group) partition(tp protocol.TopicPartition) *partition {
 	}
 	p := t.partitions[tp.Partition]
 	if p == nil {
-		p = &partition{group: g, topic: t, tp: tp, committed: protocol.NoOffset, unreadSince: sim.Never}
+		p = &partition{group: g, topic: t, tp: tp, committed: protocol.NoOffset, unreadSince: sim.Never, handling: neverHandled}
 		t.partitions[tp.Partition] = p
 	}
 	return p

@@ -43,6 +43,7 @@ type partition struct {
 	holders     int
 	unreadSince sim.Time
 	unread      time.Duration
+	handling    view.Handling
 }
 
 // rare holds the sets that stay empty while all goes well.
@@ -86,6 +87,8 @@ func (p *partition) commit(c protocol.Commit) {
 	if s := p.story(); s != nil {
 		s.committed(p.committed, c)
 	}
+	p.handling.CommittedBefore = p.handling.Committed
+	p.handling.Committed = p.group.now()
 	p.setCommitted(offset)
 }
 

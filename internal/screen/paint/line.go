@@ -6,8 +6,10 @@ package paint
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -21,15 +23,21 @@ type span struct {
 }
 
 func newSpan(style Style, text string) span {
-	width := 0
+	if oneToACell(text) {
+		return span{text, utf8.RuneCountInString(text), style}
+	}
+	text = safetext.Clean(text)
+	return span{text, ansi.StringWidth(text), style}
+}
+
+// oneToACell reports whether text holds only printable ASCII and our own glyphs.
+func oneToACell(text string) bool {
 	for _, r := range text {
 		if (r < ' ' || r > '~') && glyphs[r] == 0 {
-			text = safetext.Clean(text)
-			return span{text, ansi.StringWidth(text), style}
+			return false
 		}
-		width++
 	}
-	return span{text, width, style}
+	return true
 }
 
 // Line is one row of text. Its methods return a new line.
@@ -90,6 +98,36 @@ func (l Line) String() string {
 		b.WriteString(s.text)
 	}
 	return b.String()
+}
+
+// Spans yields the line's pieces, each with its style.
+func (l Line) Spans() iter.Seq2[Style, string] {
+	return func(yield func(Style, string) bool) {
+		for _, s := range l {
+			if !yield(s.style, s.text) {
+				return
+			}
+		}
+	}
+}
+
+// Fitting returns the first of the lines that fits, or else the last one, cut.
+func Fitting(width int, lines ...Line) Line {
+	for _, l := range lines {
+		if l.Width() <= width {
+			return l
+		}
+	}
+	return lines[len(lines)-1].Clip(width)
+}
+
+// Shorten cuts a name in the middle, since names tend to differ at the end.
+func (l Line) Shorten(width int) Line {
+	if l.Width() <= width || width < 5 {
+		return l.Clip(width)
+	}
+	tail := min(4, width/2)
+	return l.Clip(width - tail).Join(l.Drop(l.Width() - tail))
 }
 
 // With adds flags to every part of the line.

@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"fmt"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -26,12 +27,23 @@ const (
 	Bold Style = 1 << (iota + 4)
 	Selected
 	Inverse
+	// Tinted puts a wash of the role's colour behind the text.
+	Tinted
 	roleMask = Bold - 1
 )
 
-// palette holds each role's colour on a light and on a dark background. The
+// colour is one for a light background and one for a dark.
+type colour struct{ light, dark string }
+
+var (
+	paper     = colour{"#ffffff", "#16181f"}
+	selection = colour{"#e4e6f0", "#30344a"}
+)
+
+// palette holds each role's colour, though a terminal has its own for Plain. The
 // members' colours stay clear of the red and amber that mean trouble.
-var palette = [...]struct{ light, dark string }{
+var palette = [...]colour{
+	Plain:       {"#1e2026", "#e2e5ec"},
 	Dim:         {"#626262", "#9e9e9e"},
 	Faint:       {"#a8a8a8", "#585858"},
 	Accent:      {"#5b3fc4", "#b4a0ff"},
@@ -63,19 +75,59 @@ func NewTheme(dark, ascii bool) *Theme {
 	return &Theme{dark: dark, ascii: ascii, codes: map[Style][2]string{}}
 }
 
+// Look is a style outside a terminal. Colours are written #rrggbb.
+type Look struct {
+	// Paper is empty where the page shows through.
+	Ink, Paper string
+	Bold       bool
+}
+
+// Look returns how a style looks on the theme's Paper.
+func (t *Theme) Look(s Style) Look {
+	if s&Inverse != 0 {
+		return Look{Ink: t.Paper(), Paper: t.ink(s), Bold: s&Bold != 0}
+	}
+	return Look{Ink: t.ink(s), Paper: t.wash(s), Bold: s&Bold != 0}
+}
+
+// Paper returns the background that the theme's colours were chosen for.
+func (t *Theme) Paper() string { return t.pick(paper) }
+
+func (t *Theme) pick(c colour) string {
+	if t.dark {
+		return c.dark
+	}
+	return c.light
+}
+
+func (t *Theme) ink(s Style) string { return t.pick(palette[s&roleMask]) }
+
+// wash returns what lies behind text, if anything does.
+func (t *Theme) wash(s Style) string {
+	switch {
+	case s&Selected != 0:
+		return t.pick(selection)
+	case s&Tinted != 0:
+		const steps = 7
+		r, g, b, _ := lipgloss.Blend1D(steps, lipgloss.Color(t.Paper()), lipgloss.Color(t.ink(s)))[1].RGBA()
+		return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+	}
+	return ""
+}
+
 // escapes returns what goes before and after text in a style. Lip Gloss is
 // asked once per style, since a frame has thousands of spans.
 func (t *Theme) escapes(s Style) (before, after string) {
 	if c, ok := t.codes[s]; ok {
 		return c[0], c[1]
 	}
-	pick := lipgloss.LightDark(t.dark)
+	// The terminal does the inverting, so that it shows without colour too.
 	style := lipgloss.NewStyle().Bold(s&Bold != 0).Reverse(s&Inverse != 0)
-	if c := palette[s&roleMask]; c.dark != "" {
-		style = style.Foreground(pick(lipgloss.Color(c.light), lipgloss.Color(c.dark)))
+	if s&roleMask != Plain {
+		style = style.Foreground(lipgloss.Color(t.ink(s)))
 	}
-	if s&Selected != 0 {
-		style = style.Background(pick(lipgloss.Color("#e4e6f0"), lipgloss.Color("#30344a")))
+	if wash := t.wash(s); wash != "" {
+		style = style.Background(lipgloss.Color(wash))
 	}
 	before, after, _ = strings.Cut(style.Render("x"), "x")
 	t.codes[s] = [2]string{before, after}
@@ -109,6 +161,7 @@ var glyphs = map[rune]rune{
 	'█': '#', '▓': '%', '▒': '=', '░': '.',
 	'▁': '_', '▂': '_', '▃': '-', '▄': '-', '▅': '=', '▆': '=', '▇': '#',
 	'─': '-', '━': '=', '│': '|', '┃': '|', '┤': '|', '├': '|', '┬': '+',
+	'┴': '+', '┼': '+', '┌': '+', '┐': '+', '└': '+', '┘': '+', '╌': '.', '╎': ':', '▼': 'v', '△': '^', '■': '#', '♡': '.', '╵': '|', '□': '.',
 	'╭': '+', '╮': '+', '╰': '+', '╯': '+',
 	'►': '>', '◄': '<', '→': '>', '←': '<', '↑': '^', '↓': 'v', '▲': '^',
 	'×': 'x', '√': '+', '♥': 'h', '●': '*', '○': 'o', '◊': '+', '·': '.', '…': '~', '║': '|',

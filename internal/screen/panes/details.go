@@ -34,7 +34,7 @@ func (f *Frame) memberDetails(c *view.Consumer) Details {
 		}
 		d.add("application", string(c.App.Activity))
 		d.add("client", fmt.Sprintf("%s, on the %s protocol", c.Client.State, c.Client.Protocol))
-		d.add("holds", ranges(held))
+		d.add("holds", paint.Ranges(held))
 		d.add("buffer", wording.Count(buffered, "record").String()+" fetched but not yet polled")
 		if c.Client.PollDeadline != sim.Never {
 			d.add("must poll", fmt.Sprintf("%s (max.poll.interval.ms=%d)", when(c.Client.PollDeadline), c.Client.MaxPollInterval.Milliseconds()))
@@ -51,10 +51,10 @@ func (f *Frame) memberDetails(c *view.Consumer) Details {
 		d.add("role", "leader: it runs the assignor for the group")
 	}
 	d.add("subscribes to", strings.Join(m.Topics, ", "))
-	d.add("assigned", ranges(m.Assigned))
+	d.add("assigned", paint.Ranges(m.Assigned))
 	if f.reconciles() {
-		d.add("revoking", ranges(m.Revoking))
-		d.add("target", ranges(m.Target))
+		d.add("revoking", paint.Ranges(m.Revoking))
+		d.add("target", paint.Ranges(m.Target))
 		d.add("epoch", fmt.Sprintf("%d, %s; the target's is %d", m.Epoch, m.State, f.Coordination.TargetEpoch))
 	}
 	d.add("last heard", sim.Span(f.now-m.LastHeard).String()+" ago")

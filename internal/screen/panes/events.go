@@ -88,7 +88,7 @@ func eventDetails(e *trace.Event) Details {
 	d.add("group", e.Group)
 	d.add("consumer", e.Consumer)
 	if len(e.Partitions) > 0 {
-		d.add("partitions", ranges(e.Partitions))
+		d.add("partitions", paint.Ranges(e.Partitions))
 	}
 	d.add("exception", string(e.Error))
 	if e.Setting.Name != "" {

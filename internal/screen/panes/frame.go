@@ -9,6 +9,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
@@ -20,6 +21,10 @@ type Frame struct {
 	Beside string
 	// Unchecked leaves expectations out of the events.
 	Unchecked bool
+	// Parts holds what a lesson has brought in so far.
+	Parts spec.PartSet
+	// Alone leaves the other groups out of the picture.
+	Alone bool
 
 	run      *engine.Run
 	now, end sim.Time
@@ -86,14 +91,8 @@ func (f *Frame) nameWidth(most int) int {
 	return min(width, most)
 }
 
-// shorten cuts a name in the middle, since names tend to differ at the end.
-func shorten(name paint.Line, width int) paint.Line {
-	if name.Width() <= width || width < 5 {
-		return name.Fit(width)
-	}
-	tail := min(4, width/2)
-	return name.Clip(width - tail).Join(name.Drop(name.Width() - tail)).Fit(width)
-}
+// shorten makes a name exactly width wide.
+func shorten(name paint.Line, width int) paint.Line { return name.Shorten(width).Fit(width) }
 
 // shortenTopic cuts only the topic out of text that starts with one, so that
 // the partition and the offsets stay whole.

@@ -186,7 +186,7 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 	case l.Width() > width:
 		return f.compactMember(c, names, width)
 	case c.Member != nil && width-l.Width() > 16 && !f.reconciles():
-		return l.Add(paint.Dim, " "+ranges(c.Member.Assigned))
+		return l.Add(paint.Dim, " "+paint.Ranges(c.Member.Assigned))
 	}
 	return l
 }
@@ -222,10 +222,10 @@ func (f *Frame) countdown(label, consumer string, ends sim.Time, of time.Duratio
 func reconciliation(m *view.Member, width int) paint.Line {
 	line := func(prefix string) paint.Line {
 		list := func(ps []protocol.TopicPartition) string {
-			if rest, ok := strings.CutPrefix(ranges(ps), prefix); ok && prefix != "" {
+			if rest, ok := strings.CutPrefix(paint.Ranges(ps), prefix); ok && prefix != "" {
 				return "…-" + rest
 			}
-			return ranges(ps)
+			return paint.Ranges(ps)
 		}
 		l := paint.Text(paint.Dim, "epoch ").Addf(paint.Plain, "%d", m.Epoch).Add(paint.Dim, "  has ").Add(paint.Plain, list(m.Assigned))
 		if len(m.Revoking) > 0 {
@@ -252,5 +252,5 @@ func (f *Frame) Label(c *view.Consumer) paint.Line {
 	if c.Member == nil {
 		return l
 	}
-	return l.Add(paint.Dim, ranges(c.Member.Assigned))
+	return l.Add(paint.Dim, paint.Ranges(c.Member.Assigned))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/picture"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
@@ -26,6 +27,9 @@ const (
 	Rebalances
 	Count
 )
+
+// Picture is drawn in place of the others, and has no digit.
+const Picture = Count
 
 // pane is all that there is to say about one pane.
 type pane struct {
@@ -49,6 +53,7 @@ var table = [...]pane{
 	Charts:     {title: "Charts", short: "Chart", content: charts},
 	Protocol:   {title: "Protocol", short: "Proto", mode: "all routine ones", content: sequence},
 	Rebalances: {title: "Rebalances", short: "Rebal", content: rebalances},
+	Picture:    {title: "Picture", short: "Pict", mode: "progress bars or records", content: pictured, rows: pictureRows},
 }
 
 // Named returns the pane that narration calls by a name.
@@ -109,10 +114,14 @@ type content struct {
 	empty string
 	// whole, if set, draws all rows at once as a picture.
 	whole func(cursor int) []paint.Line
+	// rowAt, if set, finds the row at a place in that picture, or returns -1.
+	rowAt func(x, y int) int
 }
 
 // Subject is what a row is about. Its most specific field counts.
 type Subject struct {
+	// Group is set by a pane that shows several.
+	Group    string
 	Event    sim.EventID
 	Consumer string
 	// IsGroup is set for the group as a whole.
@@ -121,6 +130,9 @@ type Subject struct {
 	Partition protocol.TopicPartition
 	IsRecord  bool
 	Offset    int64
+
+	// thing tells apart the parts of the picture that are about the same group.
+	thing picture.Subject
 }
 
 // Details is all that is known about a row.

@@ -93,7 +93,7 @@ func newPartitionTable(f *Frame, width int) *partitionTable {
 	t.moved = f.justMoved()
 	if len(f.Partitions) < gridFrom {
 		for _, r := range f.run.Fates(f.Name, browsable) {
-			if r.Fate == view.FateWaiting || isLost(r.Fate) {
+			if r.Fate == view.FateWaiting || r.Fate.Lost() {
 				t.gaps[r.TopicPartition] = append(t.gaps[r.TopicPartition], r)
 			}
 		}
@@ -261,7 +261,7 @@ func (t *partitionTable) progress(p *view.Partition) paint.Line {
 		var lost, waiting bool
 		for _, r := range t.gaps[p.TopicPartition] {
 			if r.From <= last && r.To > first {
-				lost, waiting = lost || isLost(r.Fate), waiting || r.Fate == view.FateWaiting
+				lost, waiting = lost || r.Fate.Lost(), waiting || r.Fate == view.FateWaiting
 			}
 		}
 		switch {

@@ -65,7 +65,7 @@ func rebalances(f *Frame, r room) content {
 				}
 				style, word := h.outcome()
 				lines = append(lines, paint.Text(style, "  "+word).Fit(11).Join(shorten(f.name(h.before), names)).Add(paint.Dim, " → ").
-					Join(shorten(f.name(h.after), names)).Add(paint.Plain, " "+ranges(h.partitions)))
+					Join(shorten(f.name(h.after), names)).Add(paint.Plain, " "+paint.Ranges(h.partitions)))
 			}
 			return lines
 		},
@@ -74,7 +74,7 @@ func rebalances(f *Frame, r room) content {
 			d := Details{Title: fmt.Sprintf("The rebalance at %s", paint.Clock(list[i].From, 1))}
 			for _, h := range handovers(&list[i]) {
 				_, word := h.outcome()
-				d.add(word, fmt.Sprintf("%s → %s: %s", f.name(h.before), f.name(h.after), ranges(h.partitions)))
+				d.add(word, fmt.Sprintf("%s → %s: %s", f.name(h.before), f.name(h.after), paint.Ranges(h.partitions)))
 			}
 			return d
 		},

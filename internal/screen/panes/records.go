@@ -3,20 +3,17 @@ package panes
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-func isLost(fate view.Fate) bool { return strings.HasPrefix(string(fate), "lost") }
-
 func fateLook(fate view.Fate) (paint.Style, string) {
 	switch {
 	case fate == view.FateOnce:
 		return paint.Good, "√"
-	case isLost(fate):
+	case fate.Lost():
 		return paint.Bad, "×"
 	case fate == view.FateRepeated || fate == view.FateOutOfOrder || fate == view.FateDeadLettered:
 		return paint.Warn, "!"

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/screen/picture"
 )
 
 // Viewport is the reader's place in one pane.
@@ -34,7 +35,7 @@ func (v *Viewport) content(f *Frame) content {
 	if c.subject == nil {
 		c.subject = func(int) Subject { return Subject{} }
 	}
-	if v.Filter != "" {
+	if v.Filter != "" && c.rowAt == nil {
 		c = c.matching(v.Filter)
 	}
 	v.follow(c)
@@ -74,10 +75,15 @@ func (v *Viewport) follow(c content) {
 	}
 	v.cursor = min(v.cursor, c.rows-1)
 	if v.subject != (Subject{}) && c.subject(v.cursor) != v.subject {
+		// A record that has scrolled out of the picture leaves its partition selected.
+		partition := subjectOf(picture.Subject{Kind: picture.Partition, Group: v.subject.Group, Partition: v.subject.Partition})
 		for i := range c.rows {
-			if c.subject(i) == v.subject {
+			switch c.subject(i) {
+			case v.subject:
 				v.cursor = i
 				return
+			case partition:
+				v.cursor = i
 			}
 		}
 	}
@@ -119,6 +125,19 @@ func (v *Viewport) Click(f *Frame, line int) {
 	v.cursor, v.top, v.subject = v.rowAt[line]+added, v.top+added, Subject{}
 }
 
+// ClickAt selects what is drawn at a column of a line of the body.
+func (v *Viewport) ClickAt(f *Frame, x, line int) {
+	c := v.content(f)
+	if c.rowAt == nil {
+		v.Click(f, line)
+		return
+	}
+	v.cursor = c.rowAt(x-1, line)
+	v.selected = v.cursor >= 0
+	v.subject = Subject{}
+	v.follow(c)
+}
+
 // Deselect drops the selection, and reports whether there was one.
 func (v *Viewport) Deselect() bool {
 	was := v.selected
@@ -136,10 +155,12 @@ func (v *Viewport) Subject(f *Frame) Subject {
 
 // Details describes the selected row, if there is more to say about it.
 func (v *Viewport) Details(f *Frame) (Details, bool) {
-	if c := v.content(f); v.selected && c.details != nil {
-		return c.details(v.cursor), true
+	c := v.content(f)
+	if !v.selected || c.details == nil {
+		return Details{}, false
 	}
-	return Details{}, false
+	d := c.details(v.cursor)
+	return d, d.Title != ""
 }
 
 // Draw returns the pane's body, height lines of it, and a note for its title.

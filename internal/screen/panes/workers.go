@@ -80,7 +80,7 @@ func (f *Frame) appRows(c *view.Consumer, width int) []paint.Line {
 		}
 	}
 	if len(paused) > 0 {
-		head = head.Add(paint.Warn, "  paused "+ranges(paused))
+		head = head.Add(paint.Warn, "  paused "+paint.Ranges(paused))
 	}
 	if len(app.LastPoll) == 0 {
 		return []paint.Line{head, paint.Text(paint.Dim, "  no poll has returned records yet")}

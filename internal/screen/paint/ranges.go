@@ -1,4 +1,4 @@
-package panes
+package paint
 
 import (
 	"strconv"
@@ -7,8 +7,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
-// ranges writes sorted partitions briefly: orders-0..3,7 refunds-1.
-func ranges(ps []protocol.TopicPartition) string {
+// Ranges writes sorted partitions briefly: orders-0..3,7 refunds-1.
+func Ranges(ps []protocol.TopicPartition) string {
 	if len(ps) == 0 {
 		return "nothing"
 	}

@@ -1,0 +1,153 @@
+package picture
+
+import (
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
+)
+
+// detail is a size of band: the rows for each partition, for each consumer,
+// and for __consumer_offsets.
+type detail struct{ pitch, box, offsets int }
+
+var (
+	tight  = detail{1, 1, 0}
+	enough = detail{2, 3, 1}
+	ample  = detail{5, 6, 4}
+)
+
+// halfWidth is the least in which a band can stand beside another.
+const halfWidth = 37
+
+// rows returns the height of a group's band at some detail.
+func (s *sheet) rows(g *view.Reading, d detail) int {
+	rows := 1 + max(d.pitch*len(g.Partitions)+max(len(topicsOf(&g.Group))-1, 0), d.box*len(g.Consumers), 1)
+	if s.showsOffsets(g) {
+		rows += d.offsets
+	}
+	return rows
+}
+
+func (s *sheet) showsOffsets(g *view.Reading) bool {
+	return g.ID != "" && s.Parts.Has(spec.PartOffsets)
+}
+
+// stacked returns the height of some bands, one above the other.
+func (s *sheet) stacked(groups []*view.Reading, d detail) int {
+	rows := 0
+	for _, g := range groups {
+		rows += s.rows(g, d)
+	}
+	return rows
+}
+
+// arrange shares the room between the groups.
+func (s *sheet) arrange(room rect) {
+	var groups []*view.Reading
+	for i := range s.scene.Groups {
+		groups = append(groups, &s.scene.Groups[i])
+	}
+	if len(groups) > 0 && isRace(groups) != s.Other {
+		s.lanes(groups, room)
+		return
+	}
+	if unread := &s.scene.Unread; len(unread.Partitions) > 0 {
+		all := append(slices.Clip(groups), unread)
+		if len(groups) == 0 || s.stacked(all, enough)+len(groups) <= room.height {
+			groups = all
+		}
+	}
+	more := s.scene.LeftOut > 0 && !s.Alone
+	switch {
+	case len(groups) == 0:
+		s.Write(room.x, room.y, paint.Text(paint.Dim, "There is no topic yet, and no group."))
+	case len(groups) == 1 || !more && s.stacked(groups, enough) <= room.height:
+		s.stack(groups, room)
+	case len(groups) == 2 && !more && room.width >= 2*halfWidth+3:
+		half := (room.width - 3) / 2
+		s.band(groups[0], rect{room.x, room.y, half, room.height})
+		s.band(groups[1], rect{room.right() - half, room.y, half, room.height})
+		for y := room.y; y < room.bottom(); y++ {
+			s.Put(room.x+half+1, y, paint.Faint, '│')
+		}
+	case !more && s.stacked(groups, detail{2, 2, 0}) <= room.height:
+		s.stack(groups, room)
+	default:
+		focus := max(slices.IndexFunc(groups, func(g *view.Reading) bool { return g.Name == s.Group }), 0)
+		others := slices.Delete(slices.Clone(groups), focus, focus+1)
+		rows := min(len(others)+min(s.scene.LeftOut, 1), room.height/3)
+		s.band(groups[focus], rect{room.x, room.y, room.width, room.height - rows})
+		s.lanes(others, rect{room.x, room.bottom() - rows, room.width, rows})
+	}
+}
+
+// stack gives each band what it needs, and then a row at a time to those that
+// can use more.
+func (s *sheet) stack(groups []*view.Reading, room rect) {
+	heights := make([]int, len(groups))
+	left := room.height
+	grow := func(d detail) {
+		for grew := true; grew; {
+			grew = false
+			for i, g := range groups {
+				if left > 0 && heights[i] < s.rows(g, d) {
+					heights[i]++
+					left--
+					grew = true
+				}
+			}
+		}
+	}
+	grow(tight)
+	grow(enough)
+	gap := 0
+	if left >= len(groups)-1 {
+		gap = 1
+	}
+	left -= gap * (len(groups) - 1)
+	grow(ample)
+	y := room.y
+	for i, g := range groups {
+		s.band(g, rect{room.x, y, room.width, heights[i]})
+		y += heights[i] + gap
+	}
+}
+
+// isRace reports whether three or more groups were set to read the same records.
+func isRace(groups []*view.Reading) bool {
+	topics := topicsOf(&groups[0].Group)
+	for _, g := range groups {
+		if !g.Declared || !slices.Equal(topicsOf(&g.Group), topics) {
+			return false
+		}
+	}
+	return len(groups) >= 3
+}
+
+func topicsOf(g *view.Group) []string {
+	var topics []string
+	for i := range g.Partitions {
+		if topic := g.Partitions[i].Topic; i == 0 || topic != g.Partitions[i-1].Topic {
+			topics = append(topics, topic)
+		}
+	}
+	return topics
+}
+
+// Rows returns the height beyond which a scene's picture gains nothing.
+func Rows(scene view.Scene, o Options) int {
+	s := &sheet{Options: o, scene: &scene}
+	var groups []*view.Reading
+	for i := range scene.Groups {
+		groups = append(groups, &scene.Groups[i])
+	}
+	if len(groups) > 0 && isRace(groups) != o.Other {
+		return raceHeading + tallLane*len(groups)
+	}
+	if len(scene.Unread.Partitions) > 0 {
+		groups = append(groups, &scene.Unread)
+	}
+	return max(s.stacked(groups, ample)+len(groups)-1, 1)
+}

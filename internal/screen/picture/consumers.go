@@ -1,0 +1,209 @@
+package picture
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// fullBox is the height of a box that has a row for each part on show.
+func (b *band) fullBox() int {
+	height := 3
+	for _, part := range []spec.Part{spec.PartSession, spec.PartPollTimer} {
+		if b.Parts.Has(part) {
+			height++
+		}
+	}
+	return height
+}
+
+// consumers draws the boxes, spread over the height of the logs, and their wires.
+func (b *band) consumers() {
+	width := b.area.right() - b.boxesX
+	if b.boxHeight == 0 {
+		shown := b.troubledFirst(b.body.height - 1)
+		for i, m := range shown {
+			m.box = rect{b.boxesX, b.body.y + i, width, 1}
+			b.consumer(m)
+		}
+		b.Write(b.boxesX, b.body.y+len(shown), paint.Textf(paint.Dim, "and %d more", len(b.members)-len(shown)).Clip(width))
+	} else {
+		n := len(b.members)
+		slot := b.body.height / n
+		if b.body.height%n == n-1 && slot == b.boxHeight {
+			slot++
+		}
+		top := b.body.y + max(b.body.height-(n-1)*slot-b.boxHeight, 0)/2
+		for i := range b.members {
+			b.members[i].box = rect{b.boxesX, top + i*slot, width, b.boxHeight}
+			b.consumer(&b.members[i])
+		}
+	}
+	if b.spacing == 0 {
+		b.tags()
+	} else {
+		b.wires()
+	}
+}
+
+// troubledFirst returns at most n members. If that is not all, those in trouble come first.
+func (b *band) troubledFirst(n int) []*member {
+	var first, rest []*member
+	for i := range b.members {
+		if m := &b.members[i]; m.troubled() && len(b.members) > n {
+			first = append(first, m)
+		} else {
+			rest = append(rest, m)
+		}
+	}
+	return append(first, rest...)[:min(max(n, 0), len(b.members))]
+}
+
+func (b *band) consumer(m *member) {
+	subject := b.subject(Consumer)
+	subject.Consumer = m.Name
+	box := m.box
+	if box.height == 1 {
+		name := m.name().Shorten(box.width / 2)
+		rest := paint.Text(m.wordStyle(), m.word)
+		if m.word == "" {
+			rest = paint.Fitting(box.width-name.Width()-3, b.doing(m)...)
+		}
+		b.Write(box.x+1, box.y, name.Join(space, rest).Clip(box.width-1))
+		b.offer(subject, box, rect{box.x + 1, box.y, name.Width(), 1})
+		return
+	}
+	b.box(box, m.pen())
+	b.offer(subject, box, b.title(m))
+
+	margin := 2
+	if b.area.width < narrow {
+		margin = 1
+	}
+	inside := box.width - 2*margin
+	lines := []paint.Line{paint.Fitting(inside, b.doing(m)...)}
+	// The last line can go in the bottom border.
+	for _, t := range b.timers(m, box.height-2) {
+		lines = append(lines, t.line(m, b.scene.Now, inside))
+	}
+	for i, l := range lines {
+		if y := box.y + 1 + i; y < box.bottom()-1 || margin == 1 {
+			b.Write(box.x+margin, y, l)
+		} else if len(l) > 0 {
+			b.Write(box.x+1, y, padded(l))
+		}
+	}
+}
+
+// title writes the name and condition in the top border, and returns where the name is.
+func (b *band) title(m *member) rect {
+	room := m.box.width - 4
+	var word paint.Line
+	if m.word != "" {
+		word = paint.Text(m.wordStyle(), " "+m.word)
+	}
+	name := m.name().Shorten(max(room-word.Width(), min(room, 5)))
+	title := name.Join(word).Clip(room)
+	var heart paint.Line
+	if b.Parts.Has(spec.PartHeartbeat) && title.Width()+3 <= room {
+		heart = b.heart(m)
+	}
+	if len(heart) > 0 {
+		b.Write(m.box.right()-4, m.box.y, padded(heart))
+		room -= 3
+	}
+	for _, role := range b.roles(m) {
+		if more := title.Add(paint.Dim, " "+role); more.Width() <= room {
+			title = more
+		}
+	}
+	b.Write(m.box.x+1, m.box.y, padded(title))
+	return rect{m.box.x + 2, m.box.y, name.Width(), 1}
+}
+
+// roles lists what else there is to say of a member, the most telling first.
+func (b *band) roles(m *member) []string {
+	var roles []string
+	if m.Client.State == view.Standalone {
+		roles = append(roles, "uses assign()")
+	}
+	if m.Member == nil {
+		return roles
+	}
+	if m.Member.Instance != "" {
+		roles = append(roles, "static")
+	}
+	if m.Member.Leader && b.Parts.Has(spec.PartLeader) {
+		roles = append(roles, "leader")
+	}
+	if b.g.Coordination.Protocol == protocol.ConsumerProtocol && b.Parts.Has(spec.PartGeneration) {
+		if m.Member.Protocol == protocol.ClassicProtocol {
+			roles = append(roles, "classic")
+		}
+		roles = append(roles, "epoch "+paint.Number(int64(m.Member.Epoch)))
+	}
+	return roles
+}
+
+// heart swells when the coordinator hears from a member. A silent one has none.
+func (b *band) heart(m *member) paint.Line {
+	switch {
+	case m.Member == nil || !m.Life.Alive() || m.Life == view.Frozen || m.CutOff:
+		return nil
+	case b.Beat == 0 || b.lately(m.Client.LastHeartbeat, 1):
+		return paint.Text(m.colour|paint.Bold, "♥")
+	}
+	return paint.Text(paint.Dim, "♡")
+}
+
+// timer is a deadline that a member must keep meeting.
+type timer struct {
+	name   string
+	ends   sim.Time
+	length time.Duration
+}
+
+func (t timer) left(now sim.Time) float64 { return float64(t.ends-now) / float64(max(t.length, 1)) }
+
+// timers returns at most n of a member's timers. If one must go, it is the one
+// with more of its time left.
+func (b *band) timers(m *member, n int) []timer {
+	var timers []timer
+	counted := cmp.Or(m.ghost, m.Member)
+	if counted != nil && counted.SessionEnds != sim.Never && b.Parts.Has(spec.PartSession) {
+		timers = append(timers, timer{"session", counted.SessionEnds, counted.SessionTimeout})
+	}
+	if c := &m.Client; m.Life.Alive() && c.PollDeadline != sim.Never && c.MaxPollInterval > 0 && b.Parts.Has(spec.PartPollTimer) {
+		timers = append(timers, timer{"poll", c.PollDeadline, c.MaxPollInterval})
+	}
+	if len(timers) > n {
+		slices.SortStableFunc(timers, func(x, y timer) int { return cmp.Compare(x.left(b.scene.Now), y.left(b.scene.Now)) })
+		if m.App.Activity == view.Stalled && timers[0].name != "poll" {
+			slices.Reverse(timers)
+		}
+	}
+	return timers[:min(len(timers), n)]
+}
+
+func (t timer) line(m *member, now sim.Time, width int) paint.Line {
+	const names, digits = 8, 5
+	share := t.left(now)
+	bar, number := m.colour, paint.Dim
+	switch {
+	case share < 0.25:
+		bar, number = paint.Bad, paint.Bad|paint.Bold
+	case share < 0.6 || m.troubled() && share < 0.9:
+		bar, number = paint.Warn, paint.Warn|paint.Bold
+	}
+	name, left := paint.Text(paint.Dim, t.name), paint.Text(number, paint.Brief(t.ends-now))
+	if width < names+digits+3 {
+		return name.Join(space, left).Clip(width)
+	}
+	return name.Fit(names).Join(paint.Gauge(bar, share, width-names-digits), left.Right(digits))
+}
