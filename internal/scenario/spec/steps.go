@@ -220,7 +220,7 @@ type Say struct {
 type Pane string
 
 // Panes lists them in the order of their keys.
-var Panes = []Pane{"partitions", "members", "timeline", "events", "offsets", "records", "workers", "charts", "protocol", "rebalances", "picture"}
+var Panes = []Pane{"partitions", "members", "timeline", "events", "offsets", "records", "workers", "charts", "protocol", "rebalances"}
 
 // Ask stops a live run for a prediction.
 type Ask struct {

@@ -15,7 +15,7 @@ func TestNarrationCanPointAtEveryPaneAndNoOther(t *testing.T) {
 		}
 		names = append(names, ID(i).Name())
 	}
-	if !slices.Equal(names, spec.Panes) {
-		t.Errorf("the panes are %v, but scenario files accept %v", names, spec.Panes)
+	if !slices.Equal(names, spec.Views()) {
+		t.Errorf("the panes are %v, but scenario files accept %v", names, spec.Views())
 	}
 }

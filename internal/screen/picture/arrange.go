@@ -31,7 +31,7 @@ func (s *sheet) rows(g *view.Reading, d detail) int {
 }
 
 func (s *sheet) showsOffsets(g *view.Reading) bool {
-	return g.ID != "" && s.Parts.Has(spec.PartOffsets)
+	return g.ID != "" && s.Parts.Has(spec.PartConsumerOffsets)
 }
 
 // stacked returns the height of some bands, one above the other.
