@@ -15,7 +15,7 @@ func TestNarrationCanPointAtEveryPaneAndNoOther(t *testing.T) {
 		}
 		names = append(names, ID(i).Name())
 	}
-	if !slices.Equal(names, spec.Views()) {
+	if !slices.Equal(names, append(slices.Clone(spec.Panes), spec.Picture)) {
 		t.Errorf("the panes are %v, but scenario files accept %v", names, spec.Views())
 	}
 }
