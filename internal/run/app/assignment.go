@@ -1,170 +1,195 @@
 package app
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/ledger"
-	"github.com/kafkasim/kafkasim/internal/run/offsetset"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
-	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-// assignment is the partitions that the application has business with.
+// assignment is the partitions that the application has business with, and
+// the count of its records in flight.
 type assignment struct {
-	// held is sorted, and heldNames follows it.
-	held      []*partition
-	heldNames []protocol.TopicPartition
-	// orphans were revoked, but their work goes on and will be committed.
-	orphans []*partition
-	// manual is set while the consumer uses assign().
-	manual bool
+	*instance
+	// held is sorted.
+	held   []*partition
+	byName map[protocol.TopicPartition]*partition
+	// unfinished were revoked, but their work goes on and will be committed.
+	unfinished []*partition
+	// inFlight counts records polled but not finished, and finished those that are.
+	inFlight, finished int
+
+	// throttledAt is the share that throttle last applied. Until that changes,
+	// it need only look at the partitions that have been recounted.
+	throttledAt int
+	recounted   []*partition
 }
 
-// partition is the application's state for one spell of holding a partition.
-type partition struct {
-	tp    protocol.TopicPartition
-	claim *ledger.Claim
-	// cause is the event that gave the consumer its position.
-	cause sim.EventID
-	// next is the offset after the last one polled.
-	next     int64
-	inFlight int
-
-	paused                    pauseReason
-	draining, revoked, loaded bool
-
-	retryFailures int
-	retryOffset   int64
-	// first and last are the ends of the pool's list of unfinished records.
-	first, last *task
-
-	// committed is the last commit known to have succeeded, once loaded is set.
-	committed protocol.Offset
-	// ahead holds what an earlier owner's commit metadata says is finished.
-	ahead offsetset.Set
-	// ack is the offset that a worker wants committed, or NoOffset.
-	ack int64
+func newAssignment(in *instance) *assignment {
+	return &assignment{instance: in, byName: map[protocol.TopicPartition]*partition{}}
 }
 
-// pauseReason is a set of reasons for a partition to be paused.
-type pauseReason uint8
-
-const (
-	byStep pauseReason = 1 << iota
-	byRetry
-	byPressure
-)
-
-func (p *partition) failuresOf(offset int64) int {
-	if p.retryFailures > 0 && offset == p.retryOffset {
-		return p.retryFailures
+// add takes on those of some partitions that are not held yet.
+func (a *assignment) add(tps ...protocol.TopicPartition) {
+	for _, tp := range tps {
+		if a.byName[tp] == nil {
+			p := &partition{tp: tp, claim: a.account.Hold(tp), ack: protocol.NoOffset}
+			a.byName[tp] = p
+			a.held = append(a.held, p)
+			a.count(p, 0)
+		}
 	}
-	return 0
-}
-
-func names(partitions []*partition) []protocol.TopicPartition {
-	tps := make([]protocol.TopicPartition, len(partitions))
-	for i, p := range partitions {
-		tps[i] = p.tp
-	}
-	return tps
-}
-
-// find returns nil for a partition that is not held.
-func (a *App) find(tp protocol.TopicPartition) *partition {
-	if i, ok := slices.BinarySearchFunc(a.heldNames, tp, protocol.TopicPartition.Compare); ok {
-		return a.held[i]
-	}
-	return nil
+	slices.SortFunc(a.held, func(x, y *partition) int { return x.tp.Compare(y.tp) })
 }
 
 // hold returns the state of an assigned partition, which is new if need be.
-func (a *App) hold(tp protocol.TopicPartition) *partition {
-	i, ok := slices.BinarySearchFunc(a.heldNames, tp, protocol.TopicPartition.Compare)
-	if !ok {
-		a.held = slices.Insert(a.held, i, &partition{tp: tp, claim: a.account.Hold(tp), ack: protocol.NoOffset})
-		a.heldNames = slices.Insert(a.heldNames, i, tp)
+func (a *assignment) hold(tp protocol.TopicPartition) *partition {
+	if p := a.byName[tp]; p != nil {
+		return p
 	}
-	return a.held[i]
+	a.add(tp)
+	return a.byName[tp]
 }
 
-func (a *App) heldAmong(tps []protocol.TopicPartition) []*partition {
+func (a *assignment) heldAmong(tps []protocol.TopicPartition) []*partition {
 	var partitions []*partition
 	for _, tp := range tps {
-		if p := a.find(tp); p != nil {
+		if p := a.byName[tp]; p != nil {
 			partitions = append(partitions, p)
 		}
 	}
 	return partitions
 }
 
-func (a *App) heldAndOrphans() []*partition { return slices.Concat(a.held, a.orphans) }
-
 // release forgets partitions, except those whose work goes on.
-func (a *App) release(partitions []*partition) {
+func (a *assignment) release(partitions []*partition) {
 	for _, p := range partitions {
-		p.revoked = true
-		if a.does.OnRevoke == spec.Ignore && p.next > 0 && (p.inFlight > 0 || a.commitsLate()) {
+		p.state = revoked
+		delete(a.byName, p.tp)
+		if a.does.OnRevoke == spec.Ignore && p.next > 0 && (p.busy() || a.commitsLate()) {
 			p.claim.Release()
-			a.orphans = append(a.orphans, p)
+			a.unfinished = append(a.unfinished, p)
 		} else {
 			p.claim.End()
 		}
 	}
-	a.held = slices.DeleteFunc(a.held, func(p *partition) bool { return p.revoked })
-	a.heldNames = names(a.held)
+	a.held = slices.DeleteFunc(a.held, func(p *partition) bool { return p.state == revoked })
 }
 
-// buryOrphans forgets those that have nothing left to do or to commit.
-func (a *App) buryOrphans() {
-	a.orphans = slices.DeleteFunc(a.orphans, func(p *partition) bool {
-		if p.inFlight == 0 {
+// forgetFinished forgets revoked partitions whose work has ended.
+func (a *assignment) forgetFinished() {
+	left := a.unfinished[:0]
+	for _, p := range a.unfinished {
+		if p.busy() {
+			left = append(left, p)
+		} else {
 			p.claim.End()
 		}
-		return p.inFlight == 0
-	})
+	}
+	a.unfinished = left
 }
 
-// assignManually follows assign(), which calls no listener.
-func (a *App) assignManually(tps []protocol.TopicPartition, cause sim.EventID) {
-	gone := slices.DeleteFunc(slices.Clone(a.held), func(p *partition) bool { return slices.Contains(tps, p.tp) })
-	a.abandon(gone, cause)
-	a.release(gone)
-	a.manual = len(tps) > 0
-	for _, tp := range tps {
-		a.hold(tp)
+func (a *assignment) received(r run) {
+	p := r.partition
+	position := a.position(p)
+	p.startFrom(position.StartedFrom, a.does.CommitMetadata)
+	p.next = r.to
+	p.cause = position.Cause
+	a.count(p, len(r.records))
+	p.claim.Polled(r.from, r.to, len(r.records), p.cause)
+}
+
+// position is the consumer's, which is also past any markers.
+func (a *assignment) position(p *partition) client.Position {
+	position := a.consumer.Position(p.tp)
+	if position.Offset == protocol.NoOffset {
+		// While it is being checked with a new leader, the end of the last batch stands in.
+		position.Offset = cmp.Or(p.next, protocol.NoOffset)
+	}
+	return position
+}
+
+// count changes the number of a partition's records in flight.
+func (a *assignment) count(p *partition, change int) {
+	p.inFlight += change
+	a.inFlight += change
+	if !p.recounted && a.does.Model.KeepsPolling() {
+		p.recounted = true
+		a.recounted = append(a.recounted, p)
 	}
 }
 
-func (a *App) pause(p *partition, reason pauseReason, on bool) {
-	was := p.paused
-	if p.paused &^= reason; on {
+// finish counts a record as needing nothing more from this process.
+func (a *assignment) finish(p *partition) {
+	a.count(p, -1)
+	a.finished++
+}
+
+// seekBack has a later poll return the records from an offset on, n of which were in flight.
+func (a *assignment) seekBack(p *partition, offset int64, n int) {
+	a.consumer.Seek(p.tp, offset, 0)
+	p.next = offset
+	p.claim.PutBack(offset, n)
+}
+
+// room is how many more records max-messages lets the application take.
+func (a *assignment) room() int {
+	if a.does.MaxMessages == 0 {
+		return math.MaxInt
+	}
+	return max(a.does.MaxMessages-a.finished-a.inFlight, 0)
+}
+
+func (a *assignment) reachedLimit() bool {
+	return a.does.MaxMessages > 0 && a.finished >= a.does.MaxMessages
+}
+
+func (a *assignment) pause(p *partition, reason pauseReason, on bool) {
+	wasPaused := p.paused != 0
+	if on {
 		p.paused |= reason
+	} else {
+		p.paused &^= reason
 	}
-	switch {
-	case p.revoked:
-	case was == 0 && p.paused != 0:
-		a.consumer.SetPaused(p.tp, true)
-	case was != 0 && p.paused == 0:
-		a.consumer.SetPaused(p.tp, false)
+	if paused := p.paused != 0; paused != wasPaused && p.state != revoked {
+		a.consumer.SetPaused(p.tp, paused)
 	}
 }
 
 // throttle bounds the work in flight by pausing and resuming partitions.
-func (a *App) throttle() {
+func (a *assignment) throttle() {
 	if !a.does.Model.KeepsPolling() {
 		return
 	}
-	for _, p := range a.held {
-		a.pause(p, byPressure, a.full(p))
+	share, changed := a.share(), a.recounted
+	if share != a.throttledAt {
+		changed = a.held
 	}
+	for _, p := range changed {
+		if p.state != revoked {
+			a.pause(p, byPressure, p.inFlight >= share)
+		}
+	}
+	for _, p := range a.recounted {
+		p.recounted = false
+	}
+	a.recounted = a.recounted[:0]
+	a.throttledAt = share
 }
 
-// full reports whether a partition should give no more records for now. Where
-// order matters each keeps to its share of the limit, or the first to be polled
-// would fill the pool with records that can only wait for one another.
-func (a *App) full(p *partition) bool {
-	limit := a.does.MaxInFlight
-	return a.inFlight >= limit || a.does.Model != spec.Unordered && p.inFlight*len(a.held) >= limit
+// share is how many records in flight make a partition give no more for now.
+// Where order matters each keeps to its part of the limit, or the first to be
+// polled would fill the pool with records that can only wait for one another.
+func (a *assignment) share() int {
+	switch limit := a.does.MaxInFlight; {
+	case a.inFlight >= limit:
+		return 0
+	case a.does.Model == spec.Unordered || len(a.held) == 0:
+		return math.MaxInt
+	default:
+		return (limit-1)/len(a.held) + 1
+	}
 }

@@ -10,138 +10,159 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-// commits is the state of the commits that a timer or a worker asks for.
-type commits struct {
-	commitWanted bool
-	// justCommitted lets a poll in between two of them.
-	justCommitted bool
+// committer stores offsets when the commit mode says to.
+type committer struct {
+	*instance
+	life       *life
+	thread     *thread
+	assignment *assignment
+	batch      *batch
+	producer   *producer
+	// transactor is nil unless the mode is transaction.
+	transactor *transactor
+
+	// wanted is set when a timer or a worker asks for a commit. Two such commits
+	// never follow each other, or the thread might never poll.
+	wanted, tookLastTurn bool
+	// acknowledged lists the partitions in which a worker has finished a record.
+	acknowledged []*partition
+}
+
+// start gets ready to commit, before the first poll.
+func (c *committer) start(then func()) {
+	if c.transactional() {
+		c.thread.monitor.activity = view.Committing
+		c.transactor.init(then)
+		return
+	}
+	if c.does.Commit == spec.CommitCompleted {
+		c.startTimer()
+	}
+	then()
+}
+
+// startTimer runs commit: completed. It leaves an idle poll loop alone.
+func (c *committer) startTimer() {
+	var timer *sim.Timer
+	timer = c.process.After(c.does.CommitInterval, func() {
+		timer.SetAfter(c.does.CommitInterval)
+		if !c.wanted && (len(c.assignment.unfinished) > 0 || slices.ContainsFunc(c.assignment.held, c.isOwed)) {
+			c.want()
+		}
+	})
 }
 
 // afterBatch commits as the mode says, once a batch is done or handed to workers.
-func (a *App) afterBatch() {
-	switch mode := a.does.Commit; {
-	case a.failed:
-		a.loop()
+func (c *committer) afterBatch(then func()) {
+	switch mode := c.does.Commit; {
+	case c.life.state == failing:
+		then()
 	case mode == spec.CommitAfterBatch:
-		a.commit(nil, a.loop)
+		c.commit(nil, then)
 	case mode == spec.CommitAsync:
-		a.flush(func() {
-			a.consumer.CommitAsync(nil, a.commitEnded)
-			a.loop()
+		c.producer.flush(func() {
+			c.consumer.CommitAsync(nil, c.ended)
+			then()
 		})
 	case mode == spec.CommitOffByOne:
-		a.commitAny(a.batchOffsets(func(p *partition) int64 { return p.next - 1 }), a.loop)
+		c.commitAny(c.batch.offsets(func(p *partition) int64 { return p.next - 1 }), then)
 	case mode == spec.CommitTransaction:
-		a.commitTransaction()
+		c.thread.monitor.activity = view.Committing
+		c.transactor.commit(then)
 	default:
-		a.loop()
+		then()
 	}
 }
 
-// batchOffsets gives an offset for each partition that the batch moved on.
-func (a *App) batchOffsets(offset func(*partition) int64) []protocol.Offset {
-	var offsets []protocol.Offset
-	for _, r := range a.batch.runs {
-		if r.partition.next > r.from {
-			offsets = append(offsets, protocol.Offset{TopicPartition: r.partition.tp, Offset: offset(r.partition)})
-		}
+// afterSkip commits past a poison record as the mode would after a batch of one.
+func (c *committer) afterSkip(p *partition, then func()) {
+	switch c.does.Commit {
+	case spec.CommitBeforeBatch:
+		c.commit(nil, then)
+	case spec.CommitAfterRecord:
+		c.commit([]protocol.Offset{p.at(p.next)}, then)
+	default:
+		c.afterBatch(then)
 	}
-	slices.SortFunc(offsets, func(x, y protocol.Offset) int { return x.Compare(y.TopicPartition) })
-	return offsets
 }
 
 // commit calls commitSync, with no arguments if offsets is nil. Results are
 // written first, or a crash could lose them. A failure is only reported.
-func (a *App) commit(offsets []protocol.Offset, then func()) {
-	a.activity = view.Committing
-	a.flush(func() {
-		a.consumer.CommitSync(offsets, func(failure *client.Failure) {
-			a.commitEnded(failure)
-			if failure == nil && a.does.Commit == spec.CommitCompleted {
-				a.remember(offsets)
+func (c *committer) commit(offsets []protocol.Offset, then func()) {
+	c.thread.monitor.activity = view.Committing
+	c.producer.flush(func() {
+		c.consumer.CommitSync(offsets, func(failure *client.Failure) {
+			c.ended(failure)
+			if failure == nil && c.does.Commit == spec.CommitCompleted {
+				c.remember(offsets)
 			}
 			then()
 		})
 	})
 }
 
-func (a *App) commitAny(offsets []protocol.Offset, then func()) {
+func (c *committer) commitAny(offsets []protocol.Offset, then func()) {
 	if len(offsets) == 0 {
 		then()
 	} else {
-		a.commit(offsets, then)
+		c.commit(offsets, then)
 	}
 }
 
-func (a *App) commitEnded(failure *client.Failure) {
+func (c *committer) ended(failure *client.Failure) {
 	if failure != nil {
-		a.report(failure)
+		c.report(failure)
 	}
 }
 
-func (a *App) remember(offsets []protocol.Offset) {
+func (c *committer) remember(offsets []protocol.Offset) {
 	for _, o := range offsets {
-		if p := a.find(o.TopicPartition); p != nil {
-			p.committed = o
+		if p := c.assignment.byName[o.TopicPartition]; p != nil && p.committed != nil {
+			*p.committed = o
 		}
 	}
-}
-
-// commitsLate reports whether commits follow the work, at the thread's next turn.
-func (a *App) commitsLate() bool {
-	return a.does.Commit == spec.CommitCompleted || a.does.Commit == spec.CommitAfterRecord
-}
-
-// startCommitTimer runs commit: completed. It leaves an idle poll loop alone.
-func (a *App) startCommitTimer() {
-	if a.does.Commit != spec.CommitCompleted {
-		return
-	}
-	interval := max(a.does.CommitInterval, tick)
-	var timer *sim.Timer
-	timer = a.process.After(interval, func() {
-		timer.SetAfter(interval)
-		if !a.commitWanted && (len(a.orphans) > 0 || slices.ContainsFunc(a.held, a.uncommitted)) {
-			a.commitWanted = true
-			a.wake()
-		}
-	})
-}
-
-func (a *App) uncommitted(p *partition) bool {
-	_, ok := a.pending(p)
-	return ok
 }
 
 // acknowledge has the thread commit the offset after a record that a worker has finished.
-func (a *App) acknowledge(p *partition, offset int64) {
-	p.ack, a.commitWanted = offset+1, true
-	a.wake()
-}
-
-// commitIfDue reports whether the thread has gone into a commit, after which it takes another turn.
-func (a *App) commitIfDue() bool {
-	if len(a.orphans) > 0 && !a.commitsLate() {
-		a.buryOrphans()
+func (c *committer) acknowledge(p *partition, offset int64) {
+	if p.ack == protocol.NoOffset {
+		c.acknowledged = append(c.acknowledged, p)
 	}
-	if !a.commitWanted || a.justCommitted {
-		return false
+	p.ack = offset + 1
+	c.want()
+}
+
+func (c *committer) want() {
+	c.wanted = true
+	c.thread.wake()
+}
+
+func (c *committer) isDue() bool { return c.wanted && !c.tookLastTurn }
+
+func (c *committer) skipTurn() { c.tookLastTurn = false }
+
+// commitDue makes the commit that was asked for.
+func (c *committer) commitDue(then func()) {
+	c.wanted = false
+	c.tookLastTurn = true
+	held := c.assignment.held
+	if c.does.Commit == spec.CommitAfterRecord {
+		held = slices.DeleteFunc(c.acknowledged, func(p *partition) bool { return p.state == revoked })
+		c.acknowledged = nil
 	}
-	a.commitWanted, a.justCommitted = false, true
-	offsets := collect(a.heldAndOrphans(), a.takePending)
-	a.buryOrphans()
-	a.commitAny(offsets, a.loop)
-	return true
+	offsets := collect(slices.Concat(held, c.assignment.unfinished), c.takeOwed)
+	c.assignment.forgetFinished()
+	c.commitAny(offsets, then)
 }
 
-// commitPending commits what the commit mode would have come to later.
-func (a *App) commitPending(partitions []*partition, then func()) {
-	a.commitAny(collect(partitions, a.takePending), then)
+// commitOwed commits what the mode would have come to later.
+func (c *committer) commitOwed(partitions []*partition, then func()) {
+	c.commitAny(collect(partitions, c.takeOwed), then)
 }
 
-// commitFinished commits all finished work, whatever the commit mode.
-func (a *App) commitFinished(partitions []*partition, then func()) {
-	a.commitAny(collect(partitions, a.finishedOffset), then)
+// commitFinished commits all finished work, whatever the mode.
+func (c *committer) commitFinished(partitions []*partition, then func()) {
+	c.commitAny(collect(partitions, c.finishedOffset), then)
 }
 
 // collect gathers an offset for each partition that has one. Of two for the
@@ -153,62 +174,48 @@ func collect(partitions []*partition, offset func(*partition) (protocol.Offset, 
 			offsets = append(offsets, o)
 		}
 	}
-	slices.SortStableFunc(offsets, func(x, y protocol.Offset) int { return x.Compare(y.TopicPartition) })
+	slices.SortStableFunc(offsets, byPartition)
 	return slices.CompactFunc(offsets, func(x, y protocol.Offset) bool { return x.TopicPartition == y.TopicPartition })
 }
 
-// pending returns the commit that a partition is owed, if any.
-func (a *App) pending(p *partition) (protocol.Offset, bool) {
-	if a.does.Commit != spec.CommitCompleted {
-		return protocol.Offset{TopicPartition: p.tp, Offset: p.ack}, p.ack != protocol.NoOffset
+// owed returns the commit that a partition is owed, if any.
+func (c *committer) owed(p *partition) (protocol.Offset, bool) {
+	if c.does.Commit != spec.CommitCompleted {
+		return p.at(p.ack), p.ack != protocol.NoOffset
 	}
-	o, ok := a.finishedOffset(p)
+	o, ok := c.finishedOffset(p)
 	return o, ok && (o.Offset != p.committed.Offset || o.Metadata != p.committed.Metadata)
 }
 
-func (a *App) takePending(p *partition) (protocol.Offset, bool) {
-	o, ok := a.pending(p)
+func (c *committer) isOwed(p *partition) bool {
+	_, ok := c.owed(p)
+	return ok
+}
+
+func (c *committer) takeOwed(p *partition) (protocol.Offset, bool) {
+	o, ok := c.owed(p)
 	p.ack = protocol.NoOffset
-	if ok && p.revoked {
-		p.committed = o
+	if ok && p.state == revoked {
+		*p.committed = o
 	}
 	return o, ok
 }
 
 // finishedOffset returns the lowest offset that is not finished, if the partition has a position.
-func (a *App) finishedOffset(p *partition) (protocol.Offset, bool) {
-	o := protocol.Offset{TopicPartition: p.tp, Offset: p.next}
+func (c *committer) finishedOffset(p *partition) (protocol.Offset, bool) {
+	o := p.at(p.next)
 	if p.first != nil {
 		o.Offset = p.first.record.Offset
-	} else if !p.revoked {
-		if o.Offset = a.position(p); o.Offset == protocol.NoOffset {
+	} else if p.state != revoked {
+		position := c.assignment.position(p)
+		if position.Offset == protocol.NoOffset {
 			return o, false
 		}
-		a.loadCommit(p)
+		p.startFrom(position.StartedFrom, c.does.CommitMetadata)
+		o.Offset = position.Offset
 	}
-	if a.does.CommitMetadata {
+	if c.does.CommitMetadata {
 		o.Metadata = p.metadata(o.Offset)
 	}
 	return o, true
-}
-
-// position is the consumer's, which is also past any markers. While that is
-// being checked with a new leader, the end of the last batch stands in for it.
-func (a *App) position(p *partition) int64 {
-	position := a.consumer.Position(p.tp).Offset
-	if position == protocol.NoOffset && p.next > 0 {
-		return p.next
-	}
-	return position
-}
-
-// loadCommit reads the commit that a partition's position came from, once.
-func (a *App) loadCommit(p *partition) {
-	if p.loaded {
-		return
-	}
-	p.loaded, p.committed = true, a.consumer.Position(p.tp).StartedFrom
-	if a.does.CommitMetadata {
-		p.readMetadata(p.committed.Metadata)
-	}
 }

@@ -1,8 +1,8 @@
 package app
 
 import (
+	"container/heap"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -15,10 +15,42 @@ type cpu struct {
 	timer   *sim.Timer
 	// clock is the CPU time that a record running all along would have had by
 	// the instant asOf. Every running record gains at that same rate.
-	clock time.Duration
-	asOf  sim.Time
-	// running is in order of finishing.
-	running []*worker
+	clock   time.Duration
+	asOf    sim.Time
+	running byFinish
+	begun   int64
+}
+
+// slice is a worker's share of the cpu.
+type slice struct {
+	// ends is the reading of the cpu's clock at which the work ends. Of two that
+	// end together, the one that began first goes first.
+	ends  time.Duration
+	order int64
+	index int
+}
+
+// byFinish is a heap, with the worker that finishes first on top.
+type byFinish []*worker
+
+func (h byFinish) Len() int { return len(h) }
+
+func (h byFinish) Less(i, j int) bool {
+	x, y := &h[i].slice, &h[j].slice
+	return x.ends < y.ends || x.ends == y.ends && x.order < y.order
+}
+
+func (h byFinish) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].slice.index, h[j].slice.index = i, j
+}
+
+func (h *byFinish) Push(w any) { *h = append(*h, w.(*worker)) }
+
+func (h *byFinish) Pop() any {
+	w := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return w
 }
 
 func newCPU(process *sim.Process, cores int) *cpu {
@@ -44,25 +76,22 @@ func (c *cpu) advance() {
 
 func (c *cpu) add(w *worker) {
 	c.advance()
-	w.state, w.cpuDone = computing, c.clock+w.work
-	i := len(c.running)
-	for i > 0 && c.running[i-1].cpuDone > w.cpuDone {
-		i--
-	}
-	c.running = slices.Insert(c.running, i, w)
+	c.begun++
+	w.state = computing
+	w.slice = slice{ends: c.clock + w.work, order: c.begun, index: len(c.running)}
+	heap.Push(&c.running, w)
 	c.schedule()
 }
 
 func (c *cpu) remove(w *worker) {
 	c.advance()
-	i := slices.Index(c.running, w)
-	c.running = slices.Delete(c.running, i, i+1)
+	heap.Remove(&c.running, w.slice.index)
 	c.schedule()
 }
 
 // estimate is when a record will end if no other starts or ends first.
 func (c *cpu) estimate(w *worker) sim.Time {
-	return sim.Add(c.asOf, stretch(max(w.cpuDone-c.clock, 0), c.slowdown()))
+	return sim.Add(c.asOf, stretch(max(w.slice.ends-c.clock, 0), c.slowdown()))
 }
 
 func (c *cpu) schedule() {
@@ -76,7 +105,8 @@ func (c *cpu) schedule() {
 func (c *cpu) finishFirst() {
 	w := c.running[0]
 	c.remove(w)
-	w.state, w.until = working, c.process.Now()
+	w.state = working
+	w.until = c.process.Now()
 	w.attempted()
 }
 

@@ -22,15 +22,15 @@ type window struct {
 
 func newDebouncer(p *pool) *debouncer {
 	d := &debouncer{pool: p, newest: map[lane]*task{}}
-	d.timer = p.app.process.NewTimer(d.release)
+	d.timer = p.process.NewTimer(d.release)
 	return d
 }
 
 func (d *debouncer) hold(t *task) {
-	a, l := d.pool.app, lane{t.partition, t.record.Key}
+	l := lane{t.partition, t.record.Key}
 	older, open := d.newest[l]
 	if !open {
-		ends := sim.Add(a.process.Now(), a.does.Debounce)
+		ends := sim.Add(d.pool.process.Now(), d.pool.does.Debounce)
 		d.windows = append(d.windows, window{l, ends})
 		d.timer.SetEarlier(ends)
 	}
@@ -40,22 +40,25 @@ func (d *debouncer) hold(t *task) {
 		t.partition.claim.Settle(older.record.Offset, view.FateDebounced)
 		d.pool.finish(older)
 	}
-	d.newest[l], t.held = t, true
-	d.pool.resting++
+	d.newest[l] = t
+	t.state = taskDebouncing
+	d.pool.delayed++
 }
 
 // forget takes a task out of its window, which stays open.
 func (d *debouncer) forget(t *task) {
-	d.newest[lane{t.partition, t.record.Key}], t.held = nil, false
-	d.pool.resting--
+	d.newest[lane{t.partition, t.record.Key}] = nil
+	t.state = taskWaiting
+	d.pool.delayed--
 }
 
 func (d *debouncer) release() {
-	for now := d.pool.app.process.Now(); len(d.windows) > 0 && d.windows[0].ends <= now; d.windows = d.windows[1:] {
+	for len(d.windows) > 0 && d.windows[0].ends <= d.pool.process.Now() {
 		l := d.windows[0].lane
+		d.windows = d.windows[1:]
 		if t := d.newest[l]; t != nil {
 			d.forget(t)
-			d.pool.enter(t)
+			d.pool.lanes.enter(t)
 		}
 		delete(d.newest, l)
 	}

@@ -65,10 +65,19 @@ func (p *partition) readMetadata(metadata string) {
 	}
 }
 
+// startFrom takes in the commit that the partition's position came from, once.
+func (p *partition) startFrom(commit protocol.Offset, useMetadata bool) {
+	if p.committed != nil {
+		return
+	}
+	p.committed = new(commit)
+	if useMetadata {
+		p.readMetadata(commit.Metadata)
+	}
+}
+
 // forgetMetadata makes a seek replay everything, finished or not.
 func (p *partition) forgetMetadata() {
-	if !p.loaded {
-		p.loaded, p.committed.Offset = true, protocol.NoOffset
-	}
+	p.startFrom(p.at(protocol.NoOffset), false)
 	p.ahead = offsetset.Set{}
 }

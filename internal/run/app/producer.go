@@ -19,8 +19,9 @@ const (
 
 // producer is a small idempotent KafkaProducer, with one request in flight.
 type producer struct {
-	app *App
-	id  protocol.ProducerID
+	*instance
+	life *life
+	id   protocol.ProducerID
 	// conns has one connection for each broker, made on use.
 	conns  []*network.Conn
 	broker int
@@ -33,8 +34,10 @@ type producer struct {
 	since    sim.Time
 	timer    *sim.Timer
 	sequence int64
-	// timedOut is the error that told of the open transaction's timeout, if one has.
-	timedOut sim.EventID
+	// timedOut is set once the open transaction is known to have timed out, and
+	// timeout is the error that told of it.
+	timedOut bool
+	timeout  sim.EventID
 	// unconfirmed holds the inputs whose results are in the open transaction.
 	unconfirmed []protocol.Output
 }
@@ -46,16 +49,15 @@ type call struct {
 	done    func(protocol.Request)
 }
 
-func newProducer(a *App) *producer {
-	p := &producer{app: a, conns: make([]*network.Conn, a.world.env.Network.Brokers())}
-	p.timer = a.process.NewTimer(p.send)
+func newProducer(in *instance, l *life) *producer {
+	p := &producer{instance: in, life: l, conns: make([]*network.Conn, in.world.env.Network.Brokers())}
+	p.timer = p.process.NewTimer(p.send)
 	return p
 }
 
 // output sends a record's result without waiting.
 func (p *producer) output(r *client.Record) {
-	a := p.app
-	if a.does.Idempotent && a.world.writtenBy(a.group, r.TopicPartition).Has(r.Offset) {
+	if p.does.Idempotent && p.world.writtenBy(p.group, r.TopicPartition).Has(r.Offset) {
 		return
 	}
 	p.outbox = append(p.outbox, protocol.Output{Key: r.Key, Origin: r.RecordID})
@@ -69,10 +71,10 @@ func (p *producer) seal() {
 		return
 	}
 	p.outbox = nil
-	p.produce(p.app.does.Output, records, 0, func(ok bool) {
-		if ok && p.app.does.Idempotent {
+	p.produce(p.does.Output, records, 0, func(ok bool) {
+		if ok && p.does.Idempotent {
 			p.unconfirmed = append(p.unconfirmed, records...)
-			if !p.app.transactional() {
+			if !p.transactional() {
 				p.confirm(true)
 			}
 		}
@@ -83,7 +85,7 @@ func (p *producer) seal() {
 func (p *producer) confirm(written bool) {
 	for _, r := range p.unconfirmed {
 		if written {
-			p.app.world.writtenBy(p.app.group, r.Origin.TopicPartition).Add(r.Origin.Offset, r.Origin.Offset+1)
+			p.world.writtenBy(p.group, r.Origin.TopicPartition).Add(r.Origin.Offset, r.Origin.Offset+1)
 		}
 	}
 	p.unconfirmed = p.unconfirmed[:0]
@@ -100,7 +102,7 @@ func (p *producer) produce(topic string, records []protocol.Output, cause sim.Ev
 		done: func(r protocol.Request) {
 			reply := r.Header()
 			if reply.Err != protocol.None {
-				p.app.producerRefused(reply)
+				p.refused(reply)
 			}
 			done(reply.Err == protocol.None)
 		},
@@ -116,7 +118,8 @@ func (p *producer) enqueue(c call) {
 // start lets the sender thread run, after whatever else ends in this instant.
 func (p *producer) start() {
 	if !p.sending {
-		p.sending, p.since = true, p.app.process.Now()
+		p.sending = true
+		p.since = p.process.Now()
 		p.timer.SetAfter(0)
 	}
 }
@@ -130,8 +133,7 @@ func (p *producer) send() {
 		return
 	}
 	if p.conns[p.broker] == nil {
-		a := p.app
-		p.conns[p.broker] = a.world.env.Network.Dial(a.process, a.client, protocol.BrokerID(p.broker+1))
+		p.conns[p.broker] = p.world.env.Network.Dial(p.process, p.client, protocol.BrokerID(p.broker+1))
 	}
 	r := p.queue[0].request()
 	r.Header().OnReply = func() { p.replied(r) }
@@ -139,12 +141,12 @@ func (p *producer) send() {
 }
 
 func (p *producer) replied(r protocol.Request) {
-	a, reply := p.app, r.Header()
+	reply := r.Header()
 	switch err := reply.Err; {
 	case !err.CoordinatorLost() && err != protocol.CoordinatorLoadInProgress && err != protocol.UnknownTopicOrPartition:
 		p.answered(r)
-	case a.process.Now()-p.since >= deliveryTimeout:
-		a.die(&client.Failure{
+	case p.process.Now()-p.since >= deliveryTimeout:
+		p.life.die(&client.Failure{
 			Exception: protocol.TimeoutException, Cause: reply.ReplyCause, Setting: trace.Millis("delivery.timeout.ms", deliveryTimeout),
 			Reason: trace.Say("its producer's %s request still met %v after %v", r.API(), err, sim.Span(deliveryTimeout)),
 		})
@@ -158,7 +160,8 @@ func (p *producer) replied(r protocol.Request) {
 
 func (p *producer) answered(r protocol.Request) {
 	done := p.queue[0].done
-	p.queue, p.sending = p.queue[1:], false
+	p.queue = p.queue[1:]
+	p.sending = false
 	if len(p.queue) > 0 || len(p.outbox) > 0 {
 		p.start()
 	}
@@ -166,10 +169,10 @@ func (p *producer) answered(r protocol.Request) {
 }
 
 // flush waits until all that was sent has been written.
-func (a *App) flush(then func()) {
-	if a.producer == nil || !a.producer.sending {
+func (p *producer) flush(then func()) {
+	if !p.sending {
 		then()
 		return
 	}
-	a.producer.enqueue(call{done: func(protocol.Request) { then() }})
+	p.enqueue(call{done: func(protocol.Request) { then() }})
 }

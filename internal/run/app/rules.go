@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
@@ -10,28 +11,21 @@ import (
 
 // rules picks out the records that are slow or bad. For each of those
 // questions the first rule that has an answer gives it.
-type rules struct {
-	list      []rule
-	anyPoison bool
-}
+type rules []rule
 
 type rule struct {
 	spec.RecordRule
 	key protocol.Key
 }
 
-// newRules returns nil if there are none.
-func newRules(list []spec.RecordRule, keys *protocol.Keys) *rules {
-	if len(list) == 0 {
-		return nil
-	}
-	rs := &rules{}
+func newRules(list []spec.RecordRule, keys *protocol.Keys) rules {
+	var rs rules
 	for _, r := range list {
 		key := protocol.NoKey
 		if r.Key != "" {
 			key = keys.Intern(r.Key)
 		}
-		rs.list, rs.anyPoison = append(rs.list, rule{r, key}), rs.anyPoison || r.Poison
+		rs = append(rs, rule{r, key})
 	}
 	return rs
 }
@@ -47,9 +41,9 @@ func (r *rule) picks(id protocol.RecordID, key protocol.Key) bool {
 }
 
 // time returns zero for a record that takes the usual time.
-func (rs *rules) time(record *client.Record) time.Duration {
-	for i := range rs.list {
-		if r := &rs.list[i]; r.Time > 0 && r.picks(record.RecordID, record.Key) {
+func (rs rules) time(record *client.Record) time.Duration {
+	for i := range rs {
+		if r := &rs[i]; r.Time > 0 && r.picks(record.RecordID, record.Key) {
 			return r.Time
 		}
 	}
@@ -57,34 +51,22 @@ func (rs *rules) time(record *client.Record) time.Duration {
 }
 
 // failures returns how many attempts at a record fail, or a negative number for all.
-func (rs *rules) failures(record *client.Record) int {
-	for i := range rs.list {
-		if r := &rs.list[i]; r.Fails != 0 && r.picks(record.RecordID, record.Key) {
+func (rs rules) failures(record *client.Record) int {
+	for i := range rs {
+		if r := &rs[i]; r.Fails != 0 && r.picks(record.RecordID, record.Key) {
 			return r.Fails
 		}
 	}
 	return 0
 }
 
-func (rs *rules) poison(id protocol.RecordID, key protocol.Key) bool {
-	for i := range rs.list {
-		if r := &rs.list[i]; r.Poison && r.picks(id, key) {
-			return true
-		}
+// poison returns the test for a record that cannot be deserialized, or nil if there is none.
+func (rs rules) poison() func(protocol.RecordID, protocol.Key) bool {
+	poisons := slices.DeleteFunc(slices.Clone(rs), func(r rule) bool { return !r.Poison })
+	if len(poisons) == 0 {
+		return nil
 	}
-	return false
-}
-
-// fails reports whether this attempt at a record fails, and counts it if so.
-func (a *App) fails(record *client.Record) bool {
-	most := a.rules.failures(record)
-	if most <= 0 {
-		return most < 0
+	return func(id protocol.RecordID, key protocol.Key) bool {
+		return slices.ContainsFunc(poisons, func(r rule) bool { return r.picks(id, key) })
 	}
-	id := groupRecord{a.group, record.RecordID}
-	if a.world.failures[id] >= most {
-		return false
-	}
-	a.world.failures[id]++
-	return true
 }

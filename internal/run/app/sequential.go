@@ -10,39 +10,50 @@ import (
 
 // sequential is the application thread working through a batch by itself.
 type sequential struct {
-	app    *App
+	*processor
+	thread     *thread
+	assignment *assignment
+	batch      *batch
+	commits    *committer
+
 	worker *worker
-	// run indexes the batch's runs.
-	run  int
-	next func()
+	// left is the batch's runs that are not done, and then is what follows them.
+	left       []run
+	next, then func()
 }
 
-func newSequential(a *App) *sequential {
-	s := &sequential{app: a}
-	s.worker, s.next = newWorker(a, s.ended), sim.NewLoop(s.advance).Run
+func newSequential(p *processor, t *thread, a *assignment, b *batch, c *committer) *sequential {
+	s := &sequential{processor: p, thread: t, assignment: a, batch: b, commits: c}
+	s.worker = p.newWorker(s.ended)
+	s.next = sim.NewLoop(s.advance).Run
 	return s
 }
 
-func (s *sequential) begin() {
-	s.run = 0
+func (s *sequential) begin(then func()) {
+	s.left = s.batch.runs
+	s.then = then
 	s.next()
 }
 
+// The thread polls and seeks only between batches, when nothing is in flight.
+func (*sequential) drain(_ []*partition, _ sim.EventID, then func()) { then() }
+func (*sequential) abandon([]*partition, sim.EventID)                {}
+func (*sequential) beforeSeek(*partition, sim.EventID)               {}
+
 func (s *sequential) advance() {
-	a := s.app
-	for s.run < len(a.batch.runs) && len(a.batch.runs[s.run].records) == 0 {
-		s.run++
+	for len(s.left) > 0 && len(s.left[0].records) == 0 {
+		s.left = s.left[1:]
 	}
 	switch {
-	case s.run == len(a.batch.runs) || a.failed:
-		a.account.SetLoad(ledger.Idle)
-		a.afterBatch()
-	case a.stall > 0:
-		a.hang(s.next)
+	case len(s.left) == 0 || s.life.state == failing:
+		s.account.SetLoad(ledger.Idle)
+		s.then()
+	case s.thread.stall > 0:
+		s.thread.hang(s.next)
 	default:
-		a.activity = view.Processing
-		a.account.SetLoad(ledger.OneAtATime)
-		r := &a.batch.runs[s.run]
+		s.monitor.activity = view.Processing
+		s.account.SetLoad(ledger.OneAtATime)
+		r := &s.left[0]
 		record := &r.records[0]
 		r.records = r.records[1:]
 		s.worker.begin(r.partition, record, r.partition.failuresOf(record.Offset))
@@ -50,16 +61,18 @@ func (s *sequential) advance() {
 }
 
 func (s *sequential) ended(w *worker, result outcome) {
-	a, p, offset := s.app, w.partition, w.record.Offset
+	p, offset := w.partition, w.record.Offset
 	if result == postponed {
-		a.batch.runs[s.run].records = nil
-		a.retryLater(p, offset, w.failures)
+		n := p.inFlight
+		s.left[0].records = nil
+		s.assignment.count(p, -n)
+		s.errors.retryLater(p, retry{offset, w.failures}, n)
 		s.next()
 		return
 	}
-	a.finish(p)
-	if a.does.Commit == spec.CommitAfterRecord {
-		a.commit([]protocol.Offset{{TopicPartition: p.tp, Offset: offset + 1}}, s.next)
+	s.assignment.finish(p)
+	if s.does.Commit == spec.CommitAfterRecord {
+		s.commits.commit([]protocol.Offset{p.at(offset + 1)}, s.next)
 		return
 	}
 	s.next()

@@ -1,7 +1,7 @@
 package app
 
 import (
-	"slices"
+	"container/list"
 
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -10,35 +10,35 @@ import (
 // service takes a limited number of calls at once, first come first served.
 type service struct {
 	spec.Service
-	clock   *sim.Clock
-	calls   int
-	waiting []*worker
+	clock *sim.Clock
+	calls int
+	// waiting holds the workers that queue.
+	waiting list.List
 	// A call that begins before slowUntil takes factor times as long.
 	factor    float64
 	slowUntil sim.Time
 }
 
-func (s *service) enter(w *worker) {
-	w.state, w.until = queued, sim.Never
-	s.waiting = append(s.waiting, w)
-	s.admit()
+// serviceCall is a worker's place in a service.
+type serviceCall struct {
+	inQueue *list.Element
+	// answer ends the call, whatever has become of the caller.
+	answer *sim.Timer
 }
 
-func (s *service) admit() {
-	for len(s.waiting) > 0 && (s.Concurrency == 0 || s.calls < s.Concurrency) {
-		w := s.waiting[0]
-		if len(s.waiting) == 1 {
-			s.waiting = s.waiting[:0]
-		} else {
-			s.waiting = s.waiting[1:]
-		}
+func (s *service) enter(w *worker) {
+	if s.Concurrency == 0 || s.calls < s.Concurrency {
 		s.begin(w)
+		return
 	}
+	w.state = queued
+	w.until = sim.Never
+	w.call.inQueue = s.waiting.PushBack(w)
 }
 
 func (s *service) begin(w *worker) {
-	if w.call == nil {
-		w.call = s.clock.NewTimer(func() {
+	if w.call.answer == nil {
+		w.call.answer = s.clock.NewTimer(func() {
 			s.leave(w)
 			// A frozen caller reads the answer when it wakes.
 			w.state = working
@@ -50,18 +50,20 @@ func (s *service) begin(w *worker) {
 		d = stretch(d, s.factor)
 	}
 	s.calls++
-	w.state, w.until = calling, sim.Add(now, d)
-	w.call.Set(w.until)
+	w.state = calling
+	w.until = sim.Add(now, d)
+	w.call.answer.Set(w.until)
 }
 
 // leave ends a worker's call, or its wait for one.
 func (s *service) leave(w *worker) {
 	if w.state == queued {
-		i := slices.Index(s.waiting, w)
-		s.waiting = slices.Delete(s.waiting, i, i+1)
+		s.waiting.Remove(w.call.inQueue)
 		return
 	}
-	w.call.Stop()
+	w.call.answer.Stop()
 	s.calls--
-	s.admit()
+	if first := s.waiting.Front(); first != nil {
+		s.begin(s.waiting.Remove(first).(*worker))
+	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -13,24 +12,23 @@ import (
 
 // Stop makes the application finish the batch in hand, and then close.
 func (a *App) Stop(cause sim.EventID) {
-	if a.life == view.Running {
-		a.life, a.stopCause = view.Closing, cause
-		a.wake()
+	if a.life.state == running {
+		a.life.stop(cause)
+		a.thread.wake()
 	}
 }
 
 // Crash ends all threads at once.
 func (a *App) Crash(cause sim.EventID) {
 	if !a.process.Dead() {
-		a.world.env.Trace.Silence(a.client, cause)
-		a.end(view.Crashed, cause)
+		a.life.end(crashed, cause)
 	}
 }
 
 // Freeze pauses all threads.
 func (a *App) Freeze(d time.Duration, cause sim.EventID) {
-	if a.cpu != nil {
-		a.cpu.advance()
+	if a.processor.cpu != nil {
+		a.processor.cpu.advance()
 	}
 	a.world.env.Trace.Silence(a.client, cause)
 	a.frozenBy = cause
@@ -39,60 +37,68 @@ func (a *App) Freeze(d time.Duration, cause sim.EventID) {
 
 func (a *App) thawed(since sim.Time) {
 	a.emit(trace.Event{Kind: trace.Resumed, Cause: a.frozenBy, Text: trace.Say("%s runs again after a freeze of %v", a.name, sim.Span(a.process.Now()-since))})
-	if a.watchdog.Due() != sim.Never {
-		a.watchdog.SetAfter(a.patience)
+	if a.monitor.watch.Due() != sim.Never {
+		a.monitor.startWatch()
 	}
 }
 
 // Stall hangs the application thread before its next record or poll.
 func (a *App) Stall(d time.Duration, cause sim.EventID) {
-	a.stall, a.stallCause = sim.Add(a.stall, d), cause
-	a.wake()
+	a.thread.stall = sim.Add(a.thread.stall, d)
+	a.thread.stallCause = cause
+	a.thread.wake()
 }
 
 // Pause calls pause() on the current assignment, before the next poll.
-func (a *App) Pause(cause sim.EventID) { a.request(func() { a.pauseAll(true, "pause", cause) }) }
+func (a *App) Pause(cause sim.EventID) {
+	a.thread.request(func() { a.pauseAll(true, "pause", cause) })
+}
 
 // Resume calls resume() on the current assignment, before the next poll.
-func (a *App) Resume(cause sim.EventID) { a.request(func() { a.pauseAll(false, "resume", cause) }) }
+func (a *App) Resume(cause sim.EventID) {
+	a.thread.request(func() { a.pauseAll(false, "resume", cause) })
+}
 
 func (a *App) pauseAll(paused bool, verb string, cause sim.EventID) {
-	if len(a.held) == 0 {
+	if len(a.assignment.held) == 0 {
 		a.ignore(cause, trace.Say("%s has no partitions to %s", a.name, verb))
 	}
-	for _, p := range a.held {
-		a.pause(p, byStep, paused)
+	for _, p := range a.assignment.held {
+		a.assignment.pause(p, byStep, paused)
 	}
 }
 
 // Subscribe changes the subscription before the next poll.
 func (a *App) Subscribe(s spec.Subscription, cause sim.EventID) {
-	a.request(func() {
-		if failure := a.subscribe(s, cause); failure != nil {
-			a.fail(failure)
+	a.thread.request(func() {
+		failure := a.subscribe(s, cause)
+		if failure != nil {
+			a.life.fail(failure)
 		}
 	})
 }
 
 func (a *App) subscribe(s spec.Subscription, cause sim.EventID) *client.Failure {
-	if failure := a.consumer.Subscribe(client.Subscription(s), (*listener)(a), cause); failure != nil {
+	failure := a.consumer.Subscribe(client.Subscription(s), a.listener, cause)
+	if failure != nil {
 		return failure
 	}
 	a.world.env.Ledger.Follow(a.group, s.Topics...)
-	if a.manual || len(s.Assign) > 0 {
-		a.assignManually(s.Assign, cause)
+	if len(s.Assign) > 0 {
+		a.listener.assignedManually(s.Assign, cause)
 	}
 	return nil
 }
 
 // Seek moves positions before the next poll. Work in flight on them is dropped.
 func (a *App) Seek(s spec.Seek, cause sim.EventID) {
-	a.request(func() {
+	a.thread.request(func() {
 		partitions := s.Partitions
 		if len(partitions) == 0 {
-			if partitions = names(a.held); len(partitions) == 0 {
-				a.ignore(cause, trace.Say("%s has no partitions to seek in", a.name))
-			}
+			partitions = names(a.assignment.held)
+		}
+		if len(partitions) == 0 {
+			a.ignore(cause, trace.Say("%s has no partitions to seek in", a.name))
 		}
 		for _, tp := range partitions {
 			a.seek(tp, s.To, cause)
@@ -101,16 +107,12 @@ func (a *App) Seek(s spec.Seek, cause sim.EventID) {
 }
 
 func (a *App) seek(tp protocol.TopicPartition, to spec.Target, cause sim.EventID) {
-	p := a.find(tp)
+	p := a.assignment.byName[tp]
 	if p == nil {
 		a.ignore(cause, trace.Say("%s cannot seek in %v, which is not assigned to it", a.name, tp))
 		return
 	}
-	if p.inFlight > 0 {
-		a.abandoned([]*partition{p}, p.inFlight, cause, trace.Setting{})
-		a.putBack(p, p.first.record.Offset)
-		a.pool.dispatch()
-	}
+	a.executor.beforeSeek(p, cause)
 	p.forgetMetadata()
 	switch to.Kind {
 	case spec.Earliest:

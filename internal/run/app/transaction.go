@@ -3,121 +3,132 @@ package app
 import (
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// initTransactions takes over the transactional.id, which aborts what its last holder left open.
-func (a *App) initTransactions(then func()) {
-	a.activity = view.Committing
-	a.producer.enqueue(call{
+// transactor makes each batch one transaction.
+type transactor struct {
+	*instance
+	life       *life
+	assignment *assignment
+	batch      *batch
+	producer   *producer
+	// then follows the end of the transaction.
+	then func()
+}
+
+// init takes over the transactional.id, which aborts what its last holder left open.
+func (t *transactor) init(then func()) {
+	t.producer.enqueue(call{
 		request: func() protocol.Request {
-			return &protocol.InitProducerID{TransactionalID: a.does.TransactionalID, Timeout: a.does.TransactionTimeout}
+			return &protocol.InitProducerID{TransactionalID: t.does.TransactionalID, Timeout: t.does.TransactionTimeout}
 		},
 		done: func(r protocol.Request) {
 			if reply := r.Header(); reply.Err != protocol.None {
-				a.producerRefused(reply)
+				t.producer.refused(reply)
 			}
-			a.producer.id = r.(*protocol.InitProducerID).Reply
+			t.producer.id = r.(*protocol.InitProducerID).Reply
 			then()
 		},
 	})
 }
 
-// commitTransaction adds the batch's offsets to its results, and commits both or neither.
-func (a *App) commitTransaction() {
-	a.activity = view.Committing
-	offsets := a.batchOffsets(a.position)
+// commit adds the batch's offsets to its results, and commits both or neither.
+func (t *transactor) commit(then func()) {
+	offsets := t.batch.offsets(func(p *partition) int64 { return t.assignment.position(p).Offset })
 	if len(offsets) == 0 {
-		a.loop()
+		then()
 		return
 	}
-	membership := a.consumer.GroupMetadata()
-	a.producer.enqueue(call{
+	t.then = then
+	membership := t.consumer.GroupMetadata()
+	t.producer.enqueue(call{
 		request: func() protocol.Request {
-			return &protocol.TxnOffsetCommit{Membership: membership, Producer: a.producer.id, Offsets: offsets}
+			return &protocol.TxnOffsetCommit{Membership: membership, Producer: t.producer.id, Offsets: offsets}
 		},
 		done: func(r protocol.Request) {
 			switch reply := r.Header(); reply.Err {
 			case protocol.None:
-				a.endTransaction(true, 0)
+				t.end(true, 0)
 			case protocol.UnknownMemberID, protocol.IllegalGeneration, protocol.StaleMemberEpoch, protocol.GroupIDNotFound:
-				a.endTransaction(false, a.report(&client.Failure{
+				t.end(false, t.report(&client.Failure{
 					Exception: protocol.CommitFailedException, Cause: reply.ReplyCause, Offsets: offsets,
 					Reason: trace.Say("the group has moved on since it polled (%v), so its transaction must abort", reply.Err),
 				}))
 			default:
-				a.producerRefused(reply)
+				t.producer.refused(reply)
 				if reply.Err == protocol.FencedInstanceID {
-					a.endTransaction(false, a.stopCause)
+					t.end(false, t.life.cause)
 					return
 				}
-				a.transactionRefused()
+				t.refused()
 			}
 		},
 	})
 }
 
-func (a *App) endTransaction(commit bool, cause sim.EventID) {
-	a.producer.enqueue(call{
+func (t *transactor) end(commit bool, cause sim.EventID) {
+	t.producer.enqueue(call{
 		request: func() protocol.Request {
-			return &protocol.EndTxn{Call: protocol.Call{Cause: cause}, Producer: a.producer.id, Commit: commit}
+			return &protocol.EndTxn{Call: protocol.Call{Cause: cause}, Producer: t.producer.id, Commit: commit}
 		},
 		done: func(r protocol.Request) {
 			if reply := r.Header(); reply.Err != protocol.None {
-				a.producerRefused(reply)
-				a.transactionRefused()
+				t.producer.refused(reply)
+				t.refused()
 				return
 			}
-			a.transactionEnded(commit, cause)
+			t.ended(commit, cause)
 		},
 	})
 }
 
-// transactionRefused follows producerRefused. A transaction that timed out
+// refused follows producer.refused. A transaction that timed out
 // has been aborted already, and the producer needs a new epoch to go on.
-func (a *App) transactionRefused() {
-	if a.failed {
-		a.transactionEnded(false, a.stopCause)
+func (t *transactor) refused() {
+	if t.life.state == failing {
+		t.ended(false, t.life.cause)
 		return
 	}
-	cause := a.producer.timedOut
-	a.producer.timedOut = 0
-	a.initTransactions(func() { a.transactionEnded(false, cause) })
+	cause := t.producer.timeout
+	t.producer.timedOut = false
+	t.producer.timeout = 0
+	t.init(func() { t.ended(false, cause) })
 }
 
-// transactionEnded rewinds after an abort. Each batch is one transaction, so
+// ended rewinds after an abort. Each batch is one transaction, so
 // where the batch began is where the last commit left off.
-func (a *App) transactionEnded(committed bool, cause sim.EventID) {
-	a.account.EndTransaction(committed, cause)
-	a.producer.confirm(committed)
-	if !committed && !a.failed {
-		for _, r := range a.batch.runs {
-			a.seekBack(r.partition, r.from, 0)
+func (t *transactor) ended(committed bool, cause sim.EventID) {
+	t.account.EndTransaction(committed, cause)
+	t.producer.confirm(committed)
+	if !committed && t.life.state != failing {
+		for _, r := range t.batch.runs {
+			t.assignment.seekBack(r.partition, r.from, 0)
 		}
 	}
-	a.loop()
+	t.then()
 }
 
-// producerRefused reports a final answer that is not success. All but a timed-out transaction are fatal.
-func (a *App) producerRefused(reply *protocol.Call) {
+// refused reports a final answer that is not success. All but a timed-out transaction are fatal.
+func (p *producer) refused(reply *protocol.Call) {
 	f := &client.Failure{Exception: reply.Err.Exception(), Cause: reply.ReplyCause, Reason: trace.Say("the broker answered its producer with %v", reply.Err)}
 	switch reply.Err {
 	case protocol.InvalidProducerEpoch:
-		if a.producer.timedOut == 0 {
+		if !p.timedOut {
 			f.Reason = trace.Say("the broker has aborted its transaction for taking too long, so the batch must be done again")
-			f.Setting = setting("transaction-timeout", a.does.TransactionTimeout.String())
-			a.producer.timedOut = a.report(f)
+			f.Setting = setting("transaction-timeout", p.does.TransactionTimeout.String())
+			p.timedOut = true
+			p.timeout = p.report(f)
 		}
 		return
 	case protocol.ProducerFenced:
-		f.Reason = trace.Say("a newer producer has taken transactional.id %s", a.does.TransactionalID)
+		f.Reason = trace.Say("a newer producer has taken transactional.id %s", p.does.TransactionalID)
 	case protocol.FencedInstanceID:
 		f.Reason = trace.Say("a newer member has its group.instance.id")
 	case protocol.InvalidTransactionTimeout:
 		f.Reason = trace.Say("its transaction timeout is above the broker's transaction.max.timeout.ms")
-		f.Setting = setting("transaction-timeout", a.does.TransactionTimeout.String())
+		f.Setting = setting("transaction-timeout", p.does.TransactionTimeout.String())
 	}
-	a.fail(f)
+	p.life.fail(f)
 }

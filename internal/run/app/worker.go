@@ -4,7 +4,9 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -12,10 +14,10 @@ import (
 // A worker is a thread that takes one record at a time, through as many
 // attempts as the error policy gives it.
 type worker struct {
-	app    *App
+	*processor
+	state  workerState
 	timer  *sim.Timer
 	onDone func(*worker, outcome)
-	state  workerState
 
 	partition *partition
 	record    *client.Record
@@ -27,10 +29,9 @@ type worker struct {
 	// This attempt began at since and needs work; it ends at until, if that is known.
 	since, until sim.Time
 	work         time.Duration
-	// call ends a call to a service, whatever has become of the caller.
-	call *sim.Timer
-	// cpuDone is the reading of the cpu's clock at which the work ends.
-	cpuDone time.Duration
+	// Its place on the cpu or in the service, if the time is spent there.
+	slice slice
+	call  serviceCall
 }
 
 type workerState uint8
@@ -55,10 +56,70 @@ const (
 	postponed
 )
 
-func newWorker(a *App, onDone func(*worker, outcome)) *worker {
-	w := &worker{app: a, onDone: onDone}
-	w.timer = a.process.NewTimer(w.timeIsUp)
+func (p *processor) newWorker(onDone func(*worker, outcome)) *worker {
+	w := &worker{processor: p, onDone: onDone}
+	w.timer = p.process.NewTimer(w.timeIsUp)
+	p.workers = append(p.workers, w)
 	return w
+}
+
+// begin starts on a record that has already failed so many times.
+func (w *worker) begin(p *partition, r *client.Record, failures int) {
+	w.partition = p
+	w.record = r
+	w.failures = failures
+	w.job++
+	w.attempt()
+}
+
+func (w *worker) attempt() {
+	w.work = w.rules.time(w.record)
+	if w.work > 0 {
+		w.noteSlow()
+	} else {
+		w.work = w.usualTime()
+	}
+	w.enter(working, w.work)
+	switch {
+	case w.service != nil:
+		w.service.enter(w)
+	case w.work == 0:
+		w.attempted()
+	case w.cpu != nil:
+		w.cpu.add(w)
+	default:
+		w.timer.Set(w.until)
+	}
+}
+
+// enter begins a state that should last for d.
+func (w *worker) enter(state workerState, d time.Duration) {
+	w.state = state
+	w.since = w.process.Now()
+	w.until = sim.Add(w.since, d)
+}
+
+func (w *worker) noteSlow() {
+	id := w.record.RecordID
+	e := trace.Event{
+		Kind: trace.SlowRecord, Cause: w.partition.cause, Record: &id, Key: w.record.Key,
+		Text: trace.Say("%s starts on %v, which takes %v", w.name, id, sim.Span(w.work)),
+	}
+	if !w.does.Model.KeepsPolling() && w.work >= w.config.MaxPollInterval {
+		e.Setting = trace.Millis("max.poll.interval.ms", w.config.MaxPollInterval)
+		e.Advice = trace.Say("Raise max.poll.interval.ms above %v, or work on another thread and keep polling; no batch size can help", sim.Span(w.work))
+	}
+	slow := w.emit(e)
+	if w.work >= w.monitor.patience {
+		w.holdsUp(slow)
+	}
+}
+
+// holdsUp blames an event for the wait, if the application thread is waiting for this worker.
+func (w *worker) holdsUp(by sim.EventID) {
+	if !w.does.Model.KeepsPolling() {
+		w.monitor.heldUp(by)
+	}
 }
 
 // timeIsUp ends a back-off or an attempt.
@@ -70,82 +131,66 @@ func (w *worker) timeIsUp() {
 	}
 }
 
-// begin starts on a record that has already failed so many times.
-func (w *worker) begin(p *partition, r *client.Record, failures int) {
-	w.partition, w.record, w.failures = p, r, failures
-	w.job++
-	w.attempt()
+func (w *worker) attempted() {
+	w.account.Worked(w.work, max(w.until-w.since-w.work, 0), w.does.Service)
+	ok := w.complete(w.partition, w.record)
+	if ok {
+		w.done(finished)
+	} else {
+		w.failed()
+	}
 }
 
-func (w *worker) attempt() {
-	a := w.app
-	w.state, w.since, w.work = working, a.process.Now(), w.timeNeeded()
-	w.until = sim.Add(w.since, w.work)
+// failed applies the error policy after an attempt that threw.
+func (w *worker) failed() {
+	id := w.record.RecordID
+	w.failures++
+	policy := w.errors.policy(w.failures)
+	// A retry loop looks up when it has been told to stop, or it might never end.
+	leaving := w.partition.isDraining() || w.life.state != running && w.does.Retries < 0
+	e := trace.Event{
+		Kind: trace.RecordFailed, Cause: w.partition.cause, Record: &id, Key: w.record.Key,
+		Text: trace.Say("%s fails to process %v, on attempt %d", w.name, id, w.failures), Setting: setting("on-error", w.does.OnError),
+	}
 	switch {
-	case a.service != nil:
-		a.service.enter(w)
-	case w.work == 0:
-		w.attempted()
-	case a.cpu != nil:
-		a.cpu.add(w)
+	case leaving:
+	case policy == spec.OnErrorRetry:
+		e.Text = trace.Say("%v, and waits %v to try again", e.Text, sim.Span(w.does.Backoff))
+		if !w.does.Model.KeepsPolling() {
+			e.Advice = pauseInstead
+		}
+	case policy == spec.OnErrorPauseRetry:
+		e.Text = trace.Say("%v, and keeps polling for %v before it tries again", e.Text, sim.Span(w.does.Backoff))
+	}
+	cause := w.emit(e)
+
+	switch {
+	case policy == spec.OnErrorCrash:
+		w.life.die(&client.Failure{
+			Exception: protocol.RuntimeException, Cause: cause, Record: &id, Reason: trace.Say("the work on %v threw, and nothing caught it", id),
+			Setting: e.Setting, Advice: setItAside,
+		})
+	case policy == spec.OnErrorSkip || policy == spec.OnErrorDeadLetter:
+		w.giveUp(policy, cause)
+	case policy == spec.OnErrorPauseRetry || leaving:
+		w.done(postponed)
 	default:
+		w.holdsUp(cause)
+		w.enter(backingOff, w.does.Backoff)
 		w.timer.Set(w.until)
 	}
 }
 
-func (w *worker) timeNeeded() time.Duration {
-	a := w.app
-	if a.rules != nil {
-		if d := a.rules.time(w.record); d > 0 {
-			w.noteSlow(d)
-			return d
+func (w *worker) giveUp(policy spec.ErrorPolicy, cause sim.EventID) {
+	job := w.job
+	w.state = deadLettering
+	w.until = sim.Never
+	w.errors.giveUp(w.record, policy, cause, func(fate view.Fate) {
+		if w.job == job {
+			w.partition.claim.Settle(w.record.Offset, fate)
+			w.done(finished)
 		}
-	}
-	does := &a.does
-	if does.Outliers > 0 && a.rand.Float64() < does.Outliers {
-		return does.OutlierTime
-	}
-	if does.Jitter > 0 {
-		return max(does.Time-does.Jitter+time.Duration(a.rand.Int64N(2*int64(does.Jitter)+1)), 0)
-	}
-	return does.Time
-}
-
-func (w *worker) noteSlow(d time.Duration) {
-	a, id := w.app, w.record.RecordID
-	e := trace.Event{
-		Kind: trace.SlowRecord, Cause: w.partition.cause, Record: &id, Key: w.record.Key,
-		Text: trace.Say("%s starts on %v, which takes %v", a.name, id, sim.Span(d)),
-	}
-	if !a.does.Model.KeepsPolling() && d >= a.config.MaxPollInterval {
-		e.Setting = trace.Millis("max.poll.interval.ms", a.config.MaxPollInterval)
-		e.Advice = trace.Say("Raise max.poll.interval.ms above %v, or work on another thread and keep polling; no batch size can help", sim.Span(d))
-	}
-	if slow := a.emit(e); d >= a.patience {
-		w.holdsUp(slow)
-	}
-}
-
-// holdsUp blames an event for the wait, if the application thread is waiting for this worker.
-func (w *worker) holdsUp(by sim.EventID) {
-	if !w.app.does.Model.KeepsPolling() {
-		w.app.heldUp(by)
-	}
-}
-
-func (w *worker) attempted() {
-	a := w.app
-	var delay time.Duration
-	if a.service != nil || a.cpu != nil {
-		delay = max(w.until-w.since-w.work, 0)
-	}
-	a.account.Worked(w.work, delay, a.does.Service)
-	if a.rules != nil && a.fails(w.record) {
-		w.failed()
-		return
-	}
-	a.processed(w.partition, w.record)
-	w.done(finished)
+	})
 }
 
 func (w *worker) done(result outcome) {
@@ -157,22 +202,12 @@ func (w *worker) done(result outcome) {
 func (w *worker) cancel() {
 	switch w.state {
 	case computing:
-		w.app.cpu.remove(w)
+		w.cpu.remove(w)
 	case queued, calling:
-		w.app.service.leave(w)
+		w.service.leave(w)
+	default:
 	}
 	w.timer.Stop()
 	w.state = free
 	w.job++
-}
-
-func (w *worker) lane(number int) view.Lane {
-	lane := view.Lane{
-		Worker: number, Record: w.record.RecordID, Key: w.app.world.env.Keys.Name(w.record.Key),
-		Since: w.since, Until: w.until, Waiting: w.state == queued || w.state == backingOff || w.state == deadLettering,
-	}
-	if w.state == computing {
-		lane.Until = w.app.cpu.estimate(w)
-	}
-	return lane
 }

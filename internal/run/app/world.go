@@ -1,9 +1,3 @@
-// Package app is the application that calls poll(): its loop, its workers, and
-// what it does about commits, revocations and bad records.
-//
-// The application thread is written as a chain of continuations. Whatever would
-// block in Java takes a function to go on with, and every chain leads back to
-// App.loop.
 package app
 
 import (
@@ -45,7 +39,7 @@ type World struct {
 	machines map[string]*machine
 	services map[string]*service
 	// failures counts each group's failed attempts at a record that will recover.
-	failures map[groupRecord]int
+	failures map[recordPage]*[pageSize]int32
 	// written is each idempotent group's record of the inputs that have a result.
 	written map[groupPartition]*offsetset.Set
 }
@@ -56,10 +50,13 @@ type machine struct {
 	starts int
 }
 
-type groupRecord struct {
-	group string
-	protocol.RecordID
+// recordPage names pageSize neighbouring records, as one group sees them.
+type recordPage struct {
+	groupPartition
+	number int64
 }
+
+const pageSize = 64
 
 type groupPartition struct {
 	group string
@@ -70,7 +67,7 @@ type groupPartition struct {
 func NewWorld(env Env) *World {
 	w := &World{
 		env: env, machines: map[string]*machine{}, services: map[string]*service{},
-		failures: map[groupRecord]int{}, written: map[groupPartition]*offsetset.Set{},
+		failures: map[recordPage]*[pageSize]int32{}, written: map[groupPartition]*offsetset.Set{},
 	}
 	for _, s := range env.Services {
 		w.services[s.Name] = &service{Service: s, clock: env.Clock}
@@ -88,9 +85,13 @@ func (w *World) Start(group, name string, s spec.Settings, cause sim.EventID, on
 	}
 	m.starts++
 	cfg := s.Consumer(name, group)
-	a := newApp(w, group, cfg, spec.NewProcess(s, name), protocol.Client{Name: name, ID: cfg.ClientID, Host: m.host, Incarnation: m.starts, Started: cause})
-	a.onExit = onExit
-	a.boot(s.Subscription, name+"#"+strconv.Itoa(m.starts))
+	in := &instance{
+		world: w, group: group, name: name, config: cfg, does: effective(spec.NewProcess(s, name)),
+		process: w.env.Clock.NewProcess(), client: protocol.Client{Name: name, ID: cfg.ClientID, Host: m.host, Incarnation: m.starts, Started: cause},
+	}
+	in.openAccount()
+	a := newApp(in, onExit)
+	a.boot(s.Subscription)
 	return a
 }
 
@@ -119,10 +120,21 @@ func (w *World) StartConsole(c spec.ConsoleConsumer, cause sim.EventID, onExit E
 // SlowService stretches the calls that a service begins from now on.
 func (w *World) SlowService(step spec.SlowService) {
 	s := w.services[step.Service]
-	s.factor, s.slowUntil = step.Factor, sim.Never
+	s.factor = step.Factor
+	s.slowUntil = sim.Never
 	if step.For > 0 {
 		s.slowUntil = sim.Add(w.env.Clock.Now(), step.For)
 	}
+}
+
+// failuresOf returns a record's count. Pages keep that to four bytes a record
+// even if every record fails.
+func (w *World) failuresOf(group string, id protocol.RecordID) *int32 {
+	page := recordPage{groupPartition{group, id.TopicPartition}, id.Offset / pageSize}
+	if w.failures[page] == nil {
+		w.failures[page] = new([pageSize]int32)
+	}
+	return &w.failures[page][id.Offset%pageSize]
 }
 
 func (w *World) writtenBy(group string, tp protocol.TopicPartition) *offsetset.Set {
