@@ -119,7 +119,7 @@ func writeMembers(w io.Writer, s *spec.Scenario, members []*spec.Member) {
 	var kinds [][]*spec.Member
 	index := map[string]int{}
 	for _, m := range members {
-		key := fmt.Sprintf("%q %q %q", m.Group, m.Settings().Config, m.Settings().Process)
+		key := fmt.Sprintf("%q %q %q", m.Group, m.Settings().Config, m.Settings().ProcessText())
 		if i, ok := index[key]; ok {
 			kinds[i] = append(kinds[i], m)
 		} else {
@@ -182,7 +182,7 @@ func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 
 // writeProcessKeys prints the main keys, and any other that is set.
 func writeProcessKeys(w io.Writer, m *spec.Member) {
-	does, given := spec.NewProcess(m.Settings(), m.Name), config.Values{Table: spec.ProcessTable, Given: m.Settings().Process}
+	does, given := spec.NewProcess(m.Settings(), m.Name), config.Values{Table: spec.ProcessTable, Given: m.Settings().ProcessText()}
 	for _, s := range spec.ProcessTable.Settings {
 		switch {
 		case s.Name == "commit":

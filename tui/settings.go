@@ -65,7 +65,7 @@ func (ac *actor) editConsumer(name string) {
 		}
 	}
 	offer("", config.ConsumerTable, settings.Config, config.Effective(settings.Properties(), name, ac.stage.frame().Name))
-	offer(processPrefix, spec.ProcessTable, settings.Process, nil)
+	offer(processPrefix, spec.ProcessTable, settings.ProcessText(), nil)
 	ac.ui.dialog = &dialog.Form{
 		Title: "Settings of " + name, Entries: slices.Concat(set, unset), SubmitName: "apply and restart",
 		Submit: func(entries []dialog.Entry) error {

@@ -37,7 +37,7 @@ func Current(s *spec.Scenario, key string) string {
 			case key == "process.commit":
 				return string(spec.NewProcess(c.Settings, c.Name).Commit)
 			case isProcess:
-				return valueIn(spec.ProcessTable, c.Process, name)
+				return valueIn(spec.ProcessTable, c.ProcessText(), name)
 			default:
 				return valueIn(config.ConsumerTable, c.Config, key)
 			}

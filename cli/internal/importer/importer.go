@@ -94,9 +94,9 @@ func (in *input) read(f File) error {
 	if len(f.Data) > spec.MaxFileSize {
 		return failure(f.Name, 1, "the file is past the limit of %d MB; cut out the part that matters", spec.MaxFileSize>>20)
 	}
-	text, _, err := textfile.Decode(f.Data)
-	if err != nil {
-		return failure(f.Name, 1, "%v", err)
+	text, badLine := textfile.Decode(f.Data)
+	if badLine > 0 {
+		return failure(f.Name, badLine, textfile.NotText)
 	}
 	text = ansiColour.ReplaceAllString(strings.ReplaceAll(text, "\u00a0", " "), "")
 	clients, rows := len(in.clients), len(in.rows)

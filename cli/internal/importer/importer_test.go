@@ -96,7 +96,7 @@ func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                           "f:1:1: found no consumer properties",
 		"password=SECRET":            "f:1:1: found no consumer properties",
-		"\x00\x00\x01":               "not a text file",
+		"\x00\x00\x01":               "save it as UTF-8",
 		"GROUP HOST #PARTITIONS":     "--members or --state",
 		heading + "g t 0 5":          "f:2:1: this row ends before its LOG-END-OFFSET",
 		heading + "g t 0 1,000 5 5":  "f:2:1: this row's CURRENT-OFFSET is not a number",

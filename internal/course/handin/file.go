@@ -68,9 +68,9 @@ func (r reader) document(data []byte) (*yaml.Node, error) {
 	if len(data) > maxFileSize {
 		return nil, r.errorAt(found, "the file is past a hand-in's limit of %d KB", maxFileSize>>10)
 	}
-	text, _, err := textfile.Decode(data)
-	if err != nil {
-		return nil, r.errorAt(found, "%v", err)
+	text, badLine := textfile.Decode(data)
+	if badLine > 0 {
+		return nil, r.errorAt(&yaml.Node{Line: badLine, Column: 1}, textfile.NotText)
 	}
 	loader, err := yaml.NewLoader(strings.NewReader(text))
 	if err != nil {

@@ -49,7 +49,7 @@ func TestAttemptsAddedTogetherAreAllKept(t *testing.T) {
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"I did them all.":                             "f:1:1: expected a hand-in",
-		"%PDF\x00\x00\x00":                            "not a text file",
+		"%PDF\x00\x00\x00":                            "save it as UTF-8",
 		strings.Repeat("#", maxFileSize+1):            "limit of 256 KB",
 		"version: 2":                                  "f:1:10: this kafkasim reads version 1",
 		"atempts: {}":                                 "did you mean attempts?",

@@ -41,7 +41,7 @@ func normalizeAssignors(text string, builtin []assignor, custom []string) (value
 		}
 	}
 	var names []string
-	for _, item := range splitList(text) {
+	for _, item := range SplitList(text) {
 		// Logs write "class org.apache...".
 		item = strings.TrimPrefix(item, "class ")
 		name := item
@@ -72,7 +72,7 @@ func (s Setting) ForKafka(value string) string {
 	if s.Type != Strategies {
 		return value
 	}
-	names := splitList(value)
+	names := SplitList(value)
 	for i, name := range names {
 		for _, a := range clientAssignors {
 			if a.name == name {

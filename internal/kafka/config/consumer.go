@@ -3,7 +3,6 @@ package config
 import (
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
@@ -15,38 +14,43 @@ const GroupID = "group.id"
 const AutoCommit = "enable.auto.commit"
 
 // ConsumerTable holds the Java consumer's properties (ConsumerConfig).
-var ConsumerTable = &Table{Noun: "consumer property", unmodelled: unmodelledConsumer, Settings: []Setting{
-	{Name: GroupID, Type: Text, Help: "The group to join and to commit offsets for. Here it is the group's name unless you set it; null means none."},
-	{Name: "group.protocol", Type: Choice, Default: "classic", Choices: []string{"classic", "consumer"}, AnyCase: true,
-		Help: "How the group rebalances. With classic, one member assigns while all wait. With consumer (KIP-848), the broker assigns and each member moves on its own."},
-	{Name: "group.instance.id", Type: InstanceID, Help: "Makes the member static: it does not leave when it closes, and gets its partitions back if it returns within the session timeout."},
-	{Name: "client.id", Type: Text, Help: "The label in member ids and in Kafka's tools. Here it is the consumer's name unless you set it."},
-	{Name: "partition.assignment.strategy", Type: Strategies, Default: "range,cooperative-sticky", Choices: assignorNames(clientAssignors),
-		Help: "The assignors that this member votes for, best first. It rebalances cooperatively only if all of them can. Classic protocol only."},
-	{Name: "group.remote.assignor", Type: Text, Choices: assignorNames(serverAssignors), Help: "The broker-side assignor that this member asks for. KIP-848 only."},
-	millis("session.timeout.ms", "45000", 0, maxInt, "How long the coordinator waits for a heartbeat before it removes the member. Classic protocol only."),
-	millis("heartbeat.interval.ms", "3000", 0, maxInt, "The time between heartbeats, which is also how soon a member hears of a rebalance. It must be below the session timeout. Classic protocol only."),
-	millis("max.poll.interval.ms", "300000", 1, maxInt, "The longest time between calls to poll() before the client gives up its membership. It is also how long a rebalance waits for this member."),
-	number("max.poll.records", "500", 1, maxInt, "The most records that one poll() returns. It does not change how much is fetched."),
-	onByDefault(AutoCommit, "Whether poll() and close() commit the positions of records already returned. It is false by default without a group.id."),
-	millis("auto.commit.interval.ms", "5000", 0, maxInt, "The least time between automatic commits. They happen inside poll(), not on a timer."),
-	{Name: "auto.offset.reset", Type: Reset, Default: "latest", Choices: []string{"earliest", "latest", "none"},
-		Help: "Where to start when a partition has no committed offset, or that offset is no longer in the log."},
-	{Name: "isolation.level", Type: Choice, Default: "read_uncommitted", Choices: []string{"read_uncommitted", "read_committed"},
-		Help: "With read_committed, the consumer skips aborted records and stops at the first open transaction."},
-	number("fetch.min.bytes", "1", 0, maxInt, "How much data the broker waits for before it answers a fetch."),
-	millis("fetch.max.wait.ms", "500", 0, maxInt, "The longest that the broker holds a fetch while it waits for fetch.min.bytes."),
-	number("fetch.max.bytes", "52428800", 0, maxInt, "The most data in one fetch. The first batch is sent whatever its size."),
-	number("max.partition.fetch.bytes", "1048576", 0, maxInt, "The most data from one partition in one fetch."),
-	millis("metadata.max.age.ms", "300000", 0, maxLong, "How often the client asks about topics, and so how late it finds new partitions and new topics."),
-	onByDefault("allow.auto.create.topics", "Whether asking about a missing topic creates it. The broker must allow that too."),
-	millis("retry.backoff.ms", "100", 0, maxLong, "The first wait before a failed request is sent again."),
-	millis("retry.backoff.max.ms", "1000", 0, maxLong, "The longest that the wait between retries grows to."),
-	millis("reconnect.backoff.ms", "50", 0, maxLong, "The first wait before connecting to a broker again."),
-	millis("reconnect.backoff.max.ms", "1000", 0, maxLong, "The longest that the wait between connections grows to. If only reconnect.backoff.ms is set, the wait does not grow."),
-	millis("request.timeout.ms", "30000", 0, maxInt, "How long the client waits for a reply before it drops the connection."),
-	millis("default.api.timeout.ms", "60000", 0, maxInt, "How long a blocking call such as commitSync() keeps trying."),
-}}
+var ConsumerTable = new(Consumer).fields().Table("consumer property", unmodelledConsumer)
+
+func (c *Consumer) fields() Fields {
+	return Fields{
+		TextField(&c.GroupID, Setting{Name: GroupID, Type: Text, Help: "The group to join and to commit offsets for. Here it is the group's name unless you set it; null means none."}),
+		TextField(&c.Protocol, Setting{Name: "group.protocol", Type: Choice, Default: "classic", Choices: []string{"classic", "consumer"}, AnyCase: true,
+			Help: "How the group rebalances. With classic, one member assigns while all wait. With consumer (KIP-848), the broker assigns and each member moves on its own."}),
+		TextField(&c.InstanceID, Setting{Name: "group.instance.id", Type: InstanceID, Help: "Makes the member static: it does not leave when it closes, and gets its partitions back if it returns within the session timeout."}),
+		TextField(&c.ClientID, Setting{Name: "client.id", Type: Text, Help: "The label in member ids and in Kafka's tools. Here it is the consumer's name unless you set it."}),
+		listField(&c.Strategies, Setting{Name: "partition.assignment.strategy", Type: Strategies, Default: "range,cooperative-sticky", Choices: assignorNames(clientAssignors),
+			Help: "The assignors that this member votes for, best first. It rebalances cooperatively only if all of them can. Classic protocol only."}),
+		TextField(&c.RemoteAssignor, Setting{Name: "group.remote.assignor", Type: Text, Choices: assignorNames(serverAssignors), Help: "The broker-side assignor that this member asks for. KIP-848 only."}),
+		millis(&c.SessionTimeout, "session.timeout.ms", "45000", 0, maxInt, "How long the coordinator waits for a heartbeat before it removes the member. Classic protocol only."),
+		millis(&c.HeartbeatInterval, "heartbeat.interval.ms", "3000", 0, maxInt, "The time between heartbeats, which is also how soon a member hears of a rebalance. It must be below the session timeout. Classic protocol only."),
+		millis(&c.MaxPollInterval, "max.poll.interval.ms", "300000", 1, maxInt, "The longest time between calls to poll() before the client gives up its membership. It is also how long a rebalance waits for this member."),
+		number(&c.MaxPollRecords, "max.poll.records", "500", 1, maxInt, "The most records that one poll() returns. It does not change how much is fetched."),
+		onByDefault(&c.AutoCommit, AutoCommit, "Whether poll() and close() commit the positions of records already returned. It is false by default without a group.id."),
+		millis(&c.AutoCommitInterval, "auto.commit.interval.ms", "5000", 0, maxInt, "The least time between automatic commits. They happen inside poll(), not on a timer."),
+		Setting{Name: "auto.offset.reset", Type: Reset, Default: "latest", Choices: []string{"earliest", "latest", "none"},
+			Help: "Where to start when a partition has no committed offset, or that offset is no longer in the log."}.Into(c.AutoOffsetReset.set),
+		Setting{Name: "isolation.level", Type: Choice, Default: "read_uncommitted", Choices: []string{"read_uncommitted", "read_committed"},
+			Help: "With read_committed, the consumer skips aborted records and stops at the first open transaction."}.
+			Into(func(level string) { c.ReadCommitted = level == "read_committed" }),
+		number(&c.FetchMinBytes, "fetch.min.bytes", "1", 0, maxInt, "How much data the broker waits for before it answers a fetch."),
+		millis(&c.FetchMaxWait, "fetch.max.wait.ms", "500", 0, maxInt, "The longest that the broker holds a fetch while it waits for fetch.min.bytes."),
+		number(&c.FetchMaxBytes, "fetch.max.bytes", "52428800", 0, maxInt, "The most data in one fetch. The first batch is sent whatever its size."),
+		number(&c.MaxPartitionFetchBytes, "max.partition.fetch.bytes", "1048576", 0, maxInt, "The most data from one partition in one fetch."),
+		millis(&c.MetadataMaxAge, "metadata.max.age.ms", "300000", 0, maxLong, "How often the client asks about topics, and so how late it finds new partitions and new topics."),
+		onByDefault(&c.AutoCreateTopics, "allow.auto.create.topics", "Whether asking about a missing topic creates it. The broker must allow that too."),
+		millis(&c.RetryBackoff, "retry.backoff.ms", "100", 0, maxLong, "The first wait before a failed request is sent again."),
+		millis(&c.RetryBackoffMax, "retry.backoff.max.ms", "1000", 0, maxLong, "The longest that the wait between retries grows to."),
+		millis(&c.ReconnectBackoff, "reconnect.backoff.ms", "50", 0, maxLong, "The first wait before connecting to a broker again."),
+		millis(&c.ReconnectBackoffMax, "reconnect.backoff.max.ms", "1000", 0, maxLong, "The longest that the wait between connections grows to. If only reconnect.backoff.ms is set, the wait does not grow."),
+		millis(&c.RequestTimeout, "request.timeout.ms", "30000", 0, maxInt, "How long the client waits for a reply before it drops the connection."),
+		millis(&c.DefaultAPITimeout, "default.api.timeout.ms", "60000", 0, maxInt, "How long a blocking call such as commitSync() keeps trying."),
+	}
+}
 
 // Effective returns the value of every consumer property that has one, for the
 // consumer with this name. Group is the default group.id.
@@ -72,36 +76,13 @@ func Effective(p Properties, name, group string) Properties {
 
 // NewConsumer applies the defaults. Group is the default group.id.
 func NewConsumer(p Properties, name, group string) Consumer {
-	v := Values{ConsumerTable, Effective(p, name, group)}
-	strategy, span, _ := strings.Cut(v.Text("auto.offset.reset"), ":")
+	c := Consumer{Explicit: p}
+	c.fields().Fill(Effective(p, name, group))
+	return c
+}
+
+func (r *OffsetReset) set(text string) {
+	strategy, span, _ := strings.Cut(text, ":")
 	ago, _ := spelling.ISODuration(span)
-	return Consumer{
-		Explicit:               p,
-		Protocol:               protocol.GroupProtocol(v.Text("group.protocol")),
-		GroupID:                v.Text(GroupID),
-		InstanceID:             v.Text("group.instance.id"),
-		ClientID:               v.Text("client.id"),
-		SessionTimeout:         v.Duration("session.timeout.ms"),
-		HeartbeatInterval:      v.Duration("heartbeat.interval.ms"),
-		MaxPollInterval:        v.Duration("max.poll.interval.ms"),
-		MaxPollRecords:         v.Int("max.poll.records"),
-		FetchMinBytes:          v.Int("fetch.min.bytes"),
-		FetchMaxBytes:          v.Int("fetch.max.bytes"),
-		MaxPartitionFetchBytes: v.Int("max.partition.fetch.bytes"),
-		FetchMaxWait:           v.Duration("fetch.max.wait.ms"),
-		AutoCommit:             v.Bool(AutoCommit),
-		AutoCommitInterval:     v.Duration("auto.commit.interval.ms"),
-		AutoOffsetReset:        OffsetReset{ResetStrategy(strategy), min(ago, forEver)},
-		Strategies:             v.List("partition.assignment.strategy"),
-		RemoteAssignor:         v.Text("group.remote.assignor"),
-		ReadCommitted:          v.Text("isolation.level") == "read_committed",
-		MetadataMaxAge:         v.Duration("metadata.max.age.ms"),
-		AutoCreateTopics:       v.Bool("allow.auto.create.topics"),
-		RetryBackoff:           v.Duration("retry.backoff.ms"),
-		RetryBackoffMax:        v.Duration("retry.backoff.max.ms"),
-		ReconnectBackoff:       v.Duration("reconnect.backoff.ms"),
-		ReconnectBackoffMax:    v.Duration("reconnect.backoff.max.ms"),
-		RequestTimeout:         v.Duration("request.timeout.ms"),
-		DefaultAPITimeout:      v.Duration("default.api.timeout.ms"),
-	}
+	*r = OffsetReset{ResetStrategy(strategy), min(ago, forEver)}
 }

@@ -28,7 +28,7 @@ func (s Setting) Normalize(text string, custom []string) (value string, rejected
 	case Strategies:
 		return normalizeAssignors(text, clientAssignors, custom)
 	case ServerAssignors:
-		if len(splitList(text)) == 0 {
+		if len(SplitList(text)) == 0 {
 			return "", false, errors.New("the list is empty; name uniform, range or both")
 		}
 		return normalizeAssignors(text, serverAssignors, custom)
@@ -150,8 +150,8 @@ func (s Setting) Range() string {
 // IsList reports whether the setting's value is a list, with commas between its items.
 func (s Setting) IsList() bool { return s.Type == Strategies || s.Type == ServerAssignors }
 
-// splitList takes a,b as Kafka writes a list, and [a, b] as its logs and YAML do.
-func splitList(text string) []string {
+// SplitList takes a,b as Kafka writes a list, and [a, b] as its logs and YAML do.
+func SplitList(text string) []string {
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
 		text = text[1 : len(text)-1]
 	}

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -122,8 +121,12 @@ func (v Values) setting(name string) Setting {
 }
 
 // Int64 returns a number. The word for "no limit", where there is one, is -1.
-func (v Values) Int64(name string) int64 {
-	text := v.Text(name)
+func (v Values) Int64(name string) int64 { return whole(v.Text(name)) }
+
+// Duration returns a time, which is -1 for any negative count of a Unit.
+func (v Values) Duration(name string) time.Duration { return v.setting(name).duration(v.Text(name)) }
+
+func whole(text string) int64 {
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil && text != "" {
 		return -1
@@ -131,51 +134,17 @@ func (v Values) Int64(name string) int64 {
 	return n
 }
 
-// Int returns a number that fits in 32 bits.
-func (v Values) Int(name string) int { return int(v.Int64(name)) }
-
-// Bool returns a switch.
-func (v Values) Bool(name string) bool { return v.Text(name) == "true" }
-
-// List returns a list's items.
-func (v Values) List(name string) []string { return splitList(v.Text(name)) }
-
 // forEver outlasts any run, and can be added to a time without overflow.
 const forEver = 25 * 365 * spelling.Day
 
-// Duration returns a time, which is -1 for any negative count of a Unit.
-func (v Values) Duration(name string) time.Duration {
-	unit := v.setting(name).Unit
-	if unit == 0 {
-		d, _ := spelling.Duration(cmp.Or(v.Text(name), "0"))
+func (s Setting) duration(text string) time.Duration {
+	if s.Unit == 0 {
+		d, _ := spelling.Duration(cmp.Or(text, "0"))
 		return d
 	}
-	n := v.Int64(name)
+	n := whole(text)
 	if n < 0 {
 		return -1
 	}
-	return time.Duration(min(n, int64(forEver/unit))) * unit
-}
-
-// Java's int and long.
-const (
-	maxInt  = math.MaxInt32
-	maxLong = math.MaxInt64
-)
-
-func number(name, byDefault string, least, most int64, help string) Setting {
-	return Setting{Name: name, Default: byDefault, Min: least, Max: most, Help: help}
-}
-
-func millis(name, byDefault string, least, most int64, help string) Setting {
-	return number(name, byDefault, least, most, help).in(time.Millisecond)
-}
-
-func (s Setting) in(unit time.Duration) Setting {
-	s.Unit = unit
-	return s
-}
-
-func onByDefault(name, help string) Setting {
-	return Setting{Name: name, Type: Bool, Default: "true", AnyCase: true, Help: help}
+	return time.Duration(min(n, int64(forEver/s.Unit))) * s.Unit
 }

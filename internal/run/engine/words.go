@@ -144,8 +144,8 @@ func describeChange(c spec.Change) string {
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
 		parts = append(parts, key+"="+c.Config[key])
 	}
-	for _, key := range slices.Sorted(maps.Keys(c.Process)) {
-		parts = append(parts, "process."+key+"="+c.Process[key])
+	for _, key := range slices.Sorted(maps.Keys(c.ProcessText())) {
+		parts = append(parts, "process."+key+"="+c.ProcessText()[key])
 	}
 	for _, key := range c.RemoveConfig {
 		parts = append(parts, "the default "+key)

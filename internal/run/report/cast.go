@@ -33,7 +33,7 @@ func (p Page) cast(s *spec.Scenario) {
 			break
 		}
 		p.prose("Group  ", fmt.Sprintf("%s, with %s%s", g.Name, roster(g), reading(g.Subscription)))
-		if set := slices.Concat(pairs("", g.BrokerConfig), pairs("", g.Config), pairs("process.", g.Process)); len(set) > 0 {
+		if set := slices.Concat(pairs("", g.BrokerConfig), pairs("", g.Config), pairs("process.", g.ProcessText())); len(set) > 0 {
 			p.prose(indent, strings.Join(set, ", "))
 		}
 		for _, c := range g.Consumers[:min(len(g.Consumers), mostListed)] {
@@ -73,7 +73,7 @@ func reading(s spec.Subscription) string {
 // differences lists what a consumer sets apart from its group.
 func differences(own, group spec.Settings) []string {
 	change := own.ChangeFrom(group)
-	set := slices.Concat(pairs("", change.Config), pairs("process.", change.Process))
+	set := slices.Concat(pairs("", change.Config), pairs("process.", change.ProcessText()))
 	for _, key := range change.RemoveConfig {
 		set = append(set, "no "+key)
 	}

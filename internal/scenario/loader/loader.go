@@ -137,7 +137,7 @@ func changes(step spec.Step, key string) bool {
 	}
 	set, removed := map[string]string(c.Config), c.RemoveConfig
 	if name, isProcess := strings.CutPrefix(key, "process."); isProcess {
-		key, set, removed = name, c.Process, c.RemoveProcess
+		key, set, removed = name, c.ProcessText(), c.RemoveProcess
 	}
 	_, isSet := set[key]
 	return (step.Variant == "" || step.Variant == spec.BaseVariant) && (isSet || slices.Contains(removed, key))

@@ -22,6 +22,25 @@ type Expect struct {
 	Events   []EventCheck
 }
 
+func (Expect) Verb() Verb { return "expect" }
+func (e Expect) references() References {
+	r := References{Names: []Name{{GroupName, e.Group}, {ConsumerName, e.Consumer}}}
+	if e.Partition != nil {
+		r.Partitions = append(r.Partitions, *e.Partition)
+	}
+	for _, o := range e.Owners {
+		r.Names = append(r.Names, Name{ConsumerName, o.Consumer})
+		r.Partitions = append(r.Partitions, o.Partition)
+	}
+	for _, c := range e.Events {
+		r.Names = append(r.Names, Name{ConsumerName, c.Consumer})
+		if c.Partition != nil {
+			r.Partitions = append(r.Partitions, *c.Partition)
+		}
+	}
+	return r
+}
+
 // Owner says which consumer the coordinator has given a partition to. No
 // Consumer means nobody.
 type Owner struct {

@@ -9,6 +9,8 @@ const (
 	MaxNesting = 32
 	// MaxValues counts a file's keys and values, with its aliases written out.
 	MaxValues = 3_000_000
+	// MaxItemValues counts those in one item of a list, if it is written in brackets.
+	MaxItemValues = 500_000
 	// MaxConsumers and MaxPartitions count the whole scenario.
 	MaxConsumers  = 5_000
 	MaxPartitions = 100_000

@@ -1,13 +1,9 @@
 package spec
 
-import (
-	"time"
-
-	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-)
+import "time"
 
 // ProcessKeys holds the process keys that were given, each as
-// config.Setting.Normalize spells it. The value of records is a YAML list.
+// config.Setting.Normalize spells it.
 type ProcessKeys map[string]string
 
 // Process is what an application does with its records. Each field's comment
@@ -50,7 +46,7 @@ type Process struct {
 	TransactionTimeout time.Duration
 
 	// records: chosen records that are slow or bad.
-	Records []RecordRule
+	Records RecordRules
 	// on-error. retries (negative: for ever), backoff, dead-letter: its topic.
 	// When retries run out the record goes to dead-letter if set, else is skipped.
 	OnError    ErrorPolicy
@@ -62,21 +58,6 @@ type Process struct {
 	MaxMessages int
 	// restart-after: start again this long after failing or crashing; zero for never.
 	RestartAfter time.Duration
-}
-
-// RecordRule picks records by one of record, key or every, and marks them.
-type RecordRule struct {
-	Record *protocol.RecordID
-	Key    string
-	// every: offsets N-1, 2N-1 and so on of each partition.
-	Every int64
-
-	// time: replaces the usual time, if set.
-	Time time.Duration
-	// fails: how many attempts fail, counted across the group; negative for always.
-	Fails int
-	// poison: it cannot be deserialized, so poll() throws.
-	Poison bool
 }
 
 // Model says which records may be in progress at once.

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"iter"
 	"math"
 	"slices"
 	"time"
@@ -19,56 +18,37 @@ type Production struct {
 
 // Productions lists the Produce steps that start before the run ends, in order.
 func (s *Scenario) Productions() []Production {
-	count := 0
-	for i := range s.Steps {
-		if _, ok := s.Steps[i].Action.(Produce); ok {
-			count++
-		}
-	}
-	return slices.AppendSeq(make([]Production, 0, count), s.EachProduction())
-}
-
-// EachProduction yields what Productions lists.
-func (s *Scenario) EachProduction() iter.Seq[Production] {
-	return func(yield func(Production) bool) {
-		for i, end := range s.productionEnds() {
-			step := &s.Steps[i]
-			if a, ok := step.Action.(Produce); ok && step.At <= s.Duration && !yield(Production{a, step.Pos, step.At, end}) {
-				return
-			}
-		}
-	}
-}
-
-// productionEnds returns when each step stops, if it is a Produce.
-func (s *Scenario) productionEnds() []sim.Time {
-	ends := make([]sim.Time, len(s.Steps))
+	var all []Production
+	// Going backward, these hold when each name or topic is next stopped, and each name next used.
 	stopped, replaced := map[string]sim.Time{}, map[string]sim.Time{}
-	for i, step := range slices.Backward(s.Steps) {
-		switch a := step.Action.(type) {
-		case StopProducing:
+	for _, step := range slices.Backward(s.Steps) {
+		if a, ok := step.Action.(StopProducing); ok {
 			stopped[a.Name] = step.At
-		case Produce:
-			end := s.Duration
-			if a.For > 0 {
-				end = min(end, step.At+a.For)
-			}
-			if at, ok := stopped[a.Topic]; ok {
+		}
+		a, ok := step.Action.(Produce)
+		if !ok || step.At > s.Duration {
+			continue
+		}
+		end := s.Duration
+		if a.For > 0 {
+			end = min(end, step.At+a.For)
+		}
+		if at, ok := stopped[a.Topic]; ok {
+			end = min(end, at)
+		}
+		if a.Name != "" {
+			if at, ok := stopped[a.Name]; ok {
 				end = min(end, at)
 			}
-			if a.Name != "" {
-				if at, ok := stopped[a.Name]; ok {
-					end = min(end, at)
-				}
-				if at, ok := replaced[a.Name]; ok {
-					end = min(end, at)
-				}
-				replaced[a.Name] = step.At
+			if at, ok := replaced[a.Name]; ok {
+				end = min(end, at)
 			}
-			ends[i] = end
+			replaced[a.Name] = step.At
 		}
+		all = append(all, Production{a, step.Pos, step.At, end})
 	}
-	return ends
+	slices.Reverse(all)
+	return all
 }
 
 // Records returns how many records the step writes, to within one.

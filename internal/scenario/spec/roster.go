@@ -117,7 +117,8 @@ func (r *Roster) Apply(step Step) []*Member {
 	case Subscribe:
 		return each(a.Who, func(m *Member) {
 			if m.Running != nil {
-				m.Running = &Settings{a.Subscription, m.Running.Config, m.Running.Process}
+				m.Running = new(*m.Running)
+				m.Running.Subscription = a.Subscription
 			}
 		})
 	case AddGroup:
@@ -126,6 +127,9 @@ func (r *Roster) Apply(step Step) []*Member {
 		m := r.add(a.Group, Consumer{step.Pos, a.Name, r.groups[a.Group].With(a.Change)})
 		m.Running = new(m.Settings())
 		return []*Member{m}
+	case Freeze, Stall, Pause, Resume, Seek, Disconnect, Reconnect, Delay, ConsoleConsumer,
+		Produce, StopProducing, CreateTopic, AddPartitions, DeleteRecords, ResetOffsets, DeleteGroup, RemoveMember,
+		StopBroker, CrashBroker, StartBroker, SlowService, Say, Ask, Expect:
 	}
 	return nil
 }

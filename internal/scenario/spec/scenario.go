@@ -4,6 +4,8 @@ package spec
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
@@ -64,6 +66,9 @@ type Group struct {
 	Consumers []Consumer
 }
 
+// Numbered names the nth consumer of a group that gives only their number.
+func (g *Group) Numbered(n int) string { return g.Name + "-" + strconv.Itoa(n) }
+
 // Consumer declares one consumer.
 type Consumer struct {
 	Pos  Position
@@ -77,6 +82,8 @@ type Settings struct {
 	Subscription Subscription
 	Config       config.Properties
 	Process      ProcessKeys
+	// Records is the one process key that is not text.
+	Records RecordRules
 }
 
 // Subscription says what to read. One field is set.
@@ -90,10 +97,10 @@ type Subscription struct {
 	Assign []protocol.TopicPartition
 }
 
-// Override changes one setting of a scenario, as --set does. Key is a consumer
-// property, process.KEY, broker.PROPERTY, topic.PROPERTY, consumers, partitions
-// or seed. Scope, if set, limits it to one group, consumer or topic.
-type Override struct{ Scope, Key, Value string }
+// IsSet reports whether there is anything to read.
+func (s Subscription) IsSet() bool {
+	return len(s.Topics)+len(s.Pattern)+len(s.ServerPattern)+len(s.Assign) > 0
+}
 
 // Variant is the same scenario with some settings changed.
 type Variant struct {
@@ -103,6 +110,20 @@ type Variant struct {
 
 // BaseVariant names the scenario as written.
 const BaseVariant = "base"
+
+// OnlySteps returns a copy with no variants, and with only the steps of this one.
+func (s *Scenario) OnlySteps(variant string) *Scenario {
+	c := *s
+	c.Variants = nil
+	c.Steps = slices.Grow([]Step(nil), len(s.Steps))
+	for _, step := range s.Steps {
+		if step.Variant == "" || step.Variant == variant {
+			step.Variant = ""
+			c.Steps = append(c.Steps, step)
+		}
+	}
+	return &c
+}
 
 // Lesson places a scenario in a course.
 type Lesson struct {

@@ -2,10 +2,31 @@ package spec
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 )
+
+// Change sets and removes a consumer's properties and process keys.
+type Change struct {
+	Config  config.Properties
+	Process ProcessKeys
+	// Records replaces all of the rules, unless it is nil.
+	Records                     RecordRules
+	RemoveConfig, RemoveProcess []string
+}
+
+// ProcessText spells all of the process keys that are given, for display.
+func (s Settings) ProcessText() ProcessKeys {
+	if s.Records == nil {
+		return s.Process
+	}
+	return changed(s.Process, ProcessKeys{RecordsKey: s.Records.String()}, nil)
+}
+
+// ProcessText spells all of the process keys that are set, for display.
+func (c Change) ProcessText() ProcessKeys { return Settings{}.With(c).ProcessText() }
 
 func (s Settings) commitMode() CommitMode {
 	switch model, set := s.Process["model"]; {
@@ -38,19 +59,22 @@ func (s Settings) Consumer(name, group string) config.Consumer {
 func (s Settings) With(c Change) Settings {
 	s.Config = changed(s.Config, c.Config, c.RemoveConfig)
 	s.Process = changed(s.Process, c.Process, c.RemoveProcess)
+	if c.Records != nil || slices.Contains(c.RemoveProcess, RecordsKey) {
+		s.Records = c.Records
+	}
 	return s
 }
 
 // Then returns one change that has the effect of c and then of next.
 func (c Change) Then(next Change) Change {
-	set := Settings{Config: c.Config, Process: c.Process}.With(next)
+	set := Settings{}.With(c).With(next)
 	removed := func(set map[string]string, keys ...[]string) []string {
 		all := slices.DeleteFunc(slices.Concat(keys...), func(key string) bool { _, ok := set[key]; return ok })
 		return slices.Compact(slices.Sorted(slices.Values(all)))
 	}
-	return Change{Config: set.Config, Process: set.Process,
+	return Change{Config: set.Config, Process: set.Process, Records: set.Records,
 		RemoveConfig:  removed(set.Config, c.RemoveConfig, next.RemoveConfig),
-		RemoveProcess: removed(set.Process, c.RemoveProcess, next.RemoveProcess)}
+		RemoveProcess: removed(set.ProcessText(), c.RemoveProcess, next.RemoveProcess)}
 }
 
 // ChangeFrom returns the change that turns base's properties and process keys into those of s.
@@ -58,6 +82,14 @@ func (s Settings) ChangeFrom(base Settings) Change {
 	var c Change
 	c.Config, c.RemoveConfig = difference(base.Config, s.Config)
 	c.Process, c.RemoveProcess = difference(base.Process, s.Process)
+	switch {
+	case reflect.DeepEqual(s.Records, base.Records):
+	case s.Records != nil:
+		c.Records = s.Records
+	default:
+		c.RemoveProcess = append(c.RemoveProcess, RecordsKey)
+		slices.Sort(c.RemoveProcess)
+	}
 	return c
 }
 

@@ -4,65 +4,40 @@ import (
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 )
 
-// limited is a collection for which more than most entries is an error,
-// reported elsewhere. It reads only enough of them to show that error.
-func (f form) limited(most int) form {
+// limited refuses a collection with more than most entries, without reading it.
+func (f form) limited(most int, what string) form {
 	read := f.read
-	f.read = func(d *decoder, n node) { read(d, d.upTo(most+1, n)) }
-	return f
-}
-
-func (d *decoder) upTo(entries int, n node) node {
-	if max(n.length(), n.keyCount()) <= entries {
-		return n
-	}
-	d.cutShort = true
-	return n.tree.node(n.tree.cut(n.cell, entries))
-}
-
-// slot is a variable with its forms, through which a collection's entries pass in turn.
-type slot[T any] struct {
-	entry      T
-	key, value form
-}
-
-// slotFor makes a slot when it is first needed.
-func slotFor[T any](item func(*T) (key, value form)) func() *slot[T] {
-	var s *slot[T]
-	return func() *slot[T] {
-		if s == nil {
-			s = new(slot[T])
-			s.key, s.value = item(&s.entry)
+	f.read = func(d *decoder, n node) {
+		switch {
+		case n.KeyCount() > most:
+			d.pastLimit(n.Entries[2*most], most, what)
+		case len(n.Items()) > most:
+			d.pastLimit(n.Entries[most], most, what)
+		default:
+			read(d, n)
 		}
-		return s
 	}
-}
-
-func (s *slot[T]) visit(v *visitor, entry T) {
-	if s.entry = entry; s.key.visit != nil {
-		s.key.visit(v)
-	}
-	if s.value.visit != nil {
-		s.value.visit(v)
-	}
+	return f
 }
 
 // list is a list of items, or one item alone.
 func list[S ~[]T, T any](join layout, p *S, item func(*T) form) form {
-	slot := slotFor(func(t *T) (_, value form) { return form{}, item(t) })
 	return form{
 		read: func(d *decoder, n node) {
-			key, s := d.key, slot()
-			*p = slices.Grow(*p, n.length())
-			for n := range n.items() {
-				if d.full() {
+			key := d.key
+			*p = slices.Grow(*p, len(n.Items()))
+			for _, n := range n.Items() {
+				if d.Full() {
 					return
 				}
-				s.entry, d.key = *new(T), key
-				s.value.read(d, n)
-				*p = append(*p, s.entry)
+				var entry T
+				d.key = key
+				item(&entry).read(d, n)
+				*p = append(*p, entry)
 			}
 		},
 		write: func() string {
@@ -75,11 +50,6 @@ func list[S ~[]T, T any](join layout, p *S, item func(*T) form) form {
 		empty: func() bool { return len(*p) == 0 },
 		schema: func() *jsonschema.Schema {
 			return anyOf(&jsonschema.Schema{Type: "array", Items: item(new(T)).schema()}, item(new(T)).schema())
-		},
-		visit: func(v *visitor) {
-			for _, entry := range *p {
-				slot().visit(v, entry)
-			}
 		},
 	}
 }
@@ -104,30 +74,44 @@ func orOne[S ~[]T, T any](p *S, item func(*T) form) form {
 	return f
 }
 
+// distinct is a list in which nothing may repeat.
+func distinct[T comparable](p *[]T, item func(*T) form) form {
+	return listOf(p, item).then(func(d *decoder, n node) {
+		seen := map[T]bool{}
+		for i, value := range *p {
+			if seen[value] && !d.Full() {
+				d.invalid(n.Items()[i], "%s is listed twice; remove one", item(&value).write())
+			}
+			seen[value] = true
+		}
+	})
+}
+
 // named is a map whose keys the user chooses. Item returns the forms of one
 // entry's key and value. A value is read after its key.
 func named[T any](join layout, p *[]T, item func(*T) (key, value form)) form {
-	slot := slotFor(item)
 	return form{
 		read: func(d *decoder, n node) {
-			owner, s := d.key, slot()
-			if n.kind != mapNode {
-				d.invalid(n, "expected a map of NAME: VALUE, but found %s", n.kind)
+			owner := d.key
+			if n.Kind != document.Map {
+				d.invalid(n, "expected a map of NAME: VALUE, but found %s", n.Kind)
 			}
-			*p = slices.Grow(*p, n.keyCount())
-			for k, v := range n.pairs() {
-				if d.full() {
+			*p = slices.Grow(*p, n.KeyCount())
+			for k, v := range n.Pairs() {
+				if d.Full() {
 					return
 				}
-				s.entry, d.key, d.value = *new(T), owner, v
-				k.kind = scalarNode // A key such as null is a name.
-				s.key.read(d, k)
-				if v.kind == nullNode {
-					v = k.asNull()
+				var entry T
+				key, value := item(&entry)
+				d.key, d.value = owner, v
+				k.Kind = document.Scalar // A key such as null is a name.
+				key.read(d, k)
+				if v.Kind == document.Null {
+					v = node{Kind: document.Null, Line: k.Line, Column: k.Column}
 				}
-				d.key, d.value = k.text, node{}
-				s.value.read(d, v)
-				*p = append(*p, s.entry)
+				d.key, d.value = k.Text, node{}
+				value.read(d, v)
+				*p = append(*p, entry)
 			}
 		},
 		write: func() string {
@@ -142,11 +126,6 @@ func named[T any](join layout, p *[]T, item func(*T) (key, value form)) form {
 		schema: func() *jsonschema.Schema {
 			_, value := item(new(T))
 			return &jsonschema.Schema{Type: "object", AdditionalProperties: value.schema()}
-		},
-		visit: func(v *visitor) {
-			for _, entry := range *p {
-				slot().visit(v, entry)
-			}
 		},
 	}
 }

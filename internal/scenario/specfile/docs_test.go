@@ -90,7 +90,7 @@ func stepTable() string {
 	rows := [][]string{{"Step", "What it does, and its keys"}}
 	for _, v := range Verbs {
 		text := v.Help
-		f := v.bind(nil).form
+		f := v.form()
 		switch v.Name {
 		case "expect":
 			text += " See [Expectations](#expectations)."
@@ -141,6 +141,7 @@ func docTables() map[string]string {
 			{"What", "At most"},
 			{"File size", fmt.Sprint(spec.MaxFileSize>>20, " MB")},
 			{"Keys and values, with aliases written out", wording.Number(spec.MaxValues)},
+			{"The same, in one list item that is written in brackets", wording.Number(spec.MaxItemValues)},
 			{"Nesting of lists and maps", fmt.Sprint(spec.MaxNesting)},
 			{"Duration, and any other time", fmt.Sprintf("%d days", spec.MaxDuration/spelling.Day)},
 			{"Consumers", wording.Number(spec.MaxConsumers)},
@@ -153,12 +154,12 @@ func docTables() map[string]string {
 			{"Size of a record", fmt.Sprint(spec.MaxRecordSize>>20, " MB")},
 		}...),
 	}
-	for _, h := range homes {
+	for _, h := range spec.Homes {
 		rows := [][]string{{"Name", "Default", "Values", "Meaning"}}
-		for _, s := range h.table.Settings {
+		for _, s := range h.Table.Settings {
 			rows = append(rows, []string{code(s.Name), code(s.Default), s.Range(), s.Help})
 		}
-		tables[h.table.Noun] = markdownTable(rows...)
+		tables[h.Table.Noun] = markdownTable(rows...)
 	}
 	return tables
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
@@ -43,20 +44,16 @@ var (
 // that must never happen last.
 func expectForm(e *spec.Expect) form {
 	var happened, never []spec.EventCheck
-	splitEvents := func() {
-		happened, never = happened[:0], never[:0]
-		for _, c := range e.Events {
-			if c.Times == notOnce {
-				never = append(never, c)
-			} else {
-				happened = append(happened, c)
-			}
+	for _, c := range e.Events {
+		if c.Times == notOnce {
+			never = append(never, c)
+		} else {
+			happened = append(happened, c)
 		}
 	}
-	splitEvents()
 	fields := []field{
-		optional("group", "the group; it may be left out if there is only one", refer(groupName, &e.Group)),
-		optional("consumer", "narrow the measures to this consumer", refer(consumerName, &e.Consumer)),
+		optional("group", "the group; it may be left out if there is only one", refer(spec.GroupName, &e.Group)),
+		optional("consumer", "narrow the measures to this consumer", refer(spec.ConsumerName, &e.Consumer)),
 		optional("partition", "narrow the measures to this partition", pointer(&e.Partition, partition)),
 		optional("state", "the group's state", oneOf(&e.State, groupStates...)),
 		optional("assignor", "the assignor in use", label(&e.Assignor)),
@@ -73,10 +70,7 @@ func expectForm(e *spec.Expect) form {
 	fields = append(fields,
 		optional("happened", "events that have happened by now", orOne(&happened, func(c *spec.EventCheck) form { return eventForm(c, true) })),
 		optional("never", "events that have not happened by now", orOne(&never, func(c *spec.EventCheck) form { return eventForm(c, false) })))
-	f := record(inline, fields...).first(func() {
-		splitEvents()
-		clear(bounds)
-	}).then(func(d *decoder, n node) {
+	return record(inline, fields...).then(func(d *decoder, n node) {
 		for i := range bounds {
 			if bounds[i].Text != "" {
 				m := view.Measures[i]
@@ -97,28 +91,22 @@ func expectForm(e *spec.Expect) form {
 			d.invalid(n, "this expects nothing; add a check such as state: Stable or lag: '< 100'")
 		}
 	})
-	visit := f.visit
-	f.visit = func(v *visitor) {
-		splitEvents()
-		visit(v)
-	}
-	return f
 }
 
 func (d *decoder) checkNarrowing(n node, m view.Measure) {
-	if n.has("consumer") && m.OfConsumer == nil {
-		d.fail(n.get(m.Name), "%s is not measured for one consumer; give it an expect without consumer", m.Name)
+	if n.Has("consumer") && m.OfConsumer == nil {
+		d.fail(n.Get(m.Name), "%s is not measured for one consumer; give it an expect without consumer", m.Name)
 	}
-	if n.has("partition") && m.OfPartition == nil {
-		d.fail(n.get(m.Name), "%s is not measured for one partition; give it an expect without partition", m.Name)
+	if n.Has("partition") && m.OfPartition == nil {
+		d.fail(n.Get(m.Name), "%s is not measured for one partition; give it an expect without partition", m.Name)
 	}
 }
 
 func ownerEntry(o *spec.Owner) (key, value form) {
-	name := refer(consumerName, &o.Consumer)
+	name := refer(spec.ConsumerName, &o.Consumer)
 	value = name
 	value.read = func(d *decoder, n node) {
-		if n.kind != nullNode {
+		if n.Kind != document.Null {
 			name.read(d, n)
 		}
 	}
@@ -137,7 +125,7 @@ func eventForm(c *spec.EventCheck, counted bool) form {
 	kind, exception := oneOf(&c.Kind, eventKinds()...), oneOf(&c.Error, exceptions()...)
 	fields := []field{
 		required("event", "the kind of event", kind),
-		optional("consumer", "only this consumer's", refer(consumerName, &c.Consumer)),
+		optional("consumer", "only this consumer's", refer(spec.ConsumerName, &c.Consumer)),
 		optional("error", "only those with this exception", exception),
 		optional("state", "only changes to this state", oneOf(&c.State, groupStates...)),
 		optional("partition", "only those about this partition", pointer(&c.Partition, partition)),
@@ -151,7 +139,7 @@ func eventForm(c *spec.EventCheck, counted bool) form {
 	}
 	usual := brief(fields...).then(func(d *decoder, n node) {
 		if c.State != "" && c.Kind != trace.GroupState {
-			d.fail(n.get("state"), "state goes only with event: %s", trace.GroupState)
+			d.fail(n.Get("state"), "state goes only with event: %s", trace.GroupState)
 		}
 	})
 	f := usual
@@ -159,7 +147,7 @@ func eventForm(c *spec.EventCheck, counted bool) form {
 		if !counted {
 			c.Times = notOnce
 		}
-		if !strings.HasSuffix(n.text, "Exception") {
+		if !strings.HasSuffix(n.Text, "Exception") {
 			usual.read(d, n)
 			return
 		}

@@ -6,15 +6,13 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// form ties a piece of YAML to a variable. Making one is costly, so read and
-// visit can be used again and again: read once the variable has been cleared,
-// and visit whatever it has been set to.
+// form ties a piece of YAML to a variable. It is made for one read or write.
 type form struct {
 	read func(*decoder, node)
 	// write returns YAML on one line, or a block that starts with a line feed.
@@ -22,20 +20,11 @@ type form struct {
 	// empty reports whether the variable holds its zero value.
 	empty  func() bool
 	schema func() *jsonschema.Schema
-	// visit shows the names in the variable that must be declared elsewhere. It may be nil.
-	visit func(*visitor)
 
 	// For completion: a map's keys, and the words or kind of name that a value takes.
 	fields func() []field
 	words  []string
-	names  nameKind
-}
-
-// visitor is shown the names that a form refers to.
-type visitor struct {
-	name      func(nameKind, string)
-	who       func(*spec.Who)
-	partition func(protocol.TopicPartition)
+	names  spec.NameKind
 }
 
 // field is one key of a map.
@@ -114,13 +103,6 @@ func record(join layout, fields ...field) form {
 		},
 		empty:  func() bool { return !slices.ContainsFunc(fields, func(f field) bool { return !f.empty() }) },
 		schema: func() *jsonschema.Schema { return objectSchema(fields) },
-		visit: func(v *visitor) {
-			for i := range fields {
-				if visit := fields[i].visit; visit != nil {
-					visit(v)
-				}
-			}
-		},
 		fields: func() []field { return fields },
 	}
 }
@@ -128,48 +110,41 @@ func record(join layout, fields ...field) form {
 // readFields reports other keys too, if the fields are all that the map may have.
 func (d *decoder) readFields(n node, fields []field, closed bool) {
 	owner := d.key
-	if n.kind != mapNode && n.kind != nullNode {
-		d.invalid(n, "expected a map, but found %s; write {%s}", n.kind, outline(fields))
+	if n.Kind != document.Map && n.Kind != document.Null {
+		d.invalid(n, "expected a map, but found %s; write {%s}", n.Kind, outline(fields))
 		return
 	}
-	missing := d.readDefaults(fields)
+	d.readDefaults(fields)
 	var meant []string
-	for key, value := range n.pairs() {
-		f := fieldFor(fields, key.text)
-		if f != nil && f.required {
-			missing--
-		}
+	for key, value := range n.Pairs() {
+		f := fieldFor(fields, key.Text)
 		switch {
-		case f == nil && (!closed || d.full()):
+		case f == nil && (!closed || d.Full()):
 		case f == nil:
-			near, _ := spelling.Closest(key.text, keysOf(fields))
+			near, _ := spelling.Closest(key.Text, keysOf(fields))
 			meant = append(meant, near)
 			d.unknownKey(key, value, spelling.Show(owner), keysOf(fields))
-		case value.kind != nullNode:
-			d.key = key.text
+		case value.Kind != document.Null:
+			d.key = key.Text
 			f.read(d, value)
 		case f.required:
-			d.fail(key, "%s has no value; it is %s", key.text, f.help)
+			d.fail(key, "%s has no value; it is %s", key.Text, f.help)
 		}
 	}
-	for i := 0; missing > 0 && i < len(fields); i++ {
-		if f := &fields[i]; f.required && !n.get(f.key).exists() && !slices.Contains(meant, f.key) {
+	for _, f := range fields {
+		if f.required && !n.Get(f.key).Exists() && !slices.Contains(meant, f.key) {
 			d.fail(n, "%s needs %s: %s", spelling.Show(owner), f.key, f.help)
 		}
 	}
 	d.key = owner
 }
 
-// readDefaults returns how many fields are required.
-func (d *decoder) readDefaults(fields []field) (required int) {
-	for i := range fields {
-		if f := &fields[i]; f.byDefault != "" {
-			f.read(d, scalarOf(f.byDefault))
-		} else if f.required {
-			required++
+func (d *decoder) readDefaults(fields []field) {
+	for _, f := range fields {
+		if f.byDefault != "" {
+			f.read(d, document.ScalarOf(f.byDefault))
 		}
 	}
-	return required
 }
 
 func fieldFor(fields []field, key string) *field {
@@ -193,22 +168,22 @@ func outline(fields []field) string {
 }
 
 func (d *decoder) unknownKey(key, value node, owner string, keys []string) {
-	if d.full() {
+	if d.Full() {
 		return
 	}
-	hint := spelling.Hint(key.text, keys, "the keys are "+wording.List(keys, "and"))
-	_, near := spelling.Closest(key.text, keys)
-	switch home := homeOf(key.text); {
-	case strings.HasPrefix(key.text, "//"):
+	hint := spelling.Hint(key.Text, keys, "the keys are "+wording.List(keys, "and"))
+	_, near := spelling.Closest(key.Text, keys)
+	switch home := homeOf(key.Text); {
+	case strings.HasPrefix(key.Text, "//"):
 		hint = "; a comment starts with #, not with //"
-	case value.kind == nullNode && strings.ContainsAny(key.text, ":="):
+	case value.Kind == document.Null && strings.ContainsAny(key.Text, ":="):
 		hint = "; write KEY: VALUE, with a space after the colon"
-	case home != "" && !slices.Contains(keys, strings.ReplaceAll(key.text, "_", "-")) && (!near || strings.Contains(key.text, ".")):
+	case home != "" && !slices.Contains(keys, strings.ReplaceAll(key.Text, "_", "-")) && (!near || strings.Contains(key.Text, ".")):
 		hint = "; " + home
-	case value.kind == nullNode && value.line() == key.line() && !near:
+	case value.Kind == document.Null && value.Line == key.Line && !near:
 		hint = "; inside { }, put quotes round text that has a comma"
 	}
-	d.fail(key, "%s has no key %s%s", owner, spelling.Quote(key.text), hint)
+	d.fail(key, "%s has no key %s%s", owner, spelling.Quote(key.Text), hint)
 }
 
 // brief is a record that may be written as the value of its first key alone.
@@ -216,7 +191,7 @@ func brief(fields ...field) form {
 	f, first := record(inline, fields...), fields[0]
 	long := f
 	f.read = func(d *decoder, n node) {
-		if n.kind == scalarNode || n.kind == listNode {
+		if n.Kind == document.Scalar || n.Kind == document.List {
 			d.readDefaults(fields[1:])
 			first.read(d, n)
 			return
@@ -238,20 +213,11 @@ func brief(fields ...field) form {
 func (f form) then(after func(*decoder, node)) form {
 	read := f.read
 	f.read = func(d *decoder, n node) {
-		before := d.failures
-		if read(d, n); d.failures == before {
+		before := d.Failures
+		read(d, n)
+		if d.Failures == before {
 			after(d, n)
 		}
-	}
-	return f
-}
-
-// first adds work that comes before each read, such as clearing what the last one left.
-func (f form) first(before func()) form {
-	read := f.read
-	f.read = func(d *decoder, n node) {
-		before()
-		read(d, n)
 	}
 	return f
 }
@@ -273,17 +239,9 @@ func pointer[T any](p **T, part func(*T) form) form {
 	if *p != nil {
 		f = part(*p)
 	}
-	slot := slotFor(func(t *T) (_, value form) { return form{}, part(t) })
 	f.read = func(d *decoder, n node) {
-		s := slot()
-		s.entry = *new(T)
-		s.value.read(d, n)
-		*p = new(s.entry)
-	}
-	f.visit = func(v *visitor) {
-		if *p != nil {
-			slot().visit(v, **p)
-		}
+		*p = new(T)
+		part(*p).read(d, n)
 	}
 	f.empty = func() bool { return *p == nil }
 	return f
@@ -291,21 +249,21 @@ func pointer[T any](p **T, part func(*T) form) form {
 
 // atMostOne reports keys that cannot go together, and returns how many were given.
 func (d *decoder) atMostOne(n node, keys ...string) int {
-	given := make([]string, 0, 4)
+	var given []string
 	for _, key := range keys {
-		if n.has(key) {
+		if n.Has(key) {
 			given = append(given, key)
 		}
 	}
 	if len(given) > 1 {
-		d.fail(n.get(given[1]), "%s cannot go together; keep one of them", wording.List(slices.Clone(given), "and"))
+		d.fail(n.Get(given[1]), "%s cannot go together; keep one of them", wording.List(slices.Clone(given), "and"))
 	}
 	return len(given)
 }
 
 // needs reports a key that means nothing without another.
 func (d *decoder) needs(n node, key string, others ...string) {
-	if n.has(key) && !slices.ContainsFunc(others, n.has) {
-		d.fail(n.get(key), "%s needs %s as well", key, wording.List(others, "or"))
+	if n.Has(key) && !slices.ContainsFunc(others, n.Has) {
+		d.fail(n.Get(key), "%s needs %s as well", key, wording.List(others, "or"))
 	}
 }

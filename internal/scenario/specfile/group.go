@@ -1,7 +1,6 @@
 package specfile
 
 import (
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -10,9 +9,9 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
-	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // member is a consumer as a file has it: how it differs from its group.
@@ -24,7 +23,7 @@ type member struct {
 }
 
 func (m *member) differs() bool {
-	return subscribes(m.subscription) || !record(inline, changeFields(&m.change)...).empty()
+	return m.subscription.IsSet() || !record(inline, changeFields(&m.change)...).empty()
 }
 
 func groupEntry(g *spec.Group) (key, value form) {
@@ -45,39 +44,32 @@ func groupForm(join layout, g *spec.Group, leading ...field) form {
 	f := record(join, slices.Concat(leading, subscriptionFields(&g.Subscription), []field{
 		optional("consumers", "a list of names, a map from name to its own settings, or a number", consumersForm(join, g, &members, &count)),
 	}, changeFields(&own), []field{
-		optional("group-config", "what the broker sets for this KIP-848 group", settings(config.GroupTable, &g.BrokerConfig, nil)),
+		optional("group-config", "what the broker sets for this KIP-848 group", properties(config.GroupTable, &g.BrokerConfig)),
 		optional("offsets", "offsets that are committed before the run starts, by partition", named(inline, &g.Offsets, offsetEntry)),
 	})...)
 	read := f.read
 	f.read = func(d *decoder, n node) {
-		own, members, count = spec.Change{}, members[:0], 0
 		read(d, n)
 		d.atMostOne(n, subscriptionKeys...)
 		g.Settings = g.With(own)
-		if d.consumers += count + len(members); d.consumers > spec.MaxConsumers {
-			d.fail(n.getOr("consumers"), tooManyConsumers, wording.Number(spec.MaxConsumers))
-			d.consumers, count = math.MinInt32, min(count, 1)
-		} else if d.consumers < 0 {
-			count = min(count, 1) // The limit has been reported.
+		d.consumers += count + len(members)
+		if d.consumers > spec.MaxConsumers {
+			d.pastLimit(n.Get("consumers"), spec.MaxConsumers, "consumers")
+			return
 		}
 		for i := range count {
-			members = append(members, member{pos: g.Pos, name: numbered(g.Name, i+1)})
+			members = append(members, member{pos: g.Pos, name: g.Numbered(i + 1)})
 		}
 		for _, m := range members {
 			c := spec.Consumer{Pos: m.pos, Name: m.name, Settings: g.With(m.change)}
-			if subscribes(m.subscription) {
+			if m.subscription.IsSet() {
 				c.Subscription = m.subscription
 			}
 			g.Consumers = append(g.Consumers, c)
 		}
 	}
-	f.visit = nil // The validator looks at groups itself.
 	return f
 }
-
-const tooManyConsumers = "the scenario is past the limit of %s consumers"
-
-func numbered(group string, n int) string { return group + "-" + strconv.Itoa(n) }
 
 func offsetEntry(o *protocol.Offset) (key, value form) {
 	return partition(&o.TopicPartition), integer(&o.Offset, 0, maxOffset)
@@ -95,17 +87,12 @@ func consumersForm(join layout, g *spec.Group, members *[]member, count *int) fo
 	})
 	return form{
 		read: func(d *decoder, n node) {
-			// Past the limit, the rest would only cost time.
-			most := spec.MaxConsumers + 1
-			if d.consumers < 0 {
-				most = 1
-			}
-			if spelling.IsNumber(n.text) {
+			if spelling.IsNumber(n.Text) {
 				byCount.read(d, n)
-			} else if n.kind == mapNode {
-				byMap.read(d, d.upTo(most, n))
+			} else if n.Kind == document.Map {
+				byMap.read(d, n)
 			} else {
-				byList.read(d, d.upTo(most, n))
+				byList.read(d, n)
 			}
 		},
 		write: func() string {
@@ -114,7 +101,7 @@ func consumersForm(join layout, g *spec.Group, members *[]member, count *int) fo
 				if m.differs() {
 					return byMap.write()
 				}
-				counted = counted && m.name == numbered(g.Name, i+1)
+				counted = counted && m.name == g.Numbered(i+1)
 			}
 			if counted {
 				return strconv.Itoa(len(*members))
@@ -127,5 +114,5 @@ func consumersForm(join layout, g *spec.Group, members *[]member, count *int) fo
 			entries.AdditionalProperties = orNull(entries.AdditionalProperties)
 			return anyOf(byCount.schema(), byList.schema(), entries)
 		},
-	}
+	}.limited(spec.MaxConsumers, "consumers")
 }

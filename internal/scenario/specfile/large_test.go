@@ -3,13 +3,8 @@ package specfile
 import (
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
 
 // numberedLines repeats a format, which takes one number, from 0 up.
@@ -27,16 +22,16 @@ func TestEntriesPastALimit(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"duration: 1m\nsteps: [{at: 0s, produce: {topic: t100009, count: 1}}]\ntopics:\n" + numberedLines("  t%d: 1\n", 100_010),
 			"100004:3: the scenario is past the limit of 100,000 partitions"},
-		{head + "groups:\n  g: {topics: [" + numberedLines("t%d, ", 100_010) + "]}", "4:3: the scenario is past the limit of 100,000 partitions"},
+		{head + "groups:\n  g: {topics: [" + numberedLines("t%d, ", 100_010) + "]}", "4:788906: the scenario is past the limit of 100,000 partitions"},
 		{head + "steps: [{at: 0s, start: g5009}]\ngroups:\n" + numberedLines("  g%d: {topics: o}\n", 5010), "5005:3: the scenario is past the limit of 5,000 groups"},
 		{head + "steps: [{at: 0s, start: c5009}]\ngroups:\n  g:\n    topics: o\n    consumers:\n" + numberedLines("    - c%d\n", 5010),
-			"8:5: the scenario is past the limit of 5,000 consumers"},
+			"5008:7: the scenario is past the limit of 5,000 consumers"},
 		{head + "groups: {g: {topics: o}}\nsteps:\n" + numberedLines("- {at: 0s, add-consumer: {group: g, name: c%d}}\n", 10_010) + "- {at: 1s, stop: c10009}",
 			"5005:43: the scenario is past the limit of 5,000 consumers"},
 		{head + "steps:\n" + numberedLines("- {at: 0s, add-group: {group: g%d, topics: o, consumers: []}}\n", 5000) +
 			"- {at: 0s, console-consumer: {name: c, topic: o}}\n- {at: 0s, add-group: {group: last, topics: o, consumers: []}}",
 			"5005:31: the scenario is past the limit of 5,000 groups"},
-		{head + "steps: [{at: 0s, say: hi, variant: v29}]\nvariants:\n" + numberedLines("  v%d: {seed: 2}\n", 30), "5:3: the scenario is past the limit of 20 variants"},
+		{head + "steps: [{at: 0s, say: hi, variant: v29}]\nvariants:\n" + numberedLines("  v%d: {seed: 2}\n", 30), "25:3: the scenario is past the limit of 20 variants"},
 	} {
 		_, _, err := Parse("f.yaml", []byte(c.text), Options{})
 		if problems, _ := errors.AsType[Problems](err); len(problems) != 1 || !strings.HasPrefix(err.Error(), "f.yaml:"+c.want) {
@@ -45,29 +40,24 @@ func TestEntriesPastALimit(t *testing.T) {
 	}
 }
 
-// Steps of one kind share a form, which must carry nothing from one to the next.
-func TestStepsAreReadAlikeInAnyOrder(t *testing.T) {
-	d := newDecoder("f.yaml", Options{})
-	steps := slices.Collect(d.load(everything(t)).get("steps").items())
-	for _, n := range slices.Concat(steps, steps) {
-		var shared, fresh spec.Step
-		stepForm(&shared).read(d, n)
-		stepForm(&fresh).read(newDecoder("f.yaml", Options{}), n)
-		if shared.Action == nil || !reflect.DeepEqual(shared, fresh) {
-			t.Errorf("got %+v, want %+v", shared, fresh)
+func TestRefusedBeforeTheRestIsRead(t *testing.T) {
+	for text, want := range map[string]string{
+		aliasBomb(): "past the limit of 3,000,000 values",
+		"x-deep: " + strings.Repeat("[", 40) + strings.Repeat("]", 40) + "\n": "past the limit of 32 levels",
+	} {
+		_, _, err := Parse("f.yaml", []byte(text+small+"\t@ not YAML"), Options{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
 		}
 	}
 }
 
-func TestSortStepsIsStable(t *testing.T) {
-	steps := make([]spec.Step, 500)
-	for i := range steps {
-		steps[i] = spec.Step{At: time.Duration(i * i % 37), Pos: spec.Position{Line: i}}
+func aliasBomb() string {
+	bomb := "x-0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := 1; i < 12; i++ {
+		bomb += fmt.Sprintf("x-%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
-	want := slices.SortedStableFunc(slices.Values(steps), func(a, b spec.Step) int { return int(a.At - b.At) })
-	if sortSteps(steps); !slices.Equal(steps, want) {
-		t.Errorf("got %v", steps)
-	}
+	return bomb
 }
 
 func TestALongLineIsCutRoundTheError(t *testing.T) {

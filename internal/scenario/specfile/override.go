@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
+	"github.com/kafkasim/kafkasim/internal/scenario/override"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
@@ -38,45 +39,29 @@ func parseScopedKey(text string) (spec.Override, error) {
 	if colon := strings.LastIndex(text, ":"); colon >= 0 {
 		o = spec.Override{Scope: strings.TrimSpace(text[:colon]), Key: strings.TrimSpace(text[colon+1:])}
 	}
-	_, _, err := tableOf(o.Key)
-	return o, err
+	return o, checkKey(o)
 }
 
-func scopedKey(o spec.Override) string {
-	if o.Scope == "" {
-		return o.Key
+func checkKey(o spec.Override) error {
+	table, _ := o.Setting()
+	if _, isCount := counts[o.Key]; isCount || table != nil {
+		return nil
 	}
-	return o.Scope + ":" + o.Key
-}
-
-// tableOf returns the table that an override's key is in, which is nil for
-// counts, and its name there.
-func tableOf(key string) (*config.Table, string, error) {
-	if _, ok := counts[key]; ok {
-		return nil, key, nil
-	}
-	for _, h := range homes {
-		if name, ok := strings.CutPrefix(key, h.prefix); ok {
-			if _, ok := h.table.Lookup(name); ok || h.table.Unmodelled(name) {
-				return h.table, name, nil
-			}
+	hint := spelling.Hint(o.Key, OverrideKeys(), "a key is a consumer property, process.KEY, broker.PROPERTY, topic.PROPERTY, consumers, partitions or seed")
+	for _, h := range spec.Homes {
+		if _, ok := h.Table.Lookup(o.Key); ok {
+			hint = "; did you mean " + h.Prefix + o.Key + "?"
 		}
 	}
-	hint := spelling.Hint(key, OverrideKeys(), "a key is a consumer property, process.KEY, broker.PROPERTY, topic.PROPERTY, consumers, partitions or seed")
-	for _, h := range homes {
-		if _, ok := h.table.Lookup(key); ok {
-			hint = "; did you mean " + h.prefix + key + "?"
-		}
-	}
-	return nil, "", errors.New("there is no setting " + spelling.Quote(key) + hint)
+	return errors.New("there is no setting " + spelling.Quote(o.Key) + hint)
 }
 
 // OverrideKeys lists the keys that an override can have.
 func OverrideKeys() []string {
 	keys := []string{"consumers", "partitions", "seed"}
-	for _, h := range homes {
-		for _, s := range h.table.Settings {
-			keys = append(keys, h.prefix+s.Name)
+	for _, h := range spec.Homes {
+		for _, s := range h.Table.Settings {
+			keys = append(keys, h.Prefix+s.Name)
 		}
 	}
 	return keys
@@ -85,28 +70,25 @@ func OverrideKeys() []string {
 func overrideKey(p *string) form {
 	return scalar(p, func(text string) (string, error) {
 		o, err := parseScopedKey(text)
-		return scopedKey(o), err
-	}, quote, textSchema)
+		return o.ScopedKey(), err
+	}, spelling.YAML, textSchema)
 }
 
 // overrides is a map of what --set takes.
 func overrides(p *[]spec.Override) form {
 	return form{
 		read: func(d *decoder, n node) {
-			if n.kind != mapNode && n.kind != nullNode {
-				d.invalid(n, "expected a map such as {max.poll.records: 20, process.time: 5ms}, but found %s", n.kind)
+			if n.Kind != document.Map && n.Kind != document.Null {
+				d.invalid(n, "expected a map such as {max.poll.records: 20, process.time: 5ms}, but found %s", n.Kind)
 			}
-			for key, value := range n.pairs() {
-				if d.full() {
+			for key, value := range n.Pairs() {
+				if d.Full() {
 					return
 				}
-				o, err := parseScopedKey(key.text)
+				o, err := parseScopedKey(key.Text)
 				if err != nil {
 					d.fail(key, "%v", err)
-					continue
-				}
-				var ok bool
-				if o.Value, ok = d.overrideValue(key, o.Key, value); ok {
+				} else if o, ok := d.withValue(o, key, value); ok {
 					*p = append(*p, o)
 				}
 			}
@@ -115,10 +97,10 @@ func overrides(p *[]spec.Override) form {
 			entries := make([]string, len(*p))
 			for i, o := range *p {
 				value := quoteValue(o.Value)
-				if o.Value == null || o.Key == "process.records" {
+				if o.Value == spec.Null || o.Key == recordsOverride {
 					value = o.Value
 				}
-				entries[i] = entry(quote(scopedKey(o)), value)
+				entries[i] = entry(spelling.YAML(o.ScopedKey()), value)
 			}
 			return inline("{", "}", entries)
 		},
@@ -127,61 +109,69 @@ func overrides(p *[]spec.Override) form {
 	}
 }
 
-// null is the value of an override that removes a setting.
-const null = "null"
+const recordsOverride = "process." + spec.RecordsKey
 
-// overrideValue returns the value as an Override holds it. It reports false for
-// one that is wrong, or that is of no use here.
-func (d *decoder) overrideValue(at node, key string, n node) (string, bool) {
-	table, name, err := tableOf(key)
-	if err != nil {
-		d.fail(at, "%v", err)
-		return "", false
-	}
+// withValue gives an override, whose key is known, its value. It reports false
+// for one that is wrong, or that is of no use here.
+func (d *decoder) withValue(o spec.Override, key, value node) (spec.Override, bool) {
+	before := d.Failures
+	table, name := o.Setting()
 	if table == nil {
-		before := d.failures
-		f := integer(new(int64), counts[key][0], counts[key][1])
-		d.key = key
-		f.read(d, n)
-		return f.write(), d.failures == before
+		count := integer(new(int64), counts[name][0], counts[name][1])
+		d.key = name
+		count.read(d, value)
+		o.Value = count.write()
+		return o, d.Failures == before
 	}
-	s, ok := table.Lookup(name)
-	switch {
-	case !ok:
-		d.unmodelled = append(d.unmodelled, at)
-		return "", false
-	case n.kind == nullNode:
-		return null, true
+	switch s, modelled := table.Lookup(name); {
+	case !modelled:
+		d.unmodelled = append(d.unmodelled, key)
+		return o, false
+	case value.Kind == document.Null:
+		o.Value = spec.Null
+	case s.Type == config.Rules:
+		o.Records = new(d.recordRules(value))
+		o.Value = o.Records.String()
+	default:
+		o.Value, _ = d.settingValue(table, s, value)
 	}
-	return d.settingValue(table, s, n)
+	return o, d.Failures == before
+}
+
+// withTypedValue checks an override as it was typed.
+func (d *decoder) withTypedValue(o spec.Override) (spec.Override, bool) {
+	value := document.ScalarOf(o.Value)
+	switch err := checkKey(o); {
+	case err != nil:
+		d.fail(value, "%v", err)
+		return o, false
+	case o.Records != nil:
+		return o, true
+	case o.Value == spec.Null:
+		value.Kind = document.Null
+	case o.Key == recordsOverride:
+		value = document.Read(o.Value, &d.Report)
+	}
+	return d.withValue(o, document.ScalarOf(o.Key), value)
 }
 
 // Apply returns a copy of a scenario with some settings changed, in order.
 func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenario, error) {
 	d := newDecoder("", options)
 	var checked []spec.Override
+	var texts []string
 	for _, o := range set {
-		n := scalarOf(o.Value)
-		if o.Value == null {
-			n.kind = nullNode
-		} else if o.Key == "process.records" {
-			if n = d.load(o.Value); !n.exists() {
-				continue
-			}
-		}
-		var ok bool
-		if o.Value, ok = d.overrideValue(scalarOf(o.Key), o.Key, n); ok {
+		if o, ok := d.withTypedValue(o); ok {
 			checked = append(checked, o)
+			texts = append(texts, spelling.Show(o.ScopedKey()+"="+o.Value))
 		}
 	}
-	own := *s
-	own.Steps = slices.Clone(s.Steps)
-	changed := d.override(&own, checked, node{})
-	if d.failures == 0 && len(checked) > 0 {
+	changed := d.override(s, checked, node{})
+	if d.Failures == 0 && len(checked) > 0 {
 		d.validateChange(s, changed)
 		// The file is sound, so its positions would mislead without the cause.
-		for i := range d.problems {
-			d.problems[i].Text = "with " + describeOverrides(checked) + ", " + d.problems[i].Text
+		for i := range d.Problems {
+			d.Problems[i].Text = "with " + wording.List(texts, "and") + ", " + d.Problems[i].Text
 		}
 	}
 	if err := d.finishTyped(); err != nil {
@@ -190,76 +180,34 @@ func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenar
 	return changed, nil
 }
 
-// StillTrue drops those of a file's notices that its variant or overrides have
-// dealt with, such as one about a key that now has an effect.
-func StillTrue(notices []Notice, changed *spec.Scenario, options Options) []Notice {
-	if !slices.ContainsFunc(notices, func(n Notice) bool { return n.curable }) {
-		return notices
-	}
-	d := newDecoder("", options)
-	d.validate(onlySteps(changed, spec.BaseVariant), node{}, false)
-	return slices.DeleteFunc(notices, func(n Notice) bool {
-		return n.curable && !slices.ContainsFunc(d.notices, func(now Notice) bool { return now.Text == n.Text })
-	})
-}
-
-func describeOverrides(set []spec.Override) string {
-	texts := make([]string, len(set))
-	for i, o := range set {
-		texts[i] = spelling.Show(scopedKey(o) + "=" + o.Value)
-	}
-	return wording.List(texts, "and")
-}
-
-// validateChange checks a changed scenario, and keeps only the notices that are new.
-func (d *decoder) validateChange(before, after *spec.Scenario) {
-	d.validate(onlySteps(after, spec.BaseVariant), node{}, false)
-	if d.OnNotice != nil && len(d.notices) > 0 {
-		old := newDecoder("", d.Options)
-		old.validate(onlySteps(before, spec.BaseVariant), node{}, false)
-		d.notices = slices.DeleteFunc(d.notices, func(n Notice) bool {
-			return slices.ContainsFunc(old.notices, func(o Notice) bool { return o.Text == n.Text })
-		})
-	}
+// override returns a changed copy. At is where the file gives the overrides, if it does.
+func (d *decoder) override(s *spec.Scenario, set []spec.Override, at node) *spec.Scenario {
+	return override.Apply(s, set, func(o spec.Override, err error) { d.fail(at.Find(o.ScopedKey()).Or(at), "%v", err) })
 }
 
 // Variant returns one variant, or the base, as a scenario of its own: with the
 // variant's settings, with only its steps, and with no variants.
 func Variant(s *spec.Scenario, name string, options Options) (*spec.Scenario, error) {
-	names := []string{spec.BaseVariant}
 	if name == "" || name == spec.BaseVariant {
-		return onlySteps(s, spec.BaseVariant), nil
+		return s.OnlySteps(spec.BaseVariant), nil
 	}
 	options.OnNotice = nil // Parse has given them.
 	for _, v := range s.Variants {
-		if names = append(names, v.Name); v.Name == name {
-			return Apply(onlySteps(s, name), v.Set, options)
+		if v.Name == name {
+			return Apply(s.OnlySteps(name), v.Set, options)
 		}
 	}
-	return nil, fmt.Errorf("there is no variant %s%s", spelling.Quote(name), spelling.Hint(name, names, ""))
+	return nil, errors.New(noVariant(s, name))
 }
 
-func onlySteps(s *spec.Scenario, variant string) *spec.Scenario {
-	return withSteps(s, variant, nil, func(*spec.Step) bool { return true })
+func noVariant(s *spec.Scenario, name string) string {
+	return "there is no variant " + spelling.Quote(name) + spelling.Hint(name, variantNames(s), "")
 }
 
-// withSteps returns a scenario with no variants, and those of one variant's
-// steps that keep chooses. It puts them in buffer, if they fit.
-func withSteps(s *spec.Scenario, variant string, buffer []spec.Step, keep func(*spec.Step) bool) *spec.Scenario {
-	chosen := func(step *spec.Step) bool { return (step.Variant == "" || step.Variant == variant) && keep(step) }
-	count := 0
-	for i := range s.Steps {
-		if chosen(&s.Steps[i]) {
-			count++
-		}
+func variantNames(s *spec.Scenario) []string {
+	names := []string{spec.BaseVariant}
+	for _, v := range s.Variants {
+		names = append(names, v.Name)
 	}
-	c := *s
-	c.Variants, c.Steps = nil, slices.Grow(buffer[:0], count)
-	for i := range s.Steps {
-		if chosen(&s.Steps[i]) {
-			c.Steps = append(c.Steps, s.Steps[i])
-			c.Steps[len(c.Steps)-1].Variant = ""
-		}
-	}
-	return &c
+	return names
 }

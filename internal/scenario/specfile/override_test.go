@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
@@ -122,5 +123,19 @@ func TestVariant(t *testing.T) {
 	}
 	if _, err := Variant(s, "fixd", Options{}); err == nil || !strings.Contains(err.Error(), "did you mean fixed?") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestRecordRulesAreInheritedReplacedAndRemoved(t *testing.T) {
+	s := mustParse(t, edited(t, "20ms", "20ms, records: {key: k, poison: true}", "consumers: [a, b]",
+		"consumers: {a: , b: {process: {records: [{every: 2, time: 1s}]}}, c: {process: {records: null}}, d: {process: {records: []}}}"))
+	for i, want := range []spec.RecordRules{{{Key: "k", Poison: true}}, {{Every: 2, Time: time.Second}}, nil, {}} {
+		if c := s.Groups[0].Consumers[i]; !reflect.DeepEqual(c.Records, want) {
+			t.Errorf("%s has %v, want %v", c.Name, c.Records, want)
+		}
+	}
+	checkRoundTrip(t, s)
+	if s, err := set(s, Options{}, "process.records=null"); err != nil || s.Groups[0].Consumers[1].Records != nil {
+		t.Errorf("null leaves %+v, %v", s, err)
 	}
 }

@@ -1,17 +1,30 @@
 // Package specfile reads and writes scenario files, and steps typed at the prompt.
 //
 // Each part of the format is declared once, as a form. The reader, the writer,
-// the check of names, completion and the JSON Schema all come from the forms.
+// completion and the JSON Schema all come from the forms. Reading goes in three
+// stages: package document makes a tree of the YAML, the forms make a
+// spec.Scenario of the tree, and package validate checks what ties its parts together.
 package specfile
 
 import (
 	"fmt"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
+	"github.com/kafkasim/kafkasim/internal/scenario/problem"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/internal/text/textfile"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+type (
+	// Notice tells of something that was accepted, but not quite as written.
+	Notice = problem.Notice
+	// Problems is the error for a scenario that is not valid.
+	Problems = problem.Problems
+
+	node = document.Node
 )
 
 // Options says what is known beyond the file.
@@ -30,15 +43,13 @@ func Parse(name string, data []byte, options Options) (*spec.Scenario, []Notice,
 	if len(data) > spec.MaxFileSize {
 		return nil, nil, Problems{{Pos: start, Text: fmt.Sprintf("the file is past the limit of %d MB", spec.MaxFileSize>>20)}}
 	}
-	text, guessed, err := textfile.Decode(data)
-	if err != nil {
-		return nil, nil, Problems{{Pos: start, Text: err.Error()}}
-	}
-	if guessed {
-		d.notice(start, "the file is not UTF-8, so it was read as Windows-1252")
+	text, badLine := textfile.Decode(data)
+	if badLine > 0 {
+		return nil, nil, Problems{{Pos: spec.Position{File: name, Line: badLine, Column: 1}, Text: textfile.NotText}}
 	}
 	s := &spec.Scenario{}
-	if d.root = d.load(text); d.root.exists() && d.readScenario(s) {
+	d.root = document.Read(text, &d.Report)
+	if d.root.Exists() && d.readScenario(s) {
 		d.validateFile(s)
 	}
 	notices, err := d.finish(text)
@@ -53,51 +64,45 @@ func Encode(s *spec.Scenario) []byte { return []byte(scenarioForm(s).write()[1:]
 
 // decoder holds what is needed while one file, step or set of overrides is read.
 type decoder struct {
-	report
+	problem.Report
 	Options
-	// file is empty for what was typed, which has no positions.
-	file string
 	root node
 	// key is that of the value being read, to start its messages.
 	key string
 	// value is that of the key being read, in a map whose keys the user chooses.
-	value     node
-	declared  declarations
+	value node
+	// declared holds the text of each step, topic, group and consumer, so that
+	// a message can point at a word in it.
+	declared  map[spec.Position]node
 	consumers int
-	// cutShort is set once entries past a limit have been passed over, so that
-	// a name that seems undeclared may not be.
-	cutShort bool
-	// actions holds a form for each kind of step met so far.
-	actions map[spec.Verb]*boundAction
 	// unmodelled holds the real properties that were passed over.
 	unmodelled []node
 }
 
 func newDecoder(file string, options Options) *decoder {
-	return &decoder{Options: options, file: file, actions: map[spec.Verb]*boundAction{}}
+	return &decoder{Options: options, Report: problem.Report{File: file}, declared: map[spec.Position]node{}}
 }
 
-func (d *decoder) position(n node) spec.Position {
-	if n.tree == nil {
-		return spec.Position{}
+func (d *decoder) position(n node) spec.Position { return d.Place(int(n.Line), int(n.Column)) }
+
+// declare returns the position of head, and remembers what is there. If head is a key, value is that key's.
+func (d *decoder) declare(head, value node) spec.Position {
+	pos := d.position(head)
+	d.declared[pos] = head
+	if value.Exists() {
+		d.declared[pos] = node{Line: head.Line, Column: head.Column, Entries: []node{head, value}}
 	}
-	c := n.tree.at(n.cell)
-	return d.place(c.line, c.column)
+	return pos
 }
 
-func (d *decoder) place(line, column int32) spec.Position {
-	if d.file == "" {
-		return spec.Position{}
-	}
-	return spec.Position{File: d.file, Line: int(line), Column: int(column)}
+func (d *decoder) fail(n node, format string, args ...any) { d.Fail(d.position(n), format, args...) }
+
+func (d *decoder) notice(n node, format string, args ...any) {
+	d.Note(Notice{Pos: d.position(n), Text: fmt.Sprintf(format, args...)})
 }
 
-func (d *decoder) failAtPlace(line, column int32, format string, args ...any) {
-	d.problem(d.place(line, column), fmt.Sprintf(format, args...))
-}
-
-func (d *decoder) fail(n node, format string, args ...any) {
-	d.problem(d.position(n), fmt.Sprintf(format, args...))
+func (d *decoder) pastLimit(n node, most int, what string) {
+	d.PastLimit(d.position(n), most, what)
 }
 
 // invalid reports a bad value under its key.
@@ -109,12 +114,12 @@ func (d *decoder) finish(source string) ([]Notice, error) {
 	if len(d.unmodelled) > 0 {
 		var names []string
 		for _, n := range d.unmodelled {
-			names = append(names, spelling.Show(n.text))
+			names = append(names, spelling.Show(n.Text))
 		}
 		slices.Sort(names)
-		d.notice(d.position(d.unmodelled[0]), "not simulated, so of no effect here: "+wording.List(slices.Compact(names), "and"))
+		d.notice(d.unmodelled[0], "not simulated, so of no effect here: %s", wording.List(slices.Compact(names), "and"))
 	}
-	return d.result(source)
+	return d.Result(source)
 }
 
 // finishTyped ends the reading of something that is not a file.

@@ -92,7 +92,7 @@ func TestConsumersInherit(t *testing.T) {
 	if id := g[2].Consumers[0].Settings.Consumer("t", "tool").GroupID; id != "" {
 		t.Errorf("group.id: null gives %q", id)
 	}
-	want := []spec.RecordRule{
+	want := spec.RecordRules{
 		{Record: &protocol.RecordID{TopicPartition: protocol.TopicPartition{Topic: "orders", Partition: 2}, Offset: 117}, Time: 6 * time.Minute},
 		{Key: "no", Fails: -1}, {Every: 100, Fails: 2},
 		{Record: &protocol.RecordID{TopicPartition: protocol.TopicPartition{Topic: "orders"}}, Poison: true},
@@ -116,8 +116,8 @@ func asJSON(t *testing.T, text string) []byte {
 }
 
 func TestEverydaySpellings(t *testing.T) {
-	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		text, _ := unicode.UTF16(order, bom).NewEncoder().String(strings.ReplaceAll(small, "\n", "\r\n"))
+	utf16 := func(order unicode.Endianness) string {
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(small, "\n", "\r\n"))
 		return text
 	}
 	const classes = "org.apache.kafka.clients.consumer.CooperativeStickyAssignor, org.apache.kafka.clients.consumer.RangeAssignor"
@@ -125,9 +125,8 @@ func TestEverydaySpellings(t *testing.T) {
 		"CRLF":              {text: strings.ReplaceAll(small, "\n", "\r\n")},
 		"CR":                {text: strings.ReplaceAll(small, "\n", "\r")},
 		"byte-order mark":   {text: "\ufeff" + small},
-		"UTF-16 LE":         {text: utf16(unicode.LittleEndian, unicode.UseBOM)},
-		"UTF-16 BE":         {text: utf16(unicode.BigEndian, unicode.UseBOM)},
-		"UTF-16, no mark":   {text: utf16(unicode.LittleEndian, unicode.IgnoreBOM)},
+		"UTF-16 LE":         {text: utf16(unicode.LittleEndian)},
+		"UTF-16 BE":         {text: utf16(unicode.BigEndian)},
 		"trailing spaces":   {text: strings.ReplaceAll(small, "\n", "  \t\n")},
 		"comments":          {text: strings.ReplaceAll(small, "\n", " # a: b\n\n# c\n")},
 		"document markers":  {text: "%YAML 1.2\n---\n" + small + "...\n---\n"},
@@ -180,14 +179,14 @@ func TestNamesStayText(t *testing.T) {
 func TestErrors(t *testing.T) {
 	step := func(text string) string { return small + "  - {at: 20s, " + text + "}\n" }
 	process := func(text string) string { return edited(t, "time: 20ms", text) }
-	bomb := "x-0: &a0 [x, x, x, x, x, x, x, x, x]\n"
-	for i := 1; i < 12; i++ {
-		bomb += fmt.Sprintf("x-%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
-	}
 	for _, c := range []struct{ text, want string }{
 		{"", "1:1: the file is empty"},
 		{"group.id=billing\n", "kafkasim import"},
-		{"\x89PNG\x00\x00", "1:1: this is not a text file"},
+		{"\x89PNG\x00\x00", "1:1: the file is not valid UTF-8 text; save it as UTF-8"},
+		{"duration: 1s\r\ntitle: caf\xe9", "2:1: the file is not valid UTF-8 text"},
+		{"\ufefftitle: caf\xe9", "1:1: the file is not valid UTF-8 text"},
+		{"d\x00u\x00r\x00", "1:1: the file is not valid UTF-8 text"},
+		{"# JSON\n {\"duration\": 1}", "2:15: duration: 1 has no unit"},
 		{"version: 2\nnew: key\n", "1:10: this file is in version 2"},
 		{small + "---\n" + small, "20:1: a second document"},
 		{edited(t, "  orders:", "\torders:"), "4:1: this line is indented with a tab"},
@@ -260,7 +259,8 @@ func TestErrors(t *testing.T) {
 
 		{strings.Repeat("#", spec.MaxFileSize+1), "1:1: the file is past the limit of 10 MB"},
 		{"a: [" + strings.Repeat("x,", spec.MaxValues+1) + "]", "past the limit of 3,000,000 values"},
-		{bomb, "past the limit of 3,000,000 values"},
+		{aliasBomb(), "past the limit of 3,000,000 values"},
+		{step("start: [" + strings.Repeat("a,", spec.MaxItemValues) + "a]"), "19:5: this bracket is not closed, or is past the limit of 500,000 values"},
 		{"a: &a [*a]", "inside its own anchor"},
 		{"a: " + strings.Repeat("[", 40) + strings.Repeat("]", 40), "past the limit of 32 levels"},
 		{"a: " + strings.Repeat("[", 20000), "past the limit of 32 levels"},
@@ -304,7 +304,6 @@ func TestValidWithNotice(t *testing.T) {
 		edited(t, "time: 20ms", "workers: 8"):  "workers has no effect",
 		edited(t, "time: 20ms", "model: keys", "allow.auto.create.topics: false", "enable.auto.commit: true"): "turns enable.auto.commit off",
 		edited(t, "    process", "    group-config: {consumer.session.timeout.ms: 60000}\n    process"):       "group-config has no effect on billing",
-		"title: caf\xe9\nduration: 1s": "read as Windows-1252",
 	} {
 		if _, notices, err := Parse("f.yaml", []byte(text), Options{}); err != nil || len(notices) != 1 || !strings.Contains(notices[0].Text, want) {
 			t.Errorf("want a notice with %q, got %v and %v", want, notices, err)

@@ -4,10 +4,11 @@ import (
 	"errors"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/validate"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
@@ -25,10 +26,10 @@ func ParseStep(line string, s *spec.Scenario, at sim.Time, options Options) (spe
 	}
 	d := newDecoder("", options)
 	step := spec.Step{At: at}
-	if value := d.typedValue(v, rest); value.exists() {
-		step.Action = d.readAction(d.action(v.Name), value, value)
+	if value := d.typedValue(v, rest); value.Exists() {
+		step.Action = d.readAction(v, value, value)
 	}
-	if d.failures == 0 {
+	if d.Failures == 0 {
 		with := *s
 		with.Duration = max(s.Duration, at)
 		after := sort.Search(len(s.Steps), func(i int) bool { return s.Steps[i].At > at })
@@ -50,20 +51,20 @@ func cutVerb(line string) (verb, rest string) {
 }
 
 func (d *decoder) typedValue(v Verb, text string) node {
-	f := v.bind(nil)
+	f := v.form()
 	first, _, hasKey := strings.Cut(text, ":")
 	switch {
 	case text == "" || strings.ContainsAny(text[:1], `{['"`):
 	case hasKey && slices.Contains(keysOf(f.fields()), first):
 		text = "{" + text + "}"
 	case v.Name == spec.Say{}.Verb():
-		return scalarOf(text)
+		return document.ScalarOf(text)
 	case hasKey && strings.Contains(text, ": "):
 		text = "{" + text + "}"
-	case f.names == whoName && strings.Contains(text, ","):
+	case f.names == spec.WhoName && strings.Contains(text, ","):
 		text = "[" + text + "]"
 	}
-	return d.load(text)
+	return document.Read(text, &d.Report)
 }
 
 // Complete returns the ways to finish the last word of a line at the prompt.
@@ -76,7 +77,7 @@ func Complete(line string, s *spec.Scenario) []string {
 	} else if !ok {
 		return nil
 	}
-	top := v.bind(nil).form
+	top := v.form()
 	rest := strings.TrimPrefix(strings.TrimLeft(line, ": ")[len(word):], ":")
 	if rest == "" {
 		line += " "
@@ -162,20 +163,11 @@ func completions(line, last string, words []string, suffix string) []string {
 }
 
 // namesIn lists the names of one kind, as YAML.
-func namesIn(s *spec.Scenario, kind nameKind) []string {
+func namesIn(s *spec.Scenario, kind spec.NameKind) []string {
 	if kind == "" {
 		return nil
 	}
-	v := newDecoder("", Options{}).validate(onlySteps(s, spec.BaseVariant), node{}, false)
-	names := v.known(kind)
-	if kind == partitionName {
-		for _, topic := range v.known(topicName) {
-			for n := range min(v.partitions[topic], 100) {
-				names = append(names, topic+"-"+strconv.Itoa(n))
-			}
-		}
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	names := validate.Names(s.OnlySteps(spec.BaseVariant), kind)
 	for i, name := range names {
 		names[i] = quoteValue(name)
 	}

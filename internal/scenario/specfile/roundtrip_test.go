@@ -2,7 +2,9 @@ package specfile
 
 import (
 	"os"
+	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -29,16 +31,30 @@ func everything(t testing.TB) string {
 
 // unplaced clears a scenario's positions, so that two files can be compared.
 func unplaced(s *spec.Scenario) *spec.Scenario {
-	e := edit{s: s}
-	e.topics(func(t *spec.Topic) { t.Pos = spec.Position{} })
-	e.groups(func(g *spec.Group) {
+	unplace := func(g *spec.Group) {
 		g.Pos = spec.Position{}
+		g.Consumers = slices.Clone(g.Consumers)
 		for i := range g.Consumers {
 			g.Consumers[i].Pos = spec.Position{}
 		}
-	})
+	}
+	for i := range s.Topics {
+		s.Topics[i].Pos = spec.Position{}
+	}
+	for i := range s.Groups {
+		unplace(&s.Groups[i])
+	}
 	for i := range s.Steps {
-		s.Steps[i].Pos = spec.Position{}
+		step := &s.Steps[i]
+		step.Pos = spec.Position{}
+		if a, ok := step.Action.(spec.CreateTopic); ok {
+			a.Topic.Pos = spec.Position{}
+			step.Action = a
+		}
+		if a, ok := step.Action.(spec.AddGroup); ok {
+			unplace(&a.Group)
+			step.Action = a
+		}
 	}
 	return s
 }
@@ -65,5 +81,25 @@ func TestEncodeRoundTrips(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkRoundTrip(t, variant)
+	}
+}
+
+func TestEveryStepCanBeRead(t *testing.T) {
+	files, _ := filepath.Glob("../spec/*.go")
+	declaration, count := regexp.MustCompile(`\) Verb\(\) Verb +\{ return "(.*)" \}`), 0
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range declaration.FindAllSubmatch(source, -1) {
+			count++
+			if _, ok := findVerb(spec.Verb(match[1])); !ok {
+				t.Errorf("Verbs lacks %s", match[1])
+			}
+		}
+	}
+	if count != len(Verbs) {
+		t.Errorf("spec declares %d steps, and Verbs has %d", count, len(Verbs))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/safetext"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
@@ -41,43 +42,28 @@ func scalar[T comparable](p *T, parse func(string) (T, error), format func(T) st
 
 func (d *decoder) text(n node) (string, bool) {
 	// YAML reads {name} without quotes as a map.
-	if n.keyCount() == 1 && n.get("name").kind == nullNode {
+	if n.KeyCount() == 1 && n.Get("name").Kind == document.Null {
 		return config.NamePlaceholder, true
 	}
-	if n.kind != scalarNode {
-		d.invalid(n, "expected one value, but found %s", n.kind)
+	if n.Kind != document.Scalar {
+		d.invalid(n, "expected one value, but found %s", n.Kind)
 	}
-	return n.text, n.kind == scalarNode
+	return n.Text, n.Kind == document.Scalar
 }
 
-var (
-	plainText  = regexp.MustCompile(`^\pL([\pL\pN_./()+;= -]*[\pL\pN_./)])?$`)
-	plainValue = regexp.MustCompile(`^(0|-?[1-9]\d*)(\.\d+)?(([dhms]|ms)[\d.dhms]*)?$|^(true|false)$`)
-	yamlWord   = regexp.MustCompile(`^(?i:null|true|false|yes|no|on|off|y|n)$`)
-)
-
-// quote writes text so that any YAML reader takes it as that text.
-func quote(text string) string {
-	switch {
-	case plainText.MatchString(text) && !yamlWord.MatchString(text):
-		return text
-	case strings.IndexFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) < 0:
-		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	}
-	return strconv.Quote(text)
-}
+var plainValue = regexp.MustCompile(`^(0|-?[1-9]\d*)(\.\d+)?(([dhms]|ms)[\d.dhms]*)?$|^(true|false)$`)
 
 // quoteValue leaves numbers, times and switches bare.
 func quoteValue(text string) string {
 	if plainValue.MatchString(text) {
 		return text
 	}
-	return quote(text)
+	return spelling.YAML(text)
 }
 
 // prose is free text.
 func prose(p *string) form {
-	return scalar(p, func(text string) (string, error) { return strings.TrimSpace(text), nil }, quote, textSchema)
+	return scalar(p, func(text string) (string, error) { return strings.TrimSpace(text), nil }, spelling.YAML, textSchema)
 }
 
 // sentence is prose that cannot be blank.
@@ -99,7 +85,7 @@ func parseName(text string) (string, error) {
 }
 
 // label is a name that is being declared, or that refers to nothing in the file.
-func label(p *string) form { return scalar(p, parseName, quote, textSchema) }
+func label(p *string) form { return scalar(p, parseName, spelling.YAML, textSchema) }
 
 func topicLabel(p *string) form {
 	return scalar(p, func(text string) (string, error) {
@@ -107,37 +93,20 @@ func topicLabel(p *string) form {
 			return "", errors.New("__consumer_offsets is Kafka's own topic; kafkasim offsets shows it")
 		}
 		return text, config.CheckName(text)
-	}, quote, textSchema)
+	}, spelling.YAML, textSchema)
 }
 
-// nameKind says what a name refers to.
-type nameKind string
-
-const (
-	whoName      nameKind = "consumer or group"
-	consumerName nameKind = "consumer"
-	groupName    nameKind = "group"
-	topicName    nameKind = "topic"
-	serviceName  nameKind = "service"
-	variantName  nameKind = "variant"
-	producerName nameKind = "produce step with the name or topic"
-	brokerName   nameKind = "broker"
-	// groupID is also any group.id that a consumer sets.
-	groupID       nameKind = "group with the id"
-	partitionName nameKind = "partition"
-)
-
-// refer is the name of something that is declared elsewhere.
-func refer(kind nameKind, p *string) form {
+// refer is the name of something that is declared elsewhere, and completes as one.
+func refer(kind spec.NameKind, p *string) form {
 	f := label(p)
-	f.names, f.visit = kind, func(v *visitor) { v.name(kind, *p) }
+	f.names = kind
 	return f
 }
 
 // subscribed is a topic that Kafka may create on first use.
 func subscribed(p *string) form {
 	f := topicLabel(p)
-	f.names = topicName
+	f.names = spec.TopicName
 	return f
 }
 
@@ -147,7 +116,7 @@ func who(p *spec.Who) form {
 			d.invalid(n, "the list is empty; name a consumer or a group")
 		}
 	})
-	f.names, f.visit = whoName, func(v *visitor) { v.who(p) }
+	f.names = spec.WhoName
 	return f
 }
 
@@ -158,8 +127,8 @@ func partition(p *protocol.TopicPartition) form {
 			err = fmt.Errorf("%s is not a partition; write the topic, a dash and a number, as in orders-3", spelling.Quote(text))
 		}
 		return tp, err
-	}, func(tp protocol.TopicPartition) string { return quote(tp.String()) }, textSchema)
-	f.names, f.visit = partitionName, func(v *visitor) { v.partition(*p) }
+	}, func(tp protocol.TopicPartition) string { return spelling.YAML(tp.String()) }, textSchema)
+	f.names = spec.PartitionName
 	return f
 }
 
@@ -187,10 +156,10 @@ func integer[T whole](p *T, least, most int64) form {
 func orWord[T whole](number form, p *T, word string, value T) form {
 	f := number
 	f.read = func(d *decoder, n node) {
-		if spelling.Same(n.text, word) {
+		if spelling.Same(n.Text, word) {
 			*p = value
-		} else if len(number.words) == 0 && n.kind == scalarNode && !spelling.IsNumber(n.text) {
-			d.invalid(n, "%s is neither a number nor %s", spelling.Quote(n.text), word)
+		} else if len(number.words) == 0 && n.Kind == document.Scalar && !spelling.IsNumber(n.Text) {
+			d.invalid(n, "%s is neither a number nor %s", spelling.Quote(n.Text), word)
 		} else {
 			number.read(d, n)
 		}
@@ -244,7 +213,7 @@ func duration(p *time.Duration) form {
 func period(p *time.Duration) form {
 	return duration(p).then(func(d *decoder, n node) {
 		if *p < time.Millisecond {
-			d.invalid(n, "%s is too short; the least is 1ms", spelling.Show(n.text))
+			d.invalid(n, "%s is too short; the least is 1ms", spelling.Show(n.Text))
 		}
 	})
 }
@@ -255,7 +224,7 @@ func oneOf[T ~string](p *T, choices ...T) form {
 		words[i] = string(c)
 	}
 	f := scalar(p, func(text string) (T, error) { return spelling.Choice(text, choices) },
-		func(c T) string { return quote(string(c)) }, func() *jsonschema.Schema { return enumSchema(words) })
+		func(c T) string { return spelling.YAML(string(c)) }, func() *jsonschema.Schema { return enumSchema(words) })
 	f.words = words
 	return f
 }

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
@@ -23,11 +23,11 @@ func scenarioForm(s *spec.Scenario) form {
 		required("duration", "how long the run lasts, such as 70s or 5m", period(&s.Duration)),
 		optional("seed", "chooses the run's random numbers", integer(&s.Seed, math.MinInt64, math.MaxInt64)).or("1"),
 		optional("brokers", "how many brokers there are, numbered from 1", integer(&s.Brokers, 1, spec.MaxBrokers)).or("1"),
-		optional("broker", "Kafka's broker properties", settings(config.BrokerTable, &s.Broker, nil)),
-		optional("topics", "the topics, by name", named(block, &s.Topics, topicEntry).limited(spec.MaxPartitions)),
+		optional("broker", "Kafka's broker properties", properties(config.BrokerTable, &s.Broker)),
+		optional("topics", "the topics, by name", named(block, &s.Topics, topicEntry).limited(spec.MaxPartitions, "partitions")),
 		optional("services", "things that applications call, such as a database, by name", named(block, &s.Services, serviceEntry)),
-		optional("groups", "the consumer groups, by name", named(block, &s.Groups, groupEntry).limited(spec.MaxGroups)),
-		optional("variants", "the same scenario with some settings changed, by name", named(block, &s.Variants, variantEntry).limited(spec.MaxVariants)),
+		optional("groups", "the consumer groups, by name", named(block, &s.Groups, groupEntry).limited(spec.MaxGroups, "groups")),
+		optional("variants", "the same scenario with some settings changed, by name", named(block, &s.Variants, variantEntry).limited(spec.MaxVariants, "variants")),
 		optional("lesson", "places the scenario in a course", pointer(&s.Lesson, lessonForm)),
 		optional("exercise", "makes the scenario a task: change settings until its expectations hold", pointer(&s.Exercise, exerciseForm)),
 		optional("steps", "what happens, and when", list(block, &s.Steps, stepForm)),
@@ -36,69 +36,42 @@ func scenarioForm(s *spec.Scenario) form {
 
 // readScenario reports whether there is enough of a scenario to validate.
 func (d *decoder) readScenario(s *spec.Scenario) bool {
-	if d.root.kind != mapNode {
+	if d.root.Kind != document.Map {
 		found := "this is not a scenario"
-		if d.root.kind == nullNode {
+		if d.root.Kind == document.Null {
 			found = "the file is empty"
-		} else if d.root.kind == scalarNode && strings.ContainsAny(d.root.text, "=") || strings.Contains(d.root.text, "CURRENT-OFFSET") {
+		} else if d.root.Kind == document.Scalar && strings.ContainsAny(d.root.Text, "=") || strings.Contains(d.root.Text, "CURRENT-OFFSET") {
 			found += " (kafkasim import makes one from Kafka's own files)"
 		}
 		d.fail(d.root, "%s; a scenario is a YAML map with duration, topics, groups and steps", found)
 		return false
 	}
-	if version := d.root.get("version"); version.exists() {
-		if n, err := spelling.Integer(version.text); err == nil && n > formatVersion {
+	if version := d.root.Get("version"); version.Exists() {
+		if n, err := spelling.Integer(version.Text); err == nil && n > formatVersion {
 			d.fail(version, "this file is in version %d of the format, and this kafkasim reads only version %d; use a newer kafkasim", n, formatVersion)
 			return false
 		}
 	}
 	// Editors name the schema with $schema, and keys that start x- hold anchors.
-	tree := d.root.tree
-	for key := range tree.pairs(d.root.cell) {
-		if text := tree.textOf(key); text == "$schema" || strings.HasPrefix(text, "x-") {
-			tree.drop(d.root.cell, key)
+	top := d.root
+	top.Entries = nil
+	for key, value := range d.root.Pairs() {
+		if key.Text != "$schema" && !strings.HasPrefix(key.Text, "x-") {
+			top.Entries = append(top.Entries, key, value)
 		}
 	}
+	d.root = top
 	d.key = "a scenario"
 	scenarioForm(s).read(d, d.root)
-	sortSteps(s.Steps)
-	return !d.full()
-}
-
-// sortSteps is stable. It sorts indices, since a stable sort would move each step many times.
-func sortSteps(steps []spec.Step) {
-	if slices.IsSortedFunc(steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) }) {
-		return
-	}
-	type place struct {
-		at    time.Duration
-		index int
-	}
-	order := make([]place, len(steps))
-	for i, step := range steps {
-		order[i] = place{step.At, i}
-	}
-	slices.SortFunc(order, func(a, b place) int {
-		if a.at != b.at {
-			return cmp.Compare(a.at, b.at)
-		}
-		return a.index - b.index
-	})
-	// Following each cycle of the order needs no second copy of the steps.
-	for start := range order {
-		i := start
-		for from := order[i].index; from != start; from = order[i].index {
-			steps[i], steps[from] = steps[from], steps[i]
-			order[i].index, i = i, from
-		}
-		order[i].index = i
-	}
+	s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool { return step.Action == nil })
+	slices.SortStableFunc(s.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
+	return !d.Full()
 }
 
 func topicFields(t *spec.Topic) []field {
 	return []field{
 		required("partitions", "how many partitions the topic has", integer(&t.Partitions, 1, spec.MaxPartitions)),
-		optional("config", "Kafka's topic properties", settings(config.TopicTable, &t.Config, nil)),
+		optional("config", "Kafka's topic properties", properties(config.TopicTable, &t.Config)),
 	}
 }
 
@@ -106,7 +79,7 @@ func topicEntry(t *spec.Topic) (key, value form) {
 	value = brief(topicFields(t)...)
 	read := value.read
 	value.read = func(d *decoder, n node) {
-		if n.kind == scalarNode {
+		if n.Kind == document.Scalar {
 			d.key = "partitions"
 		}
 		read(d, n)

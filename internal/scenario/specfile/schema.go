@@ -22,7 +22,7 @@ func Schema() *jsonschema.Schema {
 
 	step := objectSchema(stepFields(&spec.Step{}))
 	for _, v := range Verbs {
-		f := v.bind(nil).form
+		f := v.form()
 		step.Properties[string(v.Name)] = f.schema()
 		step.Properties[string(v.Name)].Description = v.Help
 		step.OneOf = append(step.OneOf, &jsonschema.Schema{Required: []string{string(v.Name)}})
@@ -33,10 +33,10 @@ func Schema() *jsonschema.Schema {
 		set.Properties[key] = integerSchema(limits[0], limits[1])
 	}
 	root.Defs = map[string]*jsonschema.Schema{"step": step, "overrides": set}
-	for _, h := range homes {
-		root.Defs[definitionOf(h.table)] = tableSchema(h.table)
-		for _, s := range h.table.Settings {
-			set.Properties[h.prefix+s.Name] = &jsonschema.Schema{Ref: "#/$defs/" + definitionOf(h.table) + "/properties/" + s.Name}
+	for _, h := range spec.Homes {
+		root.Defs[definitionOf(h.Table)] = tableSchema(h.Table)
+		for _, s := range h.Table.Settings {
+			set.Properties[h.Prefix+s.Name] = &jsonschema.Schema{Ref: "#/$defs/" + definitionOf(h.Table) + "/properties/" + s.Name}
 		}
 	}
 	return root
@@ -84,7 +84,7 @@ func settingSchema(s config.Setting) *jsonschema.Schema {
 	case s.Type == config.Share:
 		return numberSchema()
 	case s.Type == config.Rules:
-		return recordRules(new([]spec.RecordRule)).schema()
+		return list(inline, new(spec.RecordRules), ruleForm).schema()
 	case len(s.Choices) > 0:
 		return suggested()
 	}

@@ -14,27 +14,16 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
-// homes says where each table's settings go in a file, and how an override names them.
-var homes = []struct {
-	table         *config.Table
-	place, prefix string
-}{
-	{config.ConsumerTable, "a group's or a consumer's config", ""},
-	{spec.ProcessTable, "process", "process."},
-	{config.BrokerTable, "broker", "broker."},
-	{config.TopicTable, "a topic's config", "topic."},
-	{config.GroupTable, "a group's group-config", "group-config."},
-}
-
 // homeOf says where a setting that is out of place belongs.
 func homeOf(key string) string {
-	for _, h := range homes {
-		if _, ok := h.table.Lookup(key); ok {
-			return fmt.Sprintf("that is a %s, which goes under %s", h.table.Noun, h.place)
+	for _, h := range spec.Homes {
+		if _, ok := h.Table.Lookup(key); ok {
+			return fmt.Sprintf("that is a %s, which goes under %s", h.Table.Noun, h.Place)
 		}
 	}
 	return ""
@@ -52,28 +41,31 @@ func unknownSetting(table *config.Table, name string) string {
 	return fmt.Sprintf("there is no %s %s%s", table.Noun, spelling.Quote(name), hint)
 }
 
-// settings is a map of one table's settings. A null goes to remove, if that is not nil.
-func settings[M ~map[string]string](table *config.Table, set *M, remove *[]string) form {
-	discards := remove == nil
-	if discards {
-		remove = new([]string)
-	}
+// properties is a map of one table's settings that inherits nothing.
+func properties(table *config.Table, p *config.Properties) form {
+	return settings(table, p, new([]string), new(spec.RecordRules))
+}
+
+// settings is a map of one table's settings. A null goes to remove.
+func settings[M ~map[string]string](table *config.Table, set *M, remove *[]string, rules *spec.RecordRules) form {
 	return form{
 		read: func(d *decoder, n node) {
-			if n.kind != mapNode {
-				d.invalid(n, "expected a map of KEY: VALUE, but found %s", n.kind)
+			if n.Kind != document.Map {
+				d.invalid(n, "expected a map of KEY: VALUE, but found %s", n.Kind)
 			}
-			for key, value := range n.pairs() {
-				s, ok := table.Lookup(key.text)
+			for key, value := range n.Pairs() {
+				s, ok := table.Lookup(key.Text)
 				switch {
-				case d.full():
+				case d.Full():
 					return
-				case !ok && table.Unmodelled(key.text):
+				case !ok && table.Unmodelled(key.Text):
 					d.unmodelled = append(d.unmodelled, key)
 				case !ok:
-					d.fail(key, "%s", unknownSetting(table, key.text))
-				case value.kind == nullNode && s.Name != config.GroupID:
+					d.fail(key, "%s", unknownSetting(table, key.Text))
+				case value.Kind == document.Null && s.Name != config.GroupID:
 					*remove = append(*remove, s.Name)
+				case s.Type == config.Rules:
+					*rules = d.recordRules(value)
 				default:
 					if text, ok := d.settingValue(table, s, value); ok {
 						if *set == nil {
@@ -83,22 +75,21 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 					}
 				}
 			}
-			if slices.Sort(*remove); discards {
-				*remove = nil
-			}
+			slices.Sort(*remove)
 		},
 		write: func() string {
 			var entries []string
-			for _, name := range slices.Sorted(maps.Keys(*set)) {
+			texts := spec.Change{Process: spec.ProcessKeys(*set), Records: *rules}.ProcessText()
+			for _, name := range slices.Sorted(maps.Keys(texts)) {
 				s, _ := table.Lookup(name)
-				entries = append(entries, entry(name, writeSetting(s, (*set)[name])))
+				entries = append(entries, entry(name, writeSetting(s, texts[name])))
 			}
 			for _, name := range *remove {
 				entries = append(entries, entry(name, "null"))
 			}
 			return inline("{", "}", entries)
 		},
-		empty:  func() bool { return len(*set)+len(*remove) == 0 },
+		empty:  func() bool { return len(*set)+len(*remove) == 0 && *rules == nil },
 		schema: func() *jsonschema.Schema { return &jsonschema.Schema{Ref: "#/$defs/" + definitionOf(table)} },
 		fields: func() []field {
 			var fields []field
@@ -116,20 +107,14 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 
 func (d *decoder) settingValue(table *config.Table, s config.Setting, n node) (string, bool) {
 	d.key = s.Name
-	before := d.failures
-	if n.kind == nullNode {
+	before := d.Failures
+	if n.Kind == document.Null {
 		return "", true
-	}
-	if s.Type == config.Rules {
-		var rules []spec.RecordRule
-		f := recordRules(&rules)
-		f.read(d, n)
-		return f.write(), d.failures == before
 	}
 	var text string
 	if s.IsList() {
 		var texts []string
-		for item := range n.items() {
+		for _, item := range n.Items() {
 			if text, ok := d.text(item); ok {
 				texts = append(texts, text)
 			}
@@ -138,14 +123,14 @@ func (d *decoder) settingValue(table *config.Table, s config.Setting, n node) (s
 	} else {
 		text, _ = d.text(n)
 	}
-	if d.failures > before {
+	if d.Failures > before {
 		return "", false
 	}
 	value, rejected, err := s.Normalize(text, d.Assignors)
 	if err != nil {
 		d.invalid(n, "%v", err)
 	} else if rejected && table != spec.ProcessTable {
-		d.notice(d.position(n), fmt.Sprintf("Kafka itself would reject %s; it needs %s=%s", spelling.Quote(text), s.Name, s.ForKafka(value)))
+		d.notice(n, "Kafka itself would reject %s; it needs %s=%s", spelling.Quote(text), s.Name, s.ForKafka(value))
 	}
 	return value, err == nil
 }
@@ -155,7 +140,7 @@ func writeSetting(s config.Setting, value string) string {
 	case s.Type == config.Rules:
 		return value
 	case s.IsList():
-		items := config.Values{Given: map[string]string{s.Name: value}}.List(s.Name)
+		items := config.SplitList(value)
 		return orOne(&items, label).write()
 	case value == "":
 		return "null"
@@ -165,12 +150,17 @@ func writeSetting(s config.Setting, value string) string {
 
 func changeFields(c *spec.Change) []field {
 	return []field{
-		optional("config", "Kafka's consumer properties; null removes one", settings(config.ConsumerTable, &c.Config, &c.RemoveConfig)),
-		optional("process", "what the application does with its records; null removes a key", settings(spec.ProcessTable, &c.Process, &c.RemoveProcess)),
+		optional("config", "Kafka's consumer properties; null removes one", settings(config.ConsumerTable, &c.Config, &c.RemoveConfig, new(spec.RecordRules))),
+		optional("process", "what the application does with its records; null removes a key", settings(spec.ProcessTable, &c.Process, &c.RemoveProcess, &c.Records)),
 	}
 }
 
-func recordRules(p *[]spec.RecordRule) form { return list(inline, p, ruleForm) }
+func (d *decoder) recordRules(n node) spec.RecordRules {
+	rules := spec.RecordRules{}
+	d.key = spec.RecordsKey
+	list(inline, &rules, ruleForm).read(d, n)
+	return rules
+}
 
 func ruleForm(r *spec.RecordRule) form {
 	return record(inline,
@@ -191,42 +181,18 @@ func ruleForm(r *spec.RecordRule) form {
 }
 
 func recordID(p *protocol.RecordID) form {
-	return scalar(p, spec.ParseRecordID, func(id protocol.RecordID) string { return quote(id.String()) }, textSchema)
+	return scalar(p, spec.ParseRecordID, func(id protocol.RecordID) string { return spelling.YAML(id.String()) }, textSchema)
 }
 
 var subscriptionKeys = []string{"topics", "pattern", "server-pattern", "assign"}
 
 func subscriptionFields(s *spec.Subscription) []field {
 	return []field{
-		optional("topics", "the topics to subscribe to", distinct(&s.Topics, subscribed).limited(spec.MaxPartitions)),
+		optional("topics", "the topics to subscribe to", distinct(&s.Topics, subscribed).limited(spec.MaxPartitions, "partitions")),
 		optional("pattern", "subscribe to the topics whose whole name matches; the client does the matching", pattern(&s.Pattern)),
 		optional("server-pattern", "the same, but a KIP-848 broker does the matching", pattern(&s.ServerPattern)),
 		optional("assign", "take these partitions with assign(), without joining the group", distinct(&s.Assign, partition)),
 	}
-}
-
-// distinct is a list in which nothing may repeat.
-func distinct[T comparable](p *[]T, item func(*T) form) form {
-	return listOf(p, item).then(func(d *decoder, n node) {
-		if len(*p) < 2 {
-			return
-		}
-		seen, i := map[T]bool{}, 0
-		for n := range n.items() {
-			if d.full() {
-				return
-			}
-			if seen[(*p)[i]] {
-				d.invalid(n, "%s is listed twice; remove one", item(&(*p)[i]).write())
-			}
-			seen[(*p)[i]] = true
-			i++
-		}
-	})
-}
-
-func subscribes(s spec.Subscription) bool {
-	return len(s.Topics)+len(s.Pattern)+len(s.ServerPattern)+len(s.Assign) > 0
 }
 
 const maxPatternLength = 1000
@@ -244,5 +210,5 @@ func pattern(p *string) form {
 			err = fmt.Errorf("%s is not a regular expression in RE2 syntax (%s); one that is: orders.*", spelling.Quote(text), bad.Code)
 		}
 		return text, err
-	}, quote, textSchema)
+	}, spelling.YAML, textSchema)
 }

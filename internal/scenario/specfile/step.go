@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
@@ -16,25 +17,21 @@ type Verb struct {
 	Name spec.Verb
 	// Help is a sentence, and Example a line for the prompt.
 	Help, Example string
-	// bind returns the form of a copy of an action, or of a new one for nil.
-	bind func(spec.Action) *boundAction
-}
-
-// boundAction is the form of a variable that holds one kind of action.
-type boundAction struct {
-	form
-	name spec.Verb
-	// set clears the variable if it is given nil.
-	set func(spec.Action)
-	get func() spec.Action
+	// bind returns the form of a copy of an action, or of a new one for nil, and a way to get that copy.
+	bind func(spec.Action) (form, func() spec.Action)
 }
 
 func verb[T spec.Action](help, example string, formOf func(*T) form) Verb {
 	var zero T
-	return Verb{zero.Verb(), help, string(zero.Verb()) + ": " + example, func(a spec.Action) *boundAction {
+	return Verb{zero.Verb(), help, string(zero.Verb()) + ": " + example, func(a spec.Action) (form, func() spec.Action) {
 		action, _ := a.(T)
-		return &boundAction{formOf(&action), zero.Verb(), func(a spec.Action) { action, _ = a.(T) }, func() spec.Action { return action }}
+		return formOf(&action), func() spec.Action { return action }
 	}}
+}
+
+func (v Verb) form() form {
+	f, _ := v.bind(nil)
+	return f
 }
 
 func findVerb(name spec.Verb) (Verb, bool) {
@@ -64,38 +61,17 @@ func unknownVerb(word, fallback string) string {
 	return "there is no step " + spelling.Quote(word) + spelling.Hint(cmp.Or(otherWords[word], word), verbNames(), fallback)
 }
 
-// action returns the decoder's one form for a kind of step, for reading and
-// visiting, or nil if there is no such step.
-func (d *decoder) action(name spec.Verb) *boundAction {
-	f := d.actions[name]
-	if f == nil {
-		if v, ok := findVerb(name); ok {
-			f = v.bind(nil)
-			d.actions[name] = f
-		}
-	}
-	return f
-}
-
-// visit returns the form that was visited, which holds a copy of the action.
-func (d *decoder) visit(a spec.Action, v *visitor) *boundAction {
-	f := d.action(a.Verb())
-	if f.set(a); f.visit != nil {
-		f.visit(v)
-	}
-	return f
-}
-
 // FormatStep writes an action as the prompt takes it: crash: b.
 func FormatStep(a spec.Action) string {
 	v, _ := findVerb(a.Verb())
-	return entry(string(v.Name), v.bind(a).write())
+	f, _ := v.bind(a)
+	return entry(string(v.Name), f.write())
 }
 
 func stepFields(s *spec.Step) []field {
 	return []field{
 		required("at", "when the step runs, such as 0s or 13.5s", duration(&s.At)),
-		optional("variant", "run the step only in this variant, or only in base", refer(variantName, &s.Variant)),
+		optional("variant", "run the step only in this variant, or only in base", label(&s.Variant)),
 	}
 }
 
@@ -113,59 +89,56 @@ func stepForm(s *spec.Step) form {
 
 // readStep leaves Action nil if there is no telling what was meant.
 func (d *decoder) readStep(n node, s *spec.Step, fields []field) {
-	if n.kind != mapNode {
-		d.fail(n, "a step is a map, such as {at: 10s, crash: b}, but this is %s", n.kind)
+	if n.Kind != document.Map {
+		d.fail(n, "a step is a map, such as {at: 10s, crash: b}, but this is %s", n.Kind)
 		return
 	}
 	s.Pos = d.declare(n, node{})
-	var unknown [][2]node
-	for key, value := range n.pairs() {
-		if fieldFor(fields, key.text) != nil {
-			continue
-		}
-		switch f := d.action(spec.Verb(key.text)); {
-		case f != nil && s.Action != nil:
-			d.fail(key, "a step does one thing, and this one already has %s; give %s a step of its own", s.Action.Verb(), f.name)
-		case f != nil:
-			s.Action = d.readAction(f, key, value)
-		case len(unknown) == maxProblems:
-		default:
-			unknown = append(unknown, [2]node{key, value})
+	unknown := node{Kind: document.Map}
+	for key, value := range n.Pairs() {
+		switch v, isVerb := findVerb(spec.Verb(key.Text)); {
+		case isVerb && s.Action != nil:
+			d.fail(key, "a step does one thing, and this one already has %s; give %s a step of its own", s.Action.Verb(), v.Name)
+		case isVerb:
+			s.Action = d.readAction(v, key, value)
+		case fieldFor(fields, key.Text) == nil:
+			unknown.Entries = append(unknown.Entries, key, value)
 		}
 	}
-	for _, pair := range unknown {
-		d.unknownStepKey(pair[0], pair[1], s.Action)
+	for key, value := range unknown.Pairs() {
+		if !d.Full() {
+			d.unknownStepKey(key, value, s.Action)
+		}
 	}
-	if s.Action == nil && len(unknown) == 0 {
+	if s.Action == nil && unknown.KeyCount() == 0 {
 		d.fail(n, "this step does nothing; add one such as start: a")
 	}
 	d.key = "a step"
 	d.readFields(n, fields, false)
 }
 
-func (d *decoder) readAction(f *boundAction, key, value node) spec.Action {
-	f.set(nil)
-	if d.key = string(f.name); value.kind == nullNode {
-		v, _ := findVerb(f.name)
+func (d *decoder) readAction(v Verb, key, value node) spec.Action {
+	f, action := v.bind(nil)
+	d.key = string(v.Name)
+	if value.Kind == document.Null {
 		d.fail(key, "%s has no value; write one as in %s", v.Name, v.Example)
 	} else {
 		f.read(d, value)
 	}
-	return f.get()
+	return action()
 }
 
 func (d *decoder) unknownStepKey(key, value node, action spec.Action) {
 	if action == nil {
-		if value.kind == nullNode {
+		if value.Kind == document.Null {
 			d.unknownKey(key, value, "a step", append(verbNames(), "at"))
 			return
 		}
-		d.fail(key, "%s", unknownVerb(key.text, "the steps are "+wording.List(verbNames(), "and")))
+		d.fail(key, "%s", unknownVerb(key.Text, "the steps are "+wording.List(verbNames(), "and")))
 		return
 	}
-	if f := d.action(action.Verb()); slices.Contains(keysOf(f.fields()), key.text) {
-		v, _ := findVerb(action.Verb())
-		d.fail(key, "%s belongs inside %s, as in %s", key.text, v.Name, v.Example)
+	if v, _ := findVerb(action.Verb()); fieldFor(v.form().fields(), key.Text) != nil {
+		d.fail(key, "%s belongs inside %s, as in %s", key.Text, v.Name, v.Example)
 		return
 	}
 	d.unknownKey(key, value, "a step", []string{"at", "variant", string(action.Verb())})

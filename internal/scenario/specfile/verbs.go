@@ -8,12 +8,13 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// Verbs lists every kind of step.
+// Verbs says how each kind of step is written.
 var Verbs = []Verb{
 	verb("Start a new process: construct, subscribe, poll.", "[a, b]", func(a *spec.Start) form { return brief(whom(&a.Who)) }),
 	verb("Finish the batch in hand, then close().", "a", func(a *spec.Stop) form { return brief(whom(&a.Who)) }),
@@ -37,7 +38,7 @@ var Verbs = []Verb{
 		// A step whose properties were all passed over is written with an empty config.
 		change[0].empty = func() bool { return len(a.Change.Config)+len(a.Change.RemoveConfig) == 0 && !change[1].empty() }
 		return record(inline, append([]field{whom(&a.Who)}, change...)...).then(func(d *decoder, n node) {
-			if !n.has("config") && !n.has("process") {
+			if !n.Has("config") && !n.Has("process") {
 				d.invalid(n, "say what to change, with config or process")
 			}
 		})
@@ -62,7 +63,7 @@ var Verbs = []Verb{
 		return groupForm(inline, &a.Group, required("group", "the new group's name", label(&a.Group.Name))).at(&a.Group.Pos)
 	}),
 	verb("Declare and start a consumer, with its group's settings.", "{group: billing, name: c}", func(a *spec.AddConsumer) form {
-		return record(inline, append([]field{groupField(groupName, &a.Group),
+		return record(inline, append([]field{groupField(spec.GroupName, &a.Group),
 			required("name", "the new consumer's name", label(&a.Name))}, changeFields(&a.Change)...)...)
 	}),
 	verb("Start kafka-console-consumer.", "{topic: orders, from-beginning: true}", func(a *spec.ConsoleConsumer) form {
@@ -74,7 +75,7 @@ var Verbs = []Verb{
 	}),
 	verb("Write records, all at once or at a rate.", "{topic: orders, rate: 20, keys: 50}", produceForm),
 	verb("End the produce steps with this name or topic.", "orders", func(a *spec.StopProducing) form {
-		return brief(required("name", "the name or topic of a produce step", refer(producerName, &a.Name)))
+		return brief(required("name", "the name or topic of a produce step", refer(spec.ProducerName, &a.Name)))
 	}),
 	verb("Create a topic.", "{topic: refunds, partitions: 3}", func(a *spec.CreateTopic) form {
 		return record(inline, append([]field{required("topic", "the new topic's name", topicLabel(&a.Topic.Name))}, topicFields(&a.Topic)...)...).at(&a.Topic.Pos)
@@ -86,15 +87,15 @@ var Verbs = []Verb{
 		return record(inline, topicField(&a.Topic), required("before", "the first offset to keep", integer(&a.Before, 0, math.MaxInt64)))
 	}),
 	verb("Run kafka-consumer-groups --reset-offsets. The group must be empty.", "{group: billing, topic: orders, to: earliest}", resetForm),
-	verb("Delete an empty group and its offsets.", "billing", func(a *spec.DeleteGroup) form { return brief(groupField(groupID, &a.Group)) }),
+	verb("Delete an empty group and its offsets.", "billing", func(a *spec.DeleteGroup) form { return brief(groupField(spec.GroupID, &a.Group)) }),
 	verb("Remove a static member, as an administrator can.", "{group: billing, instance: a}", func(a *spec.RemoveMember) form {
-		return record(inline, groupField(groupID, &a.Group), required("instance", "the member's group.instance.id", label(&a.Instance)))
+		return record(inline, groupField(spec.GroupID, &a.Group), required("instance", "the member's group.instance.id", label(&a.Instance)))
 	}),
 	verb("Shut a broker down cleanly.", "1", func(a *spec.StopBroker) form { return brokerForm(&a.Broker) }),
 	verb("End a broker without warning.", "1", func(a *spec.CrashBroker) form { return brokerForm(&a.Broker) }),
 	verb("Bring a broker back.", "1", func(a *spec.StartBroker) form { return brokerForm(&a.Broker) }),
 	verb("Make a service's calls take longer.", "{service: db, factor: 10, for: 30s}", func(a *spec.SlowService) form {
-		return record(inline, required("service", "the service", refer(serviceName, &a.Service)),
+		return record(inline, required("service", "the service", refer(spec.ServiceName, &a.Service)),
 			required("factor", "what the time of a call is multiplied by", positive(&a.Factor, 0.001, 100_000, "x")),
 			optional("for", "how long it lasts; for good by default", period(&a.For)))
 	}),
@@ -103,7 +104,7 @@ var Verbs = []Verb{
 			optional("pane", "the pane to point at", oneOf(&a.Pane, spec.Views()...)),
 			optional("show", "parts of the screen to bring in from here on, named as in lesson.show", parts(&a.Show)),
 			optional("hide", "parts of the screen to put away", parts(&a.Hide)),
-			optional("group", "the group to show", refer(groupName, &a.Group)),
+			optional("group", "the group to show", refer(spec.GroupName, &a.Group)),
 			optional("pause", "stop a live run until the reader goes on", toggle(&a.Pause)))
 	}),
 	verb("Stop a live run and ask for a prediction.", "{question: Who gets orders-0, choices: [a, b], answer: a}", askForm),
@@ -114,26 +115,24 @@ func whom(p *spec.Who) field {
 	return required("consumer", "a consumer, a group for all of its consumers, or a list of them", who(p))
 }
 
-func topicField(p *string) field { return required("topic", "the topic's name", refer(topicName, p)) }
+func topicField(p *string) field {
+	return required("topic", "the topic's name", refer(spec.TopicName, p))
+}
 
-func groupField(kind nameKind, p *string) field {
+func groupField(kind spec.NameKind, p *string) field {
 	return required("group", "the group's name", refer(kind, p))
 }
 
 func brokerForm(p *protocol.BrokerID) form {
 	id := integer(p, 1, spec.MaxBrokers)
-	id.names, id.visit = brokerName, func(v *visitor) {
-		if *p != protocol.NoBroker {
-			v.name(brokerName, strconv.Itoa(int(*p)))
-		}
-	}
+	id.names = spec.BrokerName
 	return brief(required("broker", "the broker's number, from 1", id))
 }
 
 func subscribeForm(a *spec.Subscribe) form {
 	fields := append([]field{whom(&a.Who)}, subscriptionFields(&a.Subscription)...)
 	// An empty list of topics unsubscribes, and so has to be written.
-	fields[1].empty = func() bool { return len(a.Subscription.Topics) == 0 && subscribes(a.Subscription) }
+	fields[1].empty = func() bool { return len(a.Subscription.Topics) == 0 && a.Subscription.IsSet() }
 	return record(inline, fields...).then(func(d *decoder, n node) {
 		if d.atMostOne(n, subscriptionKeys...) == 0 {
 			d.invalid(n, "say what to read, with %s", wording.List(subscriptionKeys, "or"))
@@ -171,7 +170,7 @@ func produceForm(a *spec.Produce) form {
 			d.needs(n, "for", "rate", "every")
 		}
 		if a.Hot > 0 && a.Keys+len(a.NamedKeys) == 0 {
-			d.fail(n.get("hot"), "hot needs keys as well")
+			d.fail(n.Get("hot"), "hot needs keys as well")
 		}
 	})
 }
@@ -180,7 +179,7 @@ func keysForm(a *spec.Produce) form {
 	count, names := integer(&a.Keys, 0, math.MaxInt32), list(inline, &a.NamedKeys, label)
 	return form{
 		read: func(d *decoder, n node) {
-			if n.kind == listNode {
+			if n.Kind == document.List {
 				names.read(d, n)
 			} else {
 				count.read(d, n)
@@ -200,8 +199,8 @@ func keysForm(a *spec.Produce) form {
 }
 
 func resetForm(a *spec.ResetOffsets) form {
-	return record(inline, groupField(groupID, &a.Group),
-		optional("topic", "the topic; by default all that the group has offsets for", refer(topicName, &a.Topic)),
+	return record(inline, groupField(spec.GroupID, &a.Group),
+		optional("topic", "the topic; by default all that the group has offsets for", refer(spec.TopicName, &a.Topic)),
 		optional("partitions", "the topic's partitions, by number; all by default", distinct(&a.Partitions, func(p *int32) form { return integer(p, 0, spec.MaxPartitions-1) })),
 		required("to", "earliest, latest, current, an offset, {shift-by: N}, {time: T} or {by-duration: T}",
 			target(&a.To, spec.Earliest, spec.Latest, spec.Current, spec.ToOffset, spec.ShiftBy, spec.ToTime, spec.ByDuration)),
@@ -230,8 +229,8 @@ func target(t *spec.Target, kinds ...spec.TargetKind) form {
 	}
 	named := func(name string) spec.TargetKind { return spec.TargetKind(slices.Index(names[:], name)) }
 	long := record(inline, fields...).then(func(d *decoder, n node) {
-		i := slices.IndexFunc(fields, func(f field) bool { return n.has(f.key) })
-		if i < 0 || n.keyCount() != 1 {
+		i := slices.IndexFunc(fields, func(f field) bool { return n.Has(f.key) })
+		if i < 0 || n.KeyCount() != 1 {
 			d.invalid(n, "give one of %s", wording.List(keysOf(fields), "or"))
 			return
 		}
@@ -239,17 +238,17 @@ func target(t *spec.Target, kinds ...spec.TargetKind) form {
 	})
 	return form{
 		read: func(d *decoder, n node) {
-			word := slices.IndexFunc(words, func(word string) bool { return spelling.Same(n.text, word) })
+			word := slices.IndexFunc(words, func(word string) bool { return spelling.Same(n.Text, word) })
 			switch {
-			case n.kind != scalarNode:
+			case n.Kind != document.Scalar:
 				long.read(d, n)
 			case word >= 0:
 				t.Kind = named(words[word])
-			case spelling.IsNumber(n.text):
+			case spelling.IsNumber(n.Text):
 				t.Kind = spec.ToOffset
 				offset.read(d, n)
 			default:
-				d.invalid(n, "%s is not a place in a log%s", spelling.Quote(n.text), spelling.Hint(n.text, append(slices.Clone(words), "an offset"), ""))
+				d.invalid(n, "%s is not a place in a log%s", spelling.Quote(n.Text), spelling.Hint(n.Text, append(slices.Clone(words), "an offset"), ""))
 			}
 		},
 		write: func() string {
@@ -281,7 +280,7 @@ func askForm(a *spec.Ask) form {
 		optional("because", "shown once the learner has answered", prose(&a.Because)),
 	).then(func(d *decoder, n node) {
 		if len(a.Choices) < 2 || len(a.Choices) > 9 {
-			d.fail(n.get("choices"), "choices: give two to nine")
+			d.fail(n.Get("choices"), "choices: give two to nine")
 			return
 		}
 		if a.Answer = slices.Index(a.Choices, answer); a.Answer >= 0 {
@@ -292,7 +291,7 @@ func askForm(a *spec.Ask) form {
 		number, err := strconv.Atoi(answer)
 		if a.Answer = number - 1; numeric || err != nil || number < 1 || number > len(a.Choices) {
 			a.Answer = 0
-			d.fail(n.get("answer"), "answer: %s is not one of the choices; repeat the right one's text", spelling.Quote(answer))
+			d.fail(n.Get("answer"), "answer: %s is not one of the choices; repeat the right one's text", spelling.Quote(answer))
 		}
 	})
 }

@@ -2,7 +2,6 @@ package simtest
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math/bits"
 	"slices"
@@ -151,6 +150,9 @@ func (d drawing) drawCluster() {
 
 func (d drawing) drawBilling() spec.Group {
 	g := spec.Group{Name: billing, Settings: spec.Settings{Subscription: d.drawSubscription(), Config: d.drawConfig(), Process: d.drawProcess()}}
+	if d.sometimes("bad records", 4) {
+		g.Records = d.drawBadRecords(g.Process)
+	}
 	kinds := pick(d, "protocols", []protocol.GroupProtocol{protocol.ClassicProtocol}, []protocol.GroupProtocol{protocol.ConsumerProtocol},
 		[]protocol.GroupProtocol{protocol.ClassicProtocol, protocol.ConsumerProtocol})
 	instances := pick(d, "static members", "-", "{name}", "- {name} | shared")
@@ -281,18 +283,17 @@ func (d drawing) drawProcess() spec.ProcessKeys {
 	set(d, p, "poll-every", "- - - - 300ms")
 	set(d, p, "poll-timeout", "- | 3s")
 	set(d, p, "max-messages", "- | 30")
-	if d.sometimes("bad records", 4) {
-		d.drawBadRecords(p)
-	}
 	return p
 }
 
-func (d drawing) drawBadRecords(p spec.ProcessKeys) {
-	rule := pick(d, "rule", "{every: 13, fails: 2}", "{every: 17, time: 1s}", "{record: orders-0@3, fails: always}", "{record: orders-0@3, poison: true}")
+func (d drawing) drawBadRecords(p spec.ProcessKeys) spec.RecordRules {
+	one := &protocol.RecordID{TopicPartition: protocol.TopicPartition{Topic: orders}, Offset: 3}
+	rule := pick(d, "rule", spec.RecordRule{Every: 13, Fails: 2}, spec.RecordRule{Every: 17, Time: time.Second},
+		spec.RecordRule{Record: one, Fails: -1}, spec.RecordRule{Record: one, Poison: true})
 	if d.reckless && d.sometimes("a very slow record", 3) {
-		rule = "{record: orders-0@3, time: 50s}"
+		rule = spec.RecordRule{Record: one, Time: 50 * time.Second}
 	}
-	p["records"], p["backoff"] = fmt.Sprintf("[%s]", rule), "200ms"
+	p["backoff"] = "200ms"
 	set(d, p, "on-error", "skip retry pause-retry dead-letter | crash")
 	switch p["on-error"] {
 	case "retry", "pause-retry":
@@ -300,4 +301,5 @@ func (d drawing) drawBadRecords(p spec.ProcessKeys) {
 	case "dead-letter":
 		p["dead-letter"] = deadLetters
 	}
+	return spec.RecordRules{rule}
 }

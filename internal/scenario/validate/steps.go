@@ -1,29 +1,40 @@
-package specfile
+package validate
 
 import (
 	"math"
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 func (v *validator) step(step spec.Step) {
+	v.lookAt(step.Pos)
 	_, isExpect := step.Action.(spec.Expect)
-	if v.asWritten && v.s.Duration > 0 && step.At > v.s.Duration {
+	if v.AsWritten && v.s.Duration > 0 && step.At > v.s.Duration {
 		const late = "this step is at %s, after the run ends at %s, so it never runs; lengthen duration"
 		if isExpect {
 			v.failOn("at", late, spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration))
-		} else if len(v.notices) < maxProblems {
+		} else {
 			v.noticeOn("at", late, spelling.FormatDuration(step.At), spelling.FormatDuration(v.s.Duration))
 		}
 	}
-	// An expectation that an override has made impossible fails in the run.
-	v.lenient = isExpect && !v.asWritten
-	v.visit(step.Action, v.visitor)
-	v.lenient = false
+	named := step.References()
+	for _, name := range named.Who {
+		v.checkName(spec.WhoName, name)
+	}
+	for _, name := range named.Names {
+		v.checkName(name.Kind, name.Text)
+	}
+	for _, tp := range named.Partitions {
+		if isExpect && !v.AsWritten {
+			// An expectation that an override has made impossible fails in the run.
+			v.checkName(spec.TopicName, tp.Topic)
+		} else {
+			v.checkPartition(tp)
+		}
+	}
 	switch a := step.Action.(type) {
 	case spec.AddGroup:
 		v.declareGroup(new(a.Group))
@@ -36,12 +47,12 @@ func (v *validator) step(step spec.Step) {
 			v.declareConsumer(a.Name, a.Group, &settings)
 		}
 	case spec.ConsoleConsumer:
-		v.add(groupID, a.Group)
+		v.add(spec.GroupID, a.Group)
 		// A console consumer that has ended may be run again under its name.
-		if c := v.consumers[a.Name]; (c == nil || c.cohort != nil) && v.claim(a.Name) {
-			v.groups[a.Name] = &groupState{}
+		if c := v.consumers[a.Name]; (c == nil || c.settings != nil) && v.claim(a.Name) {
+			v.groups[a.Name] = &group{}
 			v.consoles++
-			v.add(groupName, a.Name)
+			v.add(spec.GroupName, a.Name)
 			v.addConsumer(a.Name, a.Name, nil)
 		}
 	case spec.Configure:
@@ -49,28 +60,15 @@ func (v *validator) step(step spec.Step) {
 	case spec.Roll:
 		v.change(a.Who, a.Change)
 	case spec.Produce:
-		v.add(producerName, a.Topic)
-		if a.Name != "" {
-			v.add(producerName, a.Name)
-		}
-		if a.Partition >= 0 && v.names[topicName][a.Topic] {
-			v.checkPartition(protocol.TopicPartition{Topic: a.Topic, Partition: a.Partition})
-		}
-	case spec.ResetOffsets:
-		for _, n := range a.Partitions {
-			v.checkPartition(protocol.TopicPartition{Topic: a.Topic, Partition: n})
-		}
+		v.add(spec.ProducerName, a.Topic)
+		v.add(spec.ProducerName, a.Name)
 	case spec.Expect:
 		v.expect(a)
-	}
-}
-
-func (v *validator) checkWho(who *spec.Who) {
-	known := v.names[whoName]
-	for _, name := range *who {
-		if !known[name] {
-			v.checkName(whoName, name)
-		}
+	case spec.Start, spec.Stop, spec.Crash, spec.Freeze, spec.Stall, spec.Pause, spec.Resume, spec.Subscribe, spec.Seek,
+		spec.Disconnect, spec.Reconnect, spec.Delay, spec.StopProducing, spec.CreateTopic, spec.AddPartitions,
+		spec.DeleteRecords, spec.ResetOffsets, spec.DeleteGroup, spec.RemoveMember,
+		spec.StopBroker, spec.CrashBroker, spec.StartBroker, spec.SlowService, spec.Say, spec.Ask:
+		// These declare nothing, but for the topics that collectTopics has found.
 	}
 }
 
@@ -87,15 +85,16 @@ func (v *validator) expect(e spec.Expect) {
 	// Console consumers that follow the one group do not count.
 	alone := len(v.groups) == 1 || len(v.s.Groups) == 1 && len(v.groups)-v.consoles == 1
 	if e.Group == "" && e.Consumer == "" && !alone {
-		v.failOn("expect", "expect needs group, unless the scenario has exactly one%s", spelling.Hint("", v.known(groupName), ""))
+		v.failOn("expect", "expect needs group, unless the scenario has exactly one%s", spelling.Hint("", v.known(spec.GroupName), ""))
 	}
 }
 
 // countRecords adds up all that the steps can produce.
 func (v *validator) countRecords() {
 	total := 0.0
-	for p := range v.s.EachProduction() {
-		if total += p.Records(); total > spec.MaxRecords {
+	for _, p := range v.s.Productions() {
+		total += p.Records()
+		if total > spec.MaxRecords {
 			v.lookAt(p.Pos)
 			v.failAt([]string{"rate", "count"}, "with this step the scenario produces %s records, past the limit of %s; lower the rate, or end it sooner with count or for",
 				wording.Number(int64(math.Min(total, 1e18))), wording.Number(spec.MaxRecords))

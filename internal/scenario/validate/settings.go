@@ -1,150 +1,24 @@
-package specfile
+package validate
 
 import (
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
-	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
-
-// claim takes a name for a group or a consumer, since a step can name either.
-func (v *validator) claim(name string) bool {
-	if name != "" && v.names[whoName][name] {
-		v.failOn(name, "the name %s is taken; each group and consumer needs its own", spelling.Quote(name))
-		return false
-	}
-	v.add(whoName, name)
-	return name != ""
-}
-
-func (v *validator) declareGroup(g *spec.Group) {
-	v.lookAt(g.Pos)
-	if !v.claim(g.Name) {
-		return
-	}
-	v.groups[g.Name] = &groupState{settings: &g.Settings}
-	v.add(groupName, g.Name)
-	v.add(groupID, g.Name)
-	if len(v.groups)-v.consoles == spec.MaxGroups+1 {
-		v.failOn(g.Name, "the scenario is past the limit of %s groups", wording.Number(spec.MaxGroups))
-	}
-	if len(g.BrokerConfig) > 0 && len(config.BrokerConflicts(v.s.Broker, nil)) == 0 {
-		for _, c := range config.BrokerConflicts(v.s.Broker, g.BrokerConfig) {
-			v.failAt(c.Names, "%s", c.Text)
-		}
-	}
-	if len(g.BrokerConfig) > 0 {
-		v.configured = append(v.configured, g)
-	}
-	for _, o := range g.Offsets {
-		v.checkPartition(o.TopicPartition)
-	}
-	checked := false
-	for i := range g.Consumers {
-		c := &g.Consumers[i]
-		v.lookAt(c.Pos, g.Pos)
-		settings := &c.Settings
-		if reflect.DeepEqual(c.Settings, g.Settings) {
-			settings = &g.Settings
-		}
-		if settings != &g.Settings || !checked {
-			v.checkSettings(settings)
-		}
-		checked = checked || settings == &g.Settings
-		v.declareConsumer(c.Name, g.Name, settings)
-	}
-}
-
-func (v *validator) declareConsumer(name, group string, s *spec.Settings) {
-	if !v.claim(name) {
-		return
-	}
-	if !subscribes(s.Subscription) && !v.misspeltSubscription() {
-		v.at = v.at[len(v.at)-1:]
-		v.failOn(group, "group %s has a consumer with nothing to read; give it topics, pattern or assign", group)
-	}
-	v.addConsumer(name, group, s)
-	v.checkIdentity(name, group, s)
-}
-
-// misspeltSubscription reports whether the file tries to give a subscription,
-// so that what is wrong with it has been reported already.
-func (v *validator) misspeltSubscription() bool {
-	for _, pos := range v.at {
-		for key, value := range v.declared.at(pos).value.pairs() {
-			if _, near := spelling.Closest(key.text, subscriptionKeys); near && (value.length() > 0 || !slices.Contains(subscriptionKeys, key.text)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (v *validator) addConsumer(name, group string, s *spec.Settings) {
-	c, g := &consumerState{name: name, group: group, identity: s}, v.groups[group]
-	v.consumers[name], g.members = c, append(g.members, c)
-	if last := len(g.cohorts) - 1; last >= 0 && checkedAlike(g.cohorts[last].settings, s) {
-		c.cohort = g.cohorts[last]
-		c.cohort.size++
-	} else if s != nil {
-		c.cohort = g.newCohort(s)
-	}
-	v.add(consumerName, name)
-	// The decoder has reported a file whose groups alone have too many.
-	if len(v.consumers) == spec.MaxConsumers+1 && v.decoder.consumers >= 0 {
-		v.failOn(name, tooManyConsumers, wording.Number(spec.MaxConsumers))
-	}
-}
-
-// checkIdentity looks at which group a consumer joins, how, and as whom.
-func (v *validator) checkIdentity(name, group string, s *spec.Settings) {
-	if id, ok := s.Config[config.GroupID]; ok {
-		group = strings.ReplaceAll(id, config.NamePlaceholder, name)
-		v.add(groupID, group)
-	}
-	if s.Config["group.protocol"] == string(protocol.ConsumerProtocol) {
-		v.modern[group] = true
-	}
-	if id, ok := s.Config["group.instance.id"]; ok {
-		if err := config.CheckName(strings.ReplaceAll(id, config.NamePlaceholder, name)); err != nil {
-			v.failOn("group.instance.id", "group.instance.id: %v", err)
-		}
-	}
-}
-
-// checkGroupConfig waits for the last step, since any may bring a KIP-848 consumer.
-func (v *validator) checkGroupConfig() {
-	defer v.markCurable(len(v.notices))
-	for _, g := range v.configured {
-		if v.lookAt(g.Pos); !v.modern[g.Name] {
-			v.noticeOn("group-config", "group-config has no effect on %s without a consumer that has group.protocol=consumer; "+
-				"for the classic protocol, set session.timeout.ms and heartbeat.interval.ms under config", g.Name)
-		}
-	}
-}
-
-func (v *validator) markCurable(from int) {
-	for i := from; i < len(v.notices); i++ {
-		v.notices[i].curable = true
-	}
-}
 
 // checkSettings refuses process keys that cannot be honoured together. What
 // Kafka itself rejects in combination is left for the run to show.
 func (v *validator) checkSettings(s *spec.Settings) {
-	defer v.markCurable(len(v.notices))
 	for _, tp := range s.Subscription.Assign {
 		v.checkPartition(tp)
 	}
 	p := spec.NewProcess(*s, "")
-	v.checkName(serviceName, p.Service)
-	v.checkName(topicName, p.Output)
-	v.checkName(topicName, p.DeadLetter)
+	v.checkName(spec.ServiceName, p.Service)
+	v.checkName(spec.TopicName, p.Output)
+	v.checkName(spec.TopicName, p.DeadLetter)
 	v.checkFeedback(s.Subscription, "output", p.Output)
 	v.checkFeedback(s.Subscription, "dead-letter", p.DeadLetter)
 	for _, rule := range p.Records {
@@ -157,15 +31,15 @@ func (v *validator) checkSettings(s *spec.Settings) {
 			if rule.fatal {
 				v.failOn(rule.key, "%s", rule.text)
 			} else {
-				v.noticeOn(rule.key, "%s", rule.text)
+				v.noticeOnSetting(rule.key, "%s", rule.text)
 			}
 		}
 	}
 	switch auto := s.Config[config.AutoCommit]; {
 	case auto == "true" && p.Commit != spec.CommitAuto:
-		v.noticeOn(config.AutoCommit, "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
+		v.noticeOnSetting(config.AutoCommit, "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
 	case auto == "false" && p.Commit == spec.CommitAuto:
-		v.noticeOn(config.AutoCommit, "with commit: auto and enable.auto.commit=false, nothing is ever committed")
+		v.noticeOnSetting(config.AutoCommit, "with commit: auto and enable.auto.commit=false, nothing is ever committed")
 	}
 }
 
@@ -179,7 +53,7 @@ func (v *validator) checkFeedback(s spec.Subscription, key, topic string) {
 		v.failOn(key, "the consumer would read its own output in %s for ever; write to another topic", topic)
 	} else if pattern := s.Pattern + s.ServerPattern; pattern != "" {
 		if re, err := protocol.CompilePattern(pattern); err == nil && re.MatchString(topic) {
-			v.noticeOn(key, "the pattern %s matches %s too, so the consumer reads back what it writes there", spelling.Quote(pattern), topic)
+			v.noticeOnSetting(key, "the pattern %s matches %s too, so the consumer reads back what it writes there", spelling.Quote(pattern), topic)
 		}
 	}
 }

@@ -1,13 +1,10 @@
-package specfile
+package document
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -20,60 +17,25 @@ var (
 	unspacedColon = regexp.MustCompile(`^\s*[\w.-]+[:=][^\s]`)
 )
 
-// forLoader respells the two things that the YAML library wrongly refuses: the
-// directive of YAML 1.2, and the surrogate pairs with which JSON writes emoji.
-func forLoader(text string) string {
-	if rest, ok := strings.CutPrefix(text, "%YAML 1.2"); ok {
-		return "%YAML 1.1" + rest
-	}
-	if !strings.Contains(text, `\ud`) && !strings.Contains(text, `\uD`) || !json.Valid([]byte(text)) {
-		return text
-	}
-	var respelt strings.Builder
-	respelt.Grow(len(text))
-	for i := strings.IndexByte(text, '\\'); i >= 0; i = strings.IndexByte(text, '\\') {
-		if char := utf16.DecodeRune(escapedUnit(text[i:]), escapedUnit(text[min(i+6, len(text)):])); char != utf8.RuneError {
-			respelt.WriteString(text[:i])
-			respelt.WriteRune(char)
-			text = text[i+12:]
-		} else {
-			respelt.WriteString(text[:i+2])
-			text = text[i+2:]
-		}
-	}
-	respelt.WriteString(text)
-	return respelt.String()
-}
-
-// escapedUnit returns the number in a leading \uXXXX, or zero.
-func escapedUnit(text string) rune {
-	if len(text) < 6 || !strings.HasPrefix(text, `\u`) {
-		return 0
-	}
-	unit, _ := strconv.ParseUint(text[2:6], 16, 16)
-	return rune(unit)
-}
-
 // syntaxError reports text that is not YAML, with the likely cause.
-func (d *decoder) syntaxError(text string, err error) {
+func (r *reader) syntaxError(text string, err error) {
 	var failure *yaml.LoadError
 	if !errors.As(err, &failure) {
 		failure = &yaml.LoadError{Message: err.Error()}
 	}
 	mark, message := failure.Mark, failure.Message
 	if mark.Line == 0 {
-		before := text[:min(max(mark.Index, 0), len(text))]
-		mark.Line = 1 + strings.Count(before, "\n")
-		mark.Column = 1 + utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:])
+		mark.Line, mark.Column = locate(text, min(max(mark.Index, 0), len(text)))
 	}
 	opened := failure.ContextMark
 	line := lineOf(text, mark.Line)
 	near := lineOf(text, mark.Line-1) + "\n" + line
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0-"))]
-	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+	if r.markedLine > 0 {
 		indent = "" // JSON may be indented with anything.
 	}
 	switch {
+	case errors.Is(err, errTooManyValues):
 	case strings.Contains(message, "depth"):
 		message = fmt.Sprintf(tooDeep, spec.MaxNesting)
 	case strings.Contains(indent, "\t") || strings.Contains(message, "tab character"):
@@ -111,5 +73,20 @@ func (d *decoder) syntaxError(text string, err error) {
 	default:
 		message = "this is not valid YAML: " + message
 	}
-	d.failAtPlace(int32(mark.Line), int32(max(mark.Column, 1)), "%s", message)
+	r.refuse(r.at(mark.Line, mark.Column), "%s", message)
+}
+
+func locate(text string, offset int) (line, column int) {
+	before := text[:offset]
+	return 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:])
+}
+
+func lineOf(text string, number int) string {
+	for line := range strings.SplitSeq(text, "\n") {
+		number--
+		if number == 0 {
+			return line
+		}
+	}
+	return ""
 }

@@ -1,0 +1,144 @@
+// Package override changes the settings of a scenario, as --set and variants do.
+package override
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+)
+
+// Apply returns a copy of a scenario with overrides, whose values have been
+// checked, applied in order. Misfit is told of each that has nothing to apply to.
+func Apply(s *spec.Scenario, set []spec.Override, misfit func(spec.Override, error)) *spec.Scenario {
+	c := *s
+	c.Topics, c.Groups, c.Steps = slices.Clone(s.Topics), slices.Clone(s.Groups), slices.Clone(s.Steps)
+	for _, o := range set {
+		e := edit{s: &c, Override: o}
+		switch kind := e.apply(); {
+		case kind == "" && o.Scope != "":
+			misfit(o, fmt.Errorf("%s applies to the whole scenario; remove %s", o.Key, spelling.Quote(o.Scope+":")))
+		case kind != "" && o.Scope != "" && !slices.Contains(e.scopes, o.Scope):
+			misfit(o, fmt.Errorf("%s: there is no %s %s%s", o.Key, kind, spelling.Quote(o.Scope), spelling.Hint(o.Scope, e.scopes, "")))
+		case kind != "" && len(e.scopes) == 0:
+			misfit(o, fmt.Errorf("%s: the scenario has no %s to set it for", o.Key, kind))
+		}
+	}
+	return &c
+}
+
+// edit applies one override to a scenario whose slices are its own.
+type edit struct {
+	s *spec.Scenario
+	spec.Override
+	// scopes gathers the names that the override could be limited to.
+	scopes []string
+}
+
+func (e *edit) covers(name string) bool {
+	e.scopes = append(e.scopes, name)
+	return e.Scope == "" || e.Scope == name
+}
+
+// apply returns the kind of thing that the override's scope names, if it can have one.
+func (e *edit) apply() spec.NameKind {
+	table, name := e.Setting()
+	number, _ := strconv.ParseInt(e.Value, 10, 64)
+	set, remove := map[string]string{name: e.Value}, []string(nil)
+	if e.Value == spec.Null && name == config.GroupID {
+		set[name] = ""
+	} else if e.Value == spec.Null {
+		set, remove = nil, []string{name}
+	}
+	change := spec.Change{Config: set, RemoveConfig: remove}
+	properties := func(p *config.Properties) { *p = spec.Settings{Config: *p}.With(change).Config }
+	switch {
+	case table == config.ConsumerTable:
+		e.consumers(change)
+		return spec.WhoName
+	case e.Records != nil:
+		e.consumers(spec.Change{Records: *e.Records})
+		return spec.WhoName
+	case table == spec.ProcessTable:
+		e.consumers(spec.Change{Process: set, RemoveProcess: remove})
+		return spec.WhoName
+	case table == config.BrokerTable:
+		properties(&e.s.Broker)
+	case table == config.TopicTable:
+		e.topics(func(t *spec.Topic) { properties(&t.Config) })
+		return spec.TopicName
+	case table == config.GroupTable:
+		e.groups(func(g *spec.Group) {
+			if e.covers(g.Name) {
+				properties(&g.BrokerConfig)
+			}
+		})
+		return spec.GroupName
+	case name == "partitions":
+		e.topics(func(t *spec.Topic) { t.Partitions = int(number) })
+		return spec.TopicName
+	case name == "consumers":
+		e.resize(int(number))
+		return spec.GroupName
+	default:
+		e.s.Seed = number
+	}
+	return ""
+}
+
+// eachAction lets change edit the steps of one kind.
+func eachAction[T spec.Action](s *spec.Scenario, change func(*T)) {
+	for i := range s.Steps {
+		if a, ok := s.Steps[i].Action.(T); ok {
+			change(&a)
+			s.Steps[i].Action = a
+		}
+	}
+}
+
+func (e *edit) topics(change func(*spec.Topic)) {
+	one := func(t *spec.Topic) {
+		if e.covers(t.Name) {
+			change(t)
+		}
+	}
+	for i := range e.s.Topics {
+		one(&e.s.Topics[i])
+	}
+	eachAction(e.s, func(a *spec.CreateTopic) { one(&a.Topic) })
+}
+
+func (e *edit) groups(change func(*spec.Group)) {
+	one := func(g *spec.Group) {
+		g.Consumers = slices.Clone(g.Consumers)
+		change(g)
+	}
+	for i := range e.s.Groups {
+		one(&e.s.Groups[i])
+	}
+	eachAction(e.s, func(a *spec.AddGroup) { one(&a.Group) })
+}
+
+// consumers changes what consumers start with. Steps that change settings
+// later are part of the story, and stay as they are.
+func (e *edit) consumers(c spec.Change) {
+	e.groups(func(g *spec.Group) {
+		all := e.covers(g.Name)
+		if all {
+			g.Settings = g.With(c)
+		}
+		for i := range g.Consumers {
+			if member := &g.Consumers[i]; e.covers(member.Name) || all {
+				member.Settings = member.With(c)
+			}
+		}
+	})
+	eachAction(e.s, func(a *spec.AddConsumer) {
+		if e.covers(a.Name) || e.Scope == a.Group {
+			a.Change = a.Change.Then(c)
+		}
+	})
+}
