@@ -64,7 +64,8 @@ func (l *offsetsLog) browse(only *group, limit int, compacted bool) []record {
 			decoded = b.decode(decoded[:0])
 			for i := len(decoded) - 1; i >= 0; i-- {
 				if wanted(&decoded[i]) {
-					if found = append(found, decoded[i]); len(found) == limit {
+					found = append(found, decoded[i])
+					if len(found) == limit {
 						return found
 					}
 				}

@@ -2,6 +2,7 @@ package group
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -15,8 +16,6 @@ import (
 // sends the assignment that they all fetch (CompletingRebalance).
 type classicGroup struct {
 	*group
-	// hadMembers is false for a group that has only ever held offsets.
-	hadMembers bool
 	emptySince sim.Time
 	assignor   string
 	leader     *member
@@ -52,11 +51,12 @@ type pendingMember struct {
 type initialDelay struct {
 	timer     *sim.Timer
 	remaining time.Duration
-	// newcomer is the latest join within the window, if there was one.
-	newcomer sim.EventID
+	// grown is set if a member joined within the window, and lastJoin is that event.
+	grown    bool
+	lastJoin sim.EventID
 }
 
-func newClassicGroup(g *group) *classicGroup {
+func (g *group) becomeClassic() *classicGroup {
 	c := &classicGroup{
 		group: g, emptySince: g.now(),
 		pending: map[protocol.MemberID]pendingMember{}, unsynced: map[protocol.MemberID]bool{},
@@ -64,10 +64,11 @@ func newClassicGroup(g *group) *classicGroup {
 	c.joinTimer = g.env.Clock.NewTimer(func() { c.completeJoin(c.changed) })
 	c.delay.timer = g.env.Clock.NewTimer(c.windowEnded)
 	c.syncTimer = g.env.Clock.NewTimer(c.syncTimedOut)
+	g.kind = c
 	return c
 }
 
-func (g *classicGroup) stopTimers() {
+func (g *classicGroup) stopGroupTimers() {
 	g.joinTimer.Stop()
 	g.delay.timer.Stop()
 	g.syncTimer.Stop()
@@ -92,7 +93,8 @@ func (g *classicGroup) allJoined() bool {
 
 func (g *classicGroup) prepareRebalance(cause sim.EventID, why trace.Text) {
 	previous := g.state
-	g.initial, g.began, g.awaited = previous == protocol.Empty, g.now(), ""
+	g.initial = previous == protocol.Empty
+	g.began, g.awaited = g.now(), ""
 	g.syncTimer.Stop()
 	e := trace.Event{Cause: cause, Text: trace.Say("%s starts a rebalance because %s", g.name, why)}
 	window := g.env.Config.InitialRebalanceDelay
@@ -120,7 +122,8 @@ func (g *classicGroup) prepareRebalance(cause sim.EventID, why trace.Text) {
 }
 
 func (g *classicGroup) awaitJoins() {
-	g.joinTimeout = g.members.rebalanceTimeout()
+	// A timeout of zero must still let time pass.
+	g.joinTimeout = max(g.members.rebalanceTimeout(), time.Millisecond)
 	g.joinTimer.SetAfter(g.joinTimeout)
 }
 
@@ -130,18 +133,19 @@ func (g *classicGroup) delaySetting() trace.Setting {
 
 func (g *classicGroup) windowEnded() {
 	d := &g.delay
-	if d.newcomer == 0 || d.remaining == 0 {
+	if !d.grown || d.remaining == 0 {
 		g.completeJoin(g.changed)
 		return
 	}
 	window := min(g.env.Config.InitialRebalanceDelay, d.remaining)
 	if window > 0 {
 		g.emit(trace.Event{
-			Kind: trace.JoinDelayed, Cause: d.newcomer, Setting: g.delaySetting(),
+			Kind: trace.JoinDelayed, Cause: d.lastJoin, Setting: g.delaySetting(),
 			Text: trace.Say("%s gained a member while it waited, so it waits another %s", g.name, sim.Span(window)),
 		})
 	}
-	d.newcomer, d.remaining = 0, d.remaining-window
+	d.grown = false
+	d.remaining -= window
 	d.timer.SetAfter(window)
 }
 
@@ -150,13 +154,14 @@ func (g *classicGroup) completeJoin(cause sim.EventID) {
 	g.joinTimer.Stop()
 	g.delay.timer.Stop()
 	cause = max(cause, g.dropAbsent())
-	if g.members.size() > 0 && !g.electJoinedLeader() {
+	if g.members.size() > 0 && g.joined == 0 {
 		// Only absent static members are left. They may return, or expire.
 		g.awaitJoins()
 		return
 	}
 	g.generation++
-	g.assignor, g.subscribed = g.members.vote(), maps.Clone(g.members.topics)
+	g.assignor = g.members.vote()
+	g.subscribed = maps.Clone(g.members.topics)
 	clear(g.unsynced)
 	if g.members.size() == 0 {
 		g.emptySince = g.now()
@@ -164,12 +169,14 @@ func (g *classicGroup) completeJoin(cause sim.EventID) {
 		g.writeGroup()
 		return
 	}
+	g.electLeader()
 	g.enter(protocol.CompletingRebalance, trace.Event{Cause: cause, Text: g.generationBegins()})
 	g.formed = g.changed
 	for _, m := range g.members.all() {
 		g.answerJoin(m, g.joinReply(m), protocol.None, g.formed)
 		g.restartSession(m)
-		m.newcomer, g.unsynced[m.id] = false, true
+		m.newcomer = false
+		g.unsynced[m.id] = true
 	}
 	g.syncTimer.SetAfter(g.members.rebalanceTimeout())
 }
@@ -182,6 +189,12 @@ func (g *classicGroup) generationBegins() trace.Text {
 	return trace.Say("%s; the leader, %s, assigns with %s", begins, g.leader.name(), g.assignor)
 }
 
+func (g *classicGroup) generationOf(*member) int32 { return g.generation }
+
+func (g *classicGroup) session(m *member) (time.Duration, string) {
+	return m.sessionTimeout, "session.timeout.ms"
+}
+
 // restartSession gives a whole session to a member that was not heard from.
 func (g *classicGroup) restartSession(m *member) { m.session.SetAfter(m.sessionTimeout) }
 
@@ -192,7 +205,8 @@ func (g *classicGroup) dropAbsent() (last sim.EventID) {
 		if m.join != nil {
 			continue
 		}
-		if g.awaited = m.name(); m.instance == "" {
+		g.awaited = m.name()
+		if m.instance == "" {
 			last = g.announceDrop(m, "rejoin", g.joinTimeout)
 			g.remove(m, last)
 		}
@@ -200,17 +214,12 @@ func (g *classicGroup) dropAbsent() (last sim.EventID) {
 	return last
 }
 
-func (g *classicGroup) electJoinedLeader() bool {
-	if g.leader.join != nil {
-		return true
+// electLeader keeps the leader if it has joined, or else takes the first that has.
+func (g *classicGroup) electLeader() {
+	if g.leader.join == nil {
+		all := g.members.all()
+		g.leader = all[slices.IndexFunc(all, func(m *member) bool { return m.join != nil })]
 	}
-	for _, m := range g.members.all() {
-		if m.join != nil {
-			g.leader = m
-			return true
-		}
-	}
-	return false
 }
 
 // remove takes a member out. A leader is followed by the first in hash order.
@@ -224,13 +233,14 @@ func (g *classicGroup) remove(m *member, cause sim.EventID) {
 	}
 }
 
-// failWaiting answers every JoinGroup and SyncGroup that waits.
 func (g *classicGroup) failWaiting(err protocol.ErrorCode, cause sim.EventID) {
 	for _, m := range g.members.all() {
 		g.answerJoin(m, protocol.JoinReply{Member: m.id}, err, cause)
 		g.answerSync(m, err, cause)
 	}
 }
+
+func (g *classicGroup) writeTombstones() { g.write(groupMetadata, "", nil) }
 
 func (g *classicGroup) writeGroup() { g.write(groupMetadata, "", g.value()) }
 

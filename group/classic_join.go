@@ -2,7 +2,6 @@ package group
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -13,69 +12,26 @@ import (
 // newcomerTimeout is how long a member's first JoinGroup may wait. It is not a setting.
 const newcomerTimeout = 5 * time.Minute
 
-// JoinGroup enters a classic member into a rebalance. The answer usually waits
-// for the end of the join phase.
-func (c *Coordinator) JoinGroup(req *protocol.JoinGroup) {
-	req.Reply = protocol.JoinReply{Member: req.Member, Generation: protocol.NoGeneration}
-	g := c.serve(req.Group, &req.Call)
-	switch {
-	case g == nil || !g.admitSessionTimeout(req):
-	case g.consumer != nil && g.members.size() > 0:
-		g.consumer.classicJoin(req)
-	case g.classic != nil:
-		g.classic.join(req)
-	case req.Member != "":
+// createByJoin serves a JoinGroup that finds no group, or an empty one of another type.
+func (g *group) createByJoin(req *protocol.JoinGroup) {
+	if req.Member != "" {
 		g.turnAway(&req.Call, req.Member, protocol.UnknownMemberID)
-	default:
-		g.create(protocol.ClassicProtocol, req.Cause)
-		g.classic.writeGroup()
-		g.classic.join(req)
+		return
 	}
+	g.create(protocol.ClassicProtocol, req.Cause)
+	g.write(groupMetadata, "", &groupValue{emptySince: g.now()})
+	g.kind.joinGroup(req)
 }
 
-func (g *group) admitSessionTimeout(req *protocol.JoinGroup) bool {
-	least, most := g.env.Config.MinSessionTimeout, g.env.Config.MaxSessionTimeout
-	if least <= req.SessionTimeout && req.SessionTimeout <= most {
-		return true
-	}
-	bound := trace.Millis("group.min.session.timeout.ms", least)
-	if req.SessionTimeout > most {
-		bound = trace.Millis("group.max.session.timeout.ms", most)
-	}
-	g.reject(&req.Call, protocol.InvalidSessionTimeout, trace.Event{
-		Text: trace.Say("%s is refused: its session timeout is %s, and the broker allows %s to %s",
-			req.From.Name, sim.Span(req.SessionTimeout), sim.Span(least), sim.Span(most)),
-		Setting: bound,
-		Advice:  trace.Say("Set session.timeout.ms from %d to %d", least.Milliseconds(), most.Milliseconds()),
-	})
-	return false
-}
-
-// admitAssignors refuses a member that shares no assignor with all the others.
-func (g *group) admitAssignors(req *protocol.JoinGroup) bool {
-	if slices.ContainsFunc(req.Assignors, g.members.common) {
-		return true
-	}
-	listed := strings.Join(req.Assignors, ",")
-	g.reject(&req.Call, protocol.InconsistentGroupProtocol, trace.Event{
-		Text:    trace.Say("%s is refused: it offers %s, and has no assignor in common with the members of %s", req.From.Name, listed, g.name),
-		Setting: trace.Setting{Name: "partition.assignment.strategy", Value: listed},
-		Advice:  trace.Say("Change assignors in two rolling restarts: first list the new one beside the old, then drop the old"),
-	})
-	return false
-}
-
-func (g *classicGroup) join(req *protocol.JoinGroup) {
-	m := g.members.byID[req.Member]
-	if !g.hasRoomFor(m) {
+func (g *classicGroup) joinGroup(req *protocol.JoinGroup) {
+	m, holder := g.members.byID[req.Member], g.members.byInstance[req.Instance]
+	switch refused := g.checkAssignors(req); {
+	case !g.hasRoomFor(m):
 		g.refuseAsFull(req, m)
-		return
-	}
-	if !g.admitAssignors(req) {
-		return
-	}
-	switch holder := g.members.byInstance[req.Instance]; {
-	case g.dropPending(req.Member):
+	case refused != nil:
+		g.reject(&req.Call, refused)
+	case g.isPending(req.Member) && req.Instance == "":
+		g.dropPending(req.Member)
 		g.add(req.Member, req)
 	case req.Member != "":
 		g.rejoin(req)
@@ -108,7 +64,7 @@ func (g *classicGroup) refuseAsFull(req *protocol.JoinGroup, m *member) {
 			Setting: number("group.max.size", g.env.Config.GroupMaxSize),
 		}))
 	}
-	g.rejectAsFull(&req.Call, "group.max.size", g.env.Config.GroupMaxSize)
+	g.reject(&req.Call, g.full(&req.Call, "group.max.size", g.env.Config.GroupMaxSize))
 }
 
 // requireMemberID makes a dynamic member ask twice, so that a client that
@@ -125,26 +81,30 @@ func (g *classicGroup) requireMemberID(req *protocol.JoinGroup) {
 	req.Respond(protocol.MemberIDRequired, 0)
 }
 
-func (g *classicGroup) dropPending(id protocol.MemberID) bool {
-	p, ok := g.pending[id]
-	if ok {
-		p.lapse.Stop()
+func (g *classicGroup) isPending(id protocol.MemberID) bool {
+	_, ok := g.pending[id]
+	return ok
+}
+
+func (g *classicGroup) dropPending(id protocol.MemberID) {
+	if g.isPending(id) {
+		g.pending[id].lapse.Stop()
 		delete(g.pending, id)
 		g.shard.checkSoon()
 	}
-	return ok
 }
 
 func (g *classicGroup) add(id protocol.MemberID, req *protocol.JoinGroup) {
 	m := g.addMember(classicProfile(id, req))
 	cause := g.announceJoin(m.profile, req.Cause)
-	m.newcomer, g.hadMembers = true, true
+	m.newcomer = true
+	g.hadMembers = true
 	m.session.SetAfter(newcomerTimeout)
 	if g.leader == nil {
 		g.leader = m
 	}
 	if g.state == protocol.PreparingRebalance && g.initial {
-		g.delay.newcomer = cause
+		g.delay.grown, g.delay.lastJoin = true, cause
 	}
 	g.hold(m, req)
 	g.rebalance(cause, trace.Say("%s joined", m.name()))
@@ -201,7 +161,7 @@ func (g *classicGroup) replace(old *member, req *protocol.JoinGroup) {
 	if g.leader == old {
 		g.leader = m
 	}
-	g.hear(m)
+	g.heardFrom(m)
 	g.hold(m, req)
 	switch {
 	case g.state != protocol.Stable:
@@ -211,7 +171,8 @@ func (g *classicGroup) replace(old *member, req *protocol.JoinGroup) {
 	default:
 		g.writeGroup()
 		reply := g.joinReply(m)
-		reply.SkipAssignment, m.moved = m == g.leader, cause
+		reply.SkipAssignment = m == g.leader
+		m.moved = cause
 		g.answerJoin(m, reply, protocol.None, cause)
 	}
 }
@@ -222,13 +183,15 @@ func (g *classicGroup) hold(m *member, req *protocol.JoinGroup) {
 	if m.join == nil {
 		g.joined++
 	}
-	m.join, m.heard, g.awaited = req, g.now(), m.name()
+	m.join, m.heard = req, g.now()
+	g.awaited = m.name()
 }
 
 func (g *classicGroup) answerJoin(m *member, reply protocol.JoinReply, err protocol.ErrorCode, cause sim.EventID) {
 	if req := m.join; req != nil {
-		m.join, req.Reply = nil, reply
+		m.join = nil
 		g.joined--
+		req.Reply = reply
 		req.Respond(err, cause)
 	}
 }

@@ -2,11 +2,10 @@ package group
 
 import (
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -43,54 +42,57 @@ type consumerGroup struct {
 	regexWanted sim.EventID
 }
 
-func newConsumerGroup(g *group) *consumerGroup {
+func (g *group) becomeConsumer() *consumerGroup {
 	c := &consumerGroup{
 		group: g, config: g.env.GroupConfig(g.name), targetEpoch: firstEpoch, targetAt: sim.Never,
 		holders: map[protocol.TopicPartition]holder{}, regexes: map[string]*regexValue{},
 	}
 	c.resolver = g.env.Clock.NewTimer(c.resolveRegexes)
+	g.kind, g.hadMembers = c, true
 	return c
 }
 
-// ConsumerGroupHeartbeat is the one request of the consumer protocol: it joins,
-// keeps the session alive, acknowledges revocations and leaves.
-func (c *Coordinator) ConsumerGroupHeartbeat(req *protocol.ConsumerGroupHeartbeat) {
-	req.Reply = protocol.ConsumerGroupReply{}
-	g := c.serve(req.Group, &req.Call)
-	switch {
-	case g == nil:
-	case req.Generation == protocol.JoinEpoch:
-		if g.admitServerAssignor(req) && g.becomeConsumerGroup(req) {
-			g.consumer.join(req)
-		}
-	case g.consumer == nil:
+func (g *consumerGroup) stopGroupTimers() { g.resolver.Stop() }
+
+// failWaiting has nothing to do, since every request is answered at once.
+func (g *consumerGroup) failWaiting(protocol.ErrorCode, sim.EventID) {}
+
+func (g *consumerGroup) session(m *member) (time.Duration, string) {
+	if m.usesClassic {
+		return m.sessionTimeout, "session.timeout.ms"
+	}
+	return g.config.SessionTimeout, "group.consumer.session.timeout.ms"
+}
+
+// createByHeartbeat serves a heartbeat that finds no group, or an empty one of another type.
+func (g *group) createByHeartbeat(req *protocol.ConsumerGroupHeartbeat) {
+	if req.Generation != protocol.JoinEpoch {
 		g.turnAway(&req.Call, req.Member, protocol.GroupIDNotFound)
+		return
+	}
+	g.create(protocol.ConsumerProtocol, req.Cause)
+	g.kind.consumerGroupHeartbeat(req)
+}
+
+func (g *consumerGroup) consumerGroupHeartbeat(req *protocol.ConsumerGroupHeartbeat) {
+	leaving := req.Generation < 0
+	m, err := g.identify(&req.Membership)
+	switch full := g.checkConsumerGroupSize(&req.Call, req.Member); {
+	case full != nil && !leaving:
+		g.reject(&req.Call, full)
+	case req.Generation == protocol.JoinEpoch:
+		g.join(req)
+	case err != protocol.None:
+		g.turnAway(&req.Call, req.Member, err)
+	case req.Generation == protocol.StaticLeaveEpoch:
+		req.Reply.Epoch = req.Generation
+		req.Respond(protocol.None, g.leaveStatically(m, req.Cause))
+	case leaving:
+		req.Reply.Epoch = req.Generation
+		req.Respond(protocol.None, g.leave(m, req.Cause))
 	default:
-		g.consumer.heartbeat(req)
+		g.stay(m, req)
 	}
-}
-
-func (g *group) admitServerAssignor(req *protocol.ConsumerGroupHeartbeat) bool {
-	offered := g.env.Config.ConsumerAssignors
-	if req.Assignor == "" || slices.Contains(offered, req.Assignor) {
-		return true
-	}
-	g.reject(&req.Call, protocol.UnsupportedAssignor, trace.Event{
-		Text:    trace.Say("%s is refused: the broker has no assignor named %q", req.From.Name, req.Assignor),
-		Setting: trace.Setting{Name: "group.remote.assignor", Value: req.Assignor},
-		Advice:  trace.Say("Name one of group.consumer.assignors: %s", strings.Join(offered, ", ")),
-	})
-	return false
-}
-
-// admitToConsumerGroup refuses a stranger if the group is full.
-func (g *group) admitToConsumerGroup(call *protocol.Call, id protocol.MemberID) bool {
-	limit := g.env.Config.ConsumerGroupMaxSize
-	if g.members.size() < limit || g.members.byID[id] != nil {
-		return true
-	}
-	g.rejectAsFull(call, "group.consumer.max.size", limit)
-	return false
 }
 
 func consumerProfile(req *protocol.ConsumerGroupHeartbeat) *profile {
@@ -102,26 +104,22 @@ func consumerProfile(req *protocol.ConsumerGroupHeartbeat) *profile {
 }
 
 func (g *consumerGroup) join(req *protocol.ConsumerGroupHeartbeat) {
-	if !g.admitToConsumerGroup(&req.Call, req.Member) {
+	if refused := g.checkInstanceID(req); refused != nil {
+		g.reject(&req.Call, refused)
 		return
 	}
-	if old := g.members.byInstance[req.Instance]; old != nil && !old.usesClassic && old.epoch != protocol.StaticLeaveEpoch {
-		g.reject(&req.Call, protocol.UnreleasedInstanceID, trace.Event{
-			Text: trace.Say("%s is refused: the instance id %q is still held by a member (%s) that has not left",
-				req.From.Name, req.Instance, old.name()),
-			Setting: trace.Setting{Name: "group.instance.id", Value: req.Instance},
-			Advice:  trace.Say("%s, and after a crash wait for the old session to expire", ownInstanceID),
-		})
+	if m := g.members.byID[req.Member]; m != nil && m.instance != req.Instance {
+		req.Respond(protocol.InvalidRequest, 0)
 		return
 	}
-	m, change := g.seat(consumerProfile(req), true, req.Cause)
-	g.advance(m, change, report{req.Owned, req.OwnedOmitted})
+	m, change := g.getOrCreateMember(consumerProfile(req), true, req.Cause)
+	g.advance(m, change, ownedPartitions{req.Owned, req.OwnedOmitted})
 	g.answer(m, req)
 }
 
-// seat finds or makes the member for a join, and gives it its new profile.
+// getOrCreateMember finds or makes the member for a join, and gives it its new profile.
 // A fresh process with a known instance id inherits that member's partitions.
-func (g *consumerGroup) seat(p *profile, fresh bool, cause sim.EventID) (*member, subscriptionChange) {
+func (g *consumerGroup) getOrCreateMember(p *profile, fresh bool, cause sim.EventID) (*member, subscriptionChange) {
 	m := g.members.byID[p.id]
 	switch old := g.members.byInstance[p.instance]; {
 	case old != nil && fresh:
@@ -139,7 +137,8 @@ func (g *consumerGroup) seat(p *profile, fresh bool, cause sim.EventID) (*member
 
 func (g *consumerGroup) replace(old *member, id protocol.MemberID, cause sim.EventID) *member {
 	p, inherited := *old.profile, old.assignment
-	p.id, inherited.epoch, inherited.previousEpoch = id, protocol.JoinEpoch, protocol.JoinEpoch
+	p.id = id
+	inherited.epoch, inherited.previousEpoch = protocol.JoinEpoch, protocol.JoinEpoch
 	g.remove(old, cause)
 	m := g.addMember(&p)
 	m.target = old.target
@@ -149,54 +148,41 @@ func (g *consumerGroup) replace(old *member, id protocol.MemberID, cause sim.Eve
 	return m
 }
 
-func (g *consumerGroup) heartbeat(req *protocol.ConsumerGroupHeartbeat) {
-	leaving := req.Generation < 0
-	if !leaving && !g.admitToConsumerGroup(&req.Call, req.Member) {
-		return
-	}
-	m, err := g.identify(&req.Membership)
-	switch {
-	case err != protocol.None:
-		g.turnAway(&req.Call, req.Member, err)
-	case leaving:
-		req.Reply.Epoch = req.Generation
-		if req.Generation == protocol.StaticLeaveEpoch && m.instance != "" {
-			req.Respond(protocol.None, g.reserve(m, req.Cause))
-		} else {
-			req.Respond(protocol.None, g.leave(m, req.Cause))
-		}
-	case !m.acceptsEpoch(req.Generation, report{req.Owned, req.OwnedOmitted}):
-		g.reject(&req.Call, protocol.FencedMemberEpoch, trace.Event{
+// stay serves the heartbeat of a member that is neither joining nor leaving.
+func (g *consumerGroup) stay(m *member, req *protocol.ConsumerGroupHeartbeat) {
+	owned := ownedPartitions{req.Owned, req.OwnedOmitted}
+	if !m.acceptsEpoch(req.Generation, owned) {
+		g.reject(&req.Call, &refusal{protocol.FencedMemberEpoch, trace.Event{
 			Cause: max(m.moved, g.env.Trace.Blame(m.client)),
 			Text:  trace.Say("%s is fenced: it sent epoch %d, and the coordinator has it at %d", m.name(), req.Generation, m.epoch),
-		})
-	default:
-		change := subscriptionChange{cause: req.Cause}
-		if req.Regex != m.regex || !slices.Equal(req.Topics, m.Topics) {
-			change = g.resubscribe(m, consumerProfile(req), req.Cause)
-		}
-		g.advance(m, change, report{req.Owned, req.OwnedOmitted})
-		g.answer(m, req)
+		}})
+		return
 	}
+	change := subscriptionChange{cause: req.Cause}
+	if req.Regex != m.regex || !slices.Equal(req.Topics, m.Topics) {
+		change = g.resubscribe(m, consumerProfile(req), req.Cause)
+	}
+	g.advance(m, change, owned)
+	g.answer(m, req)
 }
 
 // advance is the work of a heartbeat: from the group epoch to the target, and
 // from the target to the member.
-func (g *consumerGroup) advance(m *member, change subscriptionChange, owned report) {
+func (g *consumerGroup) advance(m *member, change subscriptionChange, owned ownedPartitions) {
 	g.updateEpoch(m, change)
 	g.updateTarget()
 	g.reconcile(m, change, owned)
 }
 
 func (g *consumerGroup) answer(m *member, req *protocol.ConsumerGroupHeartbeat) {
-	g.hear(m)
+	g.heardFrom(m)
 	req.Reply = protocol.ConsumerGroupReply{Epoch: m.epoch, Interval: g.config.HeartbeatInterval, Assignment: m.assigned}
 	req.Respond(protocol.None, m.moved)
 }
 
-// reserve keeps a static member's partitions for its successor, until the
+// leaveStatically keeps a static member's partitions for its successor, until the
 // session that is already running ends.
-func (g *consumerGroup) reserve(m *member, cause sim.EventID) sim.EventID {
+func (g *consumerGroup) leaveStatically(m *member, cause sim.EventID) sim.EventID {
 	m.moved = g.emit(trace.Event{
 		Kind: trace.MemberLeft, Cause: cause, Consumer: m.name(), Partitions: m.assigned,
 		Text:    trace.Say("%s leaves %s for now; as a static member it keeps %s", m.name(), g.name, trace.Partitions(m.assigned)),
@@ -210,41 +196,39 @@ func (g *consumerGroup) reserve(m *member, cause sim.EventID) sim.EventID {
 	return m.moved
 }
 
-// fence removes a member. The others gain its partitions only after a
-// heartbeat has computed the next target.
-func (g *consumerGroup) fence(m *member, cause sim.EventID, why trace.Text) {
-	if g.canDowngradeWithout(m, g.members.size()-1) && g.members.size() > 1 {
-		g.writeGroupTombstones()
-		g.forget(m, cause)
-		g.downgrade(false, cause, why)
-		return
-	}
-	g.remove(m, cause)
-	g.dropUnusedRegex(m.regex)
-	g.bump(cause, why)
-}
-
 func (g *consumerGroup) remove(m *member, cause sim.EventID) {
 	g.track(m, assignment{}, cause)
 	g.forget(m, cause)
 	g.writeMemberTombstones(m)
 }
 
-// owe starts the rebalance timeout on something that a member has to do.
-func (m *member) owe(duty view.WaitKind) {
-	m.owes = duty
-	m.deadline.SetAfter(m.rebalanceTimeout)
+// duty is what a member has to do within its rebalance timeout.
+type duty uint8
+
+const (
+	mustRevoke duty = iota
+	// These two are for classic members.
+	mustRejoin
+	mustSync
+)
+
+func (g *consumerGroup) startRebalanceTimeout(m *member, d duty) {
+	m.duty = d
+	m.deadline.Stop()
+	m.deadline = g.env.Clock.After(m.rebalanceTimeout, func() { g.rebalanceTimedOut(m) })
 }
 
-func (g *consumerGroup) deadlinePassed(m *member) {
-	duty := "give up " + trace.Partitions(m.revoking).String()
-	switch m.owes {
-	case view.Rejoin:
-		duty = "rejoin"
-	case view.Sync:
-		duty = "ask for its assignment"
+func (g *consumerGroup) rebalanceTimedOut(m *member) {
+	var missed string
+	switch m.duty {
+	case mustRevoke:
+		missed = "give up " + trace.Partitions(m.revoking).String()
+	case mustRejoin:
+		missed = "rejoin"
+	case mustSync:
+		missed = "ask for its assignment"
 	}
-	g.fence(m, g.announceDrop(m, duty, m.rebalanceTimeout), trace.Say("%s missed the rebalance timeout", m.name()))
+	g.evict(m, g.announceDrop(m, missed, m.rebalanceTimeout), trace.Say("%s missed the rebalance timeout", m.name()))
 }
 
 // derivedState follows from the epochs: a consumer group stores no state.

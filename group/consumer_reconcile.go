@@ -4,15 +4,25 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
+)
+
+// memberState is one of Kafka's states of a member of a consumer group.
+type memberState string
+
+const (
+	stable memberState = "STABLE"
+	// unrevokedPartitions has been told to give something up, and has not said that it has.
+	unrevokedPartitions memberState = "UNREVOKED_PARTITIONS"
+	// unreleasedPartitions waits for others to give up a part of its target.
+	unreleasedPartitions memberState = "UNRELEASED_PARTITIONS"
 )
 
 // assignment is how far a member of a consumer group has got.
 type assignment struct {
 	epoch, previousEpoch int32
-	state                view.MemberState
+	state                memberState
 	// The member holds both: revoking is what it has been told to give up.
 	assigned, revoking []protocol.TopicPartition
 	// gainedAt is the epoch at which it got each of them; zero if inherited.
@@ -25,18 +35,18 @@ type holder struct {
 	freed  sim.EventID
 }
 
-// report is what a member says that it owns. One that says nothing may be about
+// ownedPartitions is what a member says that it owns. One that says nothing may be about
 // to take up its last assignment, so it counts as owning everything.
-type report struct {
+type ownedPartitions struct {
 	partitions []protocol.TopicPartition
 	omitted    bool
 }
 
-func (r report) includesAny(set []protocol.TopicPartition) bool {
+func (r ownedPartitions) includesAny(set []protocol.TopicPartition) bool {
 	return slices.ContainsFunc(set, func(p protocol.TopicPartition) bool { return r.omitted || has(r.partitions, p) })
 }
 
-func (r report) within(set []protocol.TopicPartition) bool {
+func (r ownedPartitions) within(set []protocol.TopicPartition) bool {
 	return !r.omitted && len(protocol.Without(r.partitions, set)) == 0
 }
 
@@ -45,18 +55,18 @@ func (a *assignment) holds(p protocol.TopicPartition) bool {
 }
 
 func (a *assignment) reconciledTo(epoch int32) bool {
-	return a.state == view.MemberStable && a.epoch == epoch
+	return a.state == stable && a.epoch == epoch
 }
 
 // acceptsEpoch allows the previous epoch too, since the answer that raised it
 // may have been lost.
-func (a *assignment) acceptsEpoch(epoch int32, owned report) bool {
+func (a *assignment) acceptsEpoch(epoch int32, owned ownedPartitions) bool {
 	return epoch == a.epoch || epoch < a.epoch && epoch == a.previousEpoch && owned.within(a.assigned)
 }
 
 // reconcile moves a member one step toward its target, as Kafka's
 // CurrentAssignmentBuilder does.
-func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned report) {
+func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned ownedPartitions) {
 	var next assignment
 	switch {
 	case !m.reconciledTo(g.targetEpoch) && !owned.includesAny(m.revoking):
@@ -77,8 +87,8 @@ func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned re
 	g.assign(m, next, m.moved)
 	switch {
 	case m.usesClassic:
-	case m.state == view.UnrevokedPartitions:
-		m.owe(view.Revoke)
+	case m.state == unrevokedPartitions:
+		g.startRebalanceTimeout(m, mustRevoke)
 	default:
 		m.deadline.Stop()
 	}
@@ -87,7 +97,7 @@ func (g *consumerGroup) reconcile(m *member, change subscriptionChange, owned re
 
 // towardTarget has a member give up what it must before it gains anything, and
 // gain only what nobody else holds.
-func (g *consumerGroup) towardTarget(m *member, owned report) assignment {
+func (g *consumerGroup) towardTarget(m *member, owned ownedPartitions) assignment {
 	target := g.subscribedOnly(m, m.target)
 	revoking := protocol.Without(m.assigned, target)
 	kept := protocol.Without(m.assigned, revoking)
@@ -100,7 +110,7 @@ func (g *consumerGroup) towardTarget(m *member, owned report) assignment {
 		return h == nil || h == m
 	})
 	next := assignment{
-		epoch: g.targetEpoch, previousEpoch: m.epoch, state: view.MemberStable,
+		epoch: g.targetEpoch, previousEpoch: m.epoch, state: stable,
 		assigned: union(kept, free), gainedAt: make(map[protocol.TopicPartition]int32, len(kept)+len(free)),
 	}
 	for _, p := range kept {
@@ -110,14 +120,14 @@ func (g *consumerGroup) towardTarget(m *member, owned report) assignment {
 		next.gainedAt[p] = g.targetEpoch
 	}
 	if len(free) < len(missing) {
-		next.state = view.UnreleasedPartitions
+		next.state = unreleasedPartitions
 	}
 	return next
 }
 
 // withoutUnsubscribed takes away the topics that a member no longer wants,
 // without waiting for the next target.
-func (g *consumerGroup) withoutUnsubscribed(m *member, owned report) assignment {
+func (g *consumerGroup) withoutUnsubscribed(m *member, owned ownedPartitions) assignment {
 	kept := g.subscribedOnly(m, m.assigned)
 	if len(kept) == len(m.assigned) {
 		return m.assignment
@@ -132,7 +142,7 @@ func (g *consumerGroup) withoutUnsubscribed(m *member, owned report) assignment 
 
 func (a *assignment) revoke(kept, revoking []protocol.TopicPartition) assignment {
 	return assignment{
-		epoch: a.epoch, previousEpoch: a.epoch, state: view.UnrevokedPartitions,
+		epoch: a.epoch, previousEpoch: a.epoch, state: unrevokedPartitions,
 		assigned: kept, revoking: revoking, gainedAt: a.gainedAt,
 	}
 }
@@ -160,12 +170,12 @@ func (g *consumerGroup) announceMove(m *member, next *assignment, request sim.Ev
 	}
 	has := trace.Partitions(next.assigned)
 	switch next.state {
-	case view.UnrevokedPartitions:
+	case unrevokedPartitions:
 		e.Text = trace.Say("%s is told to give up %s, and stays at epoch %d until it has", m.name(), trace.Partitions(next.revoking), next.epoch)
-	case view.UnreleasedPartitions:
+	case unreleasedPartitions:
 		e.Text = trace.Say("%s is at epoch %d with %s, and waits for others to release %s",
 			m.name(), next.epoch, has, trace.Partitions(protocol.Without(m.target, next.assigned)))
-	default:
+	case stable:
 		e.Text = trace.Say("%s is at epoch %d with %s", m.name(), next.epoch, has)
 	}
 	return g.emit(e)

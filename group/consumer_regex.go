@@ -1,6 +1,7 @@
 package group
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -19,6 +20,14 @@ const (
 	regexWork = time.Millisecond
 )
 
+func (g *group) acceptsRegex(regex string) bool {
+	if regex == "" || g.members.regexes[regex] > 0 {
+		return true
+	}
+	_, err := protocol.CompilePattern(regex)
+	return err == nil
+}
+
 // scheduleRegexes has the group's regular expressions matched, if one is new or
 // there are new topics. The heartbeat that asks for this does not wait for it.
 func (g *consumerGroup) scheduleRegexes(image *topicImage, cause sim.EventID) {
@@ -35,9 +44,7 @@ func (g *consumerGroup) scheduleRegexes(image *topicImage, cause sim.EventID) {
 		stale = stale || r.outOf != len(image.list) || age > regexRefresh
 	}
 	if stale {
-		if g.regexWanted == 0 {
-			g.regexWanted = cause
-		}
+		g.regexWanted = cmp.Or(g.regexWanted, cause)
 		g.resolver.SetAfter(regexWork)
 	}
 }
@@ -46,7 +53,7 @@ func (g *consumerGroup) resolveRegexes() {
 	topics, changed := g.shard.coordinator.image().list, false
 	for _, regex := range slices.Sorted(maps.Keys(g.members.regexes)) {
 		r := &regexValue{outOf: len(topics), at: g.now()}
-		// Scenario files are checked for expressions that do not compile.
+		// acceptsRegex has let in only expressions that compile.
 		if whole, err := protocol.CompilePattern(regex); err == nil {
 			for _, t := range topics {
 				if whole.MatchString(t.Name) {
@@ -64,7 +71,7 @@ func (g *consumerGroup) resolveRegexes() {
 	}
 	if changed {
 		_, topicChanged := g.hashTopics()
-		g.bump(max(g.regexWanted, topicChanged), trace.Say("the broker matched its pattern against the topics"))
+		g.bumpEpoch(max(g.regexWanted, topicChanged), trace.Say("the broker matched its pattern against the topics"))
 	}
 }
 

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"cmp"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -42,21 +43,18 @@ func (g *consumerGroup) updateEpoch(m *member, change subscriptionChange) {
 	g.scheduleRegexes(image, change.cause)
 	switch {
 	case change.resolved && m.epoch == protocol.JoinEpoch:
-		g.bump(change.cause, trace.Say("%s joined", m.name()))
+		g.bumpEpoch(change.cause, trace.Say("%s joined", m.name()))
 	case change.resolved:
-		g.bump(change.cause, trace.Say("%s changed its subscription", m.name()))
+		g.bumpEpoch(change.cause, trace.Say("%s changed its subscription", m.name()))
 	case g.imageSeen != image.version:
 		g.imageSeen = image.version
 		if hash, changed := g.hashTopics(); hash != g.topicsHash {
-			if changed == 0 {
-				changed = change.cause
-			}
-			g.bump(changed, trace.Say("a subscribed topic changed"))
+			g.bumpEpoch(cmp.Or(changed, change.cause), trace.Say("a subscribed topic changed"))
 		}
 	}
 }
 
-func (g *consumerGroup) bump(cause sim.EventID, why trace.Text) {
+func (g *consumerGroup) bumpEpoch(cause sim.EventID, why trace.Text) {
 	g.generation++
 	g.topicsHash, _ = g.hashTopics()
 	g.write(groupEpoch, "", epochValue{g.generation, g.topicsHash})
@@ -134,7 +132,8 @@ func (g *consumerGroup) updateTarget() {
 			g.write(memberTarget, string(m.id), targetValue(m.target))
 		}
 	}
-	g.targetEpoch, g.targetAt, g.reconciled = g.generation, g.now(), 0
+	g.targetEpoch, g.targetAt = g.generation, g.now()
+	g.reconciled = 0
 	g.write(targetEpoch, "", targetEpochValue{g.targetEpoch, g.targetAt})
 	moved = sortedSet(moved)
 	g.targeted = g.emit(trace.Event{

@@ -1,13 +1,3 @@
-// Package group is Kafka's group coordinator: membership under the classic and
-// the consumer (KIP-848) protocol, committed offsets, and __consumer_offsets,
-// the log from which all of that is rebuilt when a broker fails.
-//
-// The coordinator never calls a client. It answers requests, at once or when a
-// rebalance gets far enough, and it acts on its own timers. The caller routes
-// each request to it, and says with Unload and Load when a partition of
-// __consumer_offsets changes hands. Writes to the log take no time.
-//
-// The package is a part of the simulator, not of its documented Go API.
 package group
 
 import (
@@ -39,8 +29,6 @@ type Env struct {
 type Coordinator struct {
 	env    Env
 	groups map[string]*group
-	// recent is the group of the last request, and most likely of the next.
-	recent *group
 	shards map[int32]*shard
 	// producers is keyed by transactional.id.
 	producers map[string]*producer
@@ -66,27 +54,22 @@ func PartitionFor(group string, partitions int) int32 {
 
 // group returns the entry for a group id, whether or not such a group exists.
 func (c *Coordinator) group(name string) *group {
-	if c.recent != nil && c.recent.name == name {
-		return c.recent
-	}
 	g := c.groups[name]
 	if g == nil {
 		g = newGroup(name, c.shard(PartitionFor(name, c.env.Config.OffsetsPartitions)))
 		c.groups[name] = g
 	}
-	c.recent = g
 	return g
 }
 
-// serve returns the group that a request is for. If its partition is not
-// loaded, serve refuses the request and returns nil.
-func (c *Coordinator) serve(name string, call *protocol.Call) *group {
+// serve hands a request its group, unless the group's partition is not loaded.
+func (c *Coordinator) serve(name string, call *protocol.Call, handle func(*group)) {
 	g := c.group(name)
 	if s := g.shard; s.status != protocol.None {
 		call.Respond(s.status, s.statusCause)
-		return nil
+		return
 	}
-	return g
+	handle(g)
 }
 
 // topicImage is the coordinator's copy of the cluster's topics.

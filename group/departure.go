@@ -8,20 +8,22 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// LeaveGroup removes a classic member at its own request.
-func (c *Coordinator) LeaveGroup(req *protocol.LeaveGroup) {
-	g := c.serve(req.Group, &req.Call)
-	if g == nil {
+func (g *classicGroup) leaveGroup(req *protocol.LeaveGroup) {
+	if !g.isPending(req.Member) {
+		g.leaveAsMember(req)
 		return
 	}
-	if classic := g.classic; classic != nil && classic.dropPending(req.Member) {
-		// Kafka rebalances even for an id that was never used.
-		if g.state != protocol.Empty {
-			classic.rebalance(req.Cause, trace.Say("%s left before it had joined", req.From.Name))
-		}
-		req.Respond(protocol.None, 0)
-		return
+	g.dropPending(req.Member)
+	// Kafka rebalances even for an id that was never used.
+	if g.state != protocol.Empty {
+		g.rebalance(req.Cause, trace.Say("%s left before it had joined", req.From.Name))
 	}
+	req.Respond(protocol.None, 0)
+}
+
+func (g *consumerGroup) leaveGroup(req *protocol.LeaveGroup) { g.leaveAsMember(req) }
+
+func (g *group) leaveAsMember(req *protocol.LeaveGroup) {
 	m, err := g.identify(&req.Membership)
 	if err != protocol.None {
 		g.turnAway(&req.Call, req.Member, err)
@@ -35,19 +37,38 @@ func (g *group) leave(m *member, cause sim.EventID) sim.EventID {
 		Kind: trace.MemberLeft, Cause: cause, Consumer: m.name(),
 		Text: trace.Say("%s leaves %s", m.name(), g.name),
 	})
-	g.evict(m, cause, trace.Say("%s left", m.name()))
+	g.kind.evict(m, cause, trace.Say("%s left", m.name()))
 	return cause
 }
 
-// evict removes a member and sets about sharing out its partitions.
-func (g *group) evict(m *member, cause sim.EventID, why trace.Text) {
-	if g.consumer != nil {
-		g.consumer.fence(m, cause, why)
+func (g *classicGroup) evict(m *member, cause sim.EventID, why trace.Text) {
+	g.remove(m, cause)
+	g.rebalance(cause, why)
+}
+
+// expire, unlike a leave, can cut the initial delay short.
+func (g *classicGroup) expire(m *member, cause sim.EventID, why trace.Text) {
+	g.evict(m, cause, why)
+	if g.state == protocol.PreparingRebalance && g.allJoined() {
+		g.completeJoin(cause)
+	}
+}
+
+// evict leaves the others to gain the member's partitions, once a heartbeat has
+// computed the next target.
+func (g *consumerGroup) evict(m *member, cause sim.EventID, why trace.Text) {
+	if g.canDowngradeWithout(m, g.members.size()-1) && g.members.size() > 1 {
+		g.writeTombstones()
+		g.forget(m, cause)
+		g.downgrade(false, cause, why)
 		return
 	}
-	g.classic.remove(m, cause)
-	g.classic.rebalance(cause, why)
+	g.remove(m, cause)
+	g.dropUnusedRegex(m.regex)
+	g.bumpEpoch(cause, why)
 }
+
+func (g *consumerGroup) expire(m *member, cause sim.EventID, why trace.Text) { g.evict(m, cause, why) }
 
 // waiting reports whether a member is safe from expiry because the coordinator
 // owes it an answer.
@@ -57,12 +78,12 @@ func (g *group) sessionEnded(m *member) {
 	if m.waiting() {
 		return
 	}
-	setting := g.sessionSetting(m)
+	timeout, property := g.kind.session(m)
 	e := trace.Event{
 		Kind: trace.MemberExpired, Cause: g.env.Trace.Blame(m.client), Consumer: m.name(), Partitions: m.assigned,
 		Text:    trace.Say("%s's session expires: the coordinator has not heard from it for %s", m.name(), sim.Span(g.now()-m.heard)),
-		Setting: setting,
-		Advice:  trace.Say("A lower %s notices a dead consumer sooner, and a higher one outlasts longer pauses", setting.Name),
+		Setting: trace.Millis(property, timeout),
+		Advice:  trace.Say("A lower %s notices a dead consumer sooner, and a higher one outlasts longer pauses", property),
 	}
 	switch {
 	case m.newcomer:
@@ -73,13 +94,9 @@ func (g *group) sessionEnded(m *member) {
 		e.Cause = m.moved
 		fallthrough
 	case m.instance != "":
-		e.Advice = trace.Say("A static member keeps its place only if it is back within %s", setting.Name)
+		e.Advice = trace.Say("A static member keeps its place only if it is back within %s", property)
 	}
-	g.evict(m, g.emit(e), trace.Say("%s's session expired", m.name()))
-	// Unlike a leave, an expiry can cut the initial delay short.
-	if c := g.classic; c != nil && g.state == protocol.PreparingRebalance && c.allJoined() {
-		c.completeJoin(g.departed[m.id])
-	}
+	g.kind.expire(m, g.emit(e), trace.Say("%s's session expired", m.name()))
 }
 
 // announceDrop reports a member that let the rebalance timeout pass.

@@ -28,25 +28,21 @@ func (c *Coordinator) Describe(group string) view.Coordination {
 	members := slices.SortedFunc(maps.Values(g.members.byID), func(a, b *member) int { return cmp.Compare(a.id, b.id) })
 	d.Members = make([]view.Member, len(members))
 	for i, m := range members {
-		d.Members[i] = g.describe(m)
+		d.Members[i] = g.describeMember(m)
 	}
-	if g.classic != nil {
-		d.Protocol, d.Assignor, d.Waits = protocol.ClassicProtocol, g.classic.assignor, g.classic.waits(members)
-	} else {
-		d.Protocol, d.TargetEpoch = protocol.ConsumerProtocol, g.consumer.targetEpoch
-		d.Assignor, d.Waits = g.consumer.assignorName(members), g.consumer.waits(members)
-	}
+	g.kind.describe(&d, members)
 	if g.shard.status != protocol.None {
 		d.Waits = nil
 	}
 	return d
 }
 
-func (g *group) describe(m *member) view.Member {
+func (g *group) describeMember(m *member) view.Member {
+	timeout, _ := g.kind.session(m)
 	d := view.Member{
 		ID: m.id, Instance: m.instance, Client: new(m.client), Protocol: protocol.ConsumerProtocol,
 		Topics: m.Topics, Assigned: m.assigned,
-		LastHeard: m.heard, SessionTimeout: g.sessionTimeout(m), SessionEnds: m.session.Due(),
+		LastHeard: m.heard, SessionTimeout: timeout, SessionEnds: m.session.Due(),
 	}
 	if m.usesClassic {
 		d.Protocol = protocol.ClassicProtocol
@@ -54,19 +50,33 @@ func (g *group) describe(m *member) view.Member {
 	if m.join != nil || m.sync != nil {
 		d.SessionEnds = sim.Never
 	}
-	if g.classic != nil {
-		d.Leader = g.classic.leader == m
-	} else {
-		d.Topics, d.Epoch, d.State, d.Revoking, d.Target = g.consumer.topicsOf(m), m.epoch, m.state, m.revoking, m.target
-	}
 	return d
+}
+
+func (g *classicGroup) describe(d *view.Coordination, members []*member) {
+	d.Protocol, d.Assignor, d.Waits = protocol.ClassicProtocol, g.assignor, g.waits(members)
+	for i, m := range members {
+		d.Members[i].Leader = m == g.leader
+	}
+}
+
+func (g *consumerGroup) describe(d *view.Coordination, members []*member) {
+	d.Protocol, d.Assignor, d.Waits = protocol.ConsumerProtocol, g.assignorName(members), g.waits(members)
+	d.TargetEpoch = g.targetEpoch
+	for i, m := range members {
+		v := &d.Members[i]
+		v.Topics = g.topicsOf(m)
+		v.Epoch, v.State = m.epoch, view.MemberState(m.state)
+		v.Revoking, v.Target = m.revoking, m.target
+	}
 }
 
 // waitFor ends with the member's session, or at the rebalance timeout if that is sooner.
 func (g *group) waitFor(m *member, kind view.WaitKind, timeout sim.Time) view.Wait {
 	w := view.Wait{For: kind, Consumer: m.name(), Client: new(m.client), Timeout: timeout, Until: timeout, Setting: "max.poll.interval.ms"}
 	if ends := m.session.Due(); ends < timeout {
-		w.Until, w.Setting = ends, g.sessionSetting(m).Name
+		w.Until = ends
+		_, w.Setting = g.kind.session(m)
 	}
 	return w
 }
@@ -92,6 +102,8 @@ func (g *classicGroup) waits(members []*member) []view.Wait {
 	return waits
 }
 
+var waitKinds = map[duty]view.WaitKind{mustRevoke: view.Revoke, mustRejoin: view.Rejoin, mustSync: view.Sync}
+
 func (g *consumerGroup) waits(members []*member) []view.Wait {
 	var waits []view.Wait
 	for _, m := range members {
@@ -100,8 +112,8 @@ func (g *consumerGroup) waits(members []*member) []view.Wait {
 		case m.epoch == protocol.StaticLeaveEpoch:
 			kind = view.Return
 		case m.deadline.Due() != sim.Never:
-			kind = m.owes
-		case m.reconciledTo(g.generation), m.state == view.UnreleasedPartitions && g.awaitsRelease(m):
+			kind = waitKinds[m.duty]
+		case m.reconciledTo(g.generation), m.state == unreleasedPartitions && g.awaitsRelease(m):
 			continue
 		}
 		waits = append(waits, g.waitFor(m, kind, m.deadline.Due()))

@@ -58,34 +58,46 @@ func (g *group) expireOffsets() sim.Time {
 			g.deleteOffset(c, cause)
 		}
 	}
-	// Kafka would also delete a group between the two rounds of its first join.
-	// That is a rare race there; with exact timers it could repeat for ever.
-	joining := g.classic != nil && len(g.classic.pending) > 0
-	if left == 0 && g.state == protocol.Empty && !joining {
+	if left == 0 && g.kind.deletable() {
 		g.delete(trace.Event{Cause: cause, Text: trace.Say("%s is deleted, since it has neither members nor offsets", g.name)})
 		return sim.Never
 	}
 	return next
 }
 
-// expiry returns when an offset is due to expire, as things stand. The offsets
-// of a subscribed topic never do.
+// deletable spares a group between the two rounds of its first join. Kafka does
+// not, but that is a rare race there; with exact timers it could repeat for ever.
+func (g *classicGroup) deletable() bool { return g.state == protocol.Empty && len(g.pending) == 0 }
+
+func (g *consumerGroup) deletable() bool { return g.state == protocol.Empty }
+
+// expiry returns when an offset is due to expire, as things stand.
 func (g *group) expiry(c entry) sim.Time {
-	from := c.at
-	switch classic := g.classic; {
-	case !c.present() || !g.exists():
-		return sim.Never
-	case g.consumer != nil:
-		if g.consumer.subscribes(c.Topic) {
-			return sim.Never
-		}
-	case !classic.hadMembers:
-	case g.state == protocol.Empty:
-		from = classic.emptySince
-	case g.state != protocol.Stable || classic.subscribed[c.Topic] > 0:
+	if !c.present() || !g.exists() {
 		return sim.Never
 	}
-	return sim.Add(from, g.env.Config.OffsetsRetention)
+	since, _ := g.kind.retainedSince(c)
+	return sim.Add(since, g.env.Config.OffsetsRetention)
+}
+
+const unsubscribed = "no member subscribes, and nothing was committed for"
+
+func (g *classicGroup) retainedSince(c entry) (sim.Time, string) {
+	switch {
+	case !g.hadMembers:
+	case g.state == protocol.Empty:
+		return g.emptySince, "the group has been empty for"
+	case g.state != protocol.Stable || g.subscribed[c.Topic] > 0:
+		return sim.Never, ""
+	}
+	return c.at, unsubscribed
+}
+
+func (g *consumerGroup) retainedSince(c entry) (sim.Time, string) {
+	if g.subscribes(c.Topic) {
+		return sim.Never, ""
+	}
+	return c.at, unsubscribed
 }
 
 func (g *group) announceExpiry(due []entry) sim.EventID {
@@ -98,10 +110,7 @@ func (g *group) announceExpiry(due []entry) sim.EventID {
 	for _, c := range due {
 		e.Partitions, e.Offsets = append(e.Partitions, c.TopicPartition), append(e.Offsets, c.value())
 	}
-	reason := "no member subscribes, and nothing was committed for"
-	if g.classic != nil && g.classic.hadMembers && g.state == protocol.Empty {
-		reason = "the group has been empty for"
-	}
+	_, reason := g.kind.retainedSince(due[0])
 	e.Text = trace.Say("%s's offsets for %s expire: %s %s", g.name, trace.Partitions(e.Partitions), reason, sim.Span(retention))
 	return g.emit(e)
 }

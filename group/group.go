@@ -2,11 +2,12 @@ package group
 
 import (
 	"math/rand/v2"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
-	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // group is everything kept under one group id. The entry outlives the group,
@@ -19,13 +20,14 @@ type group struct {
 	bit  uint64
 	rand *rand.Rand
 
-	// At most one of classic and consumer is set; neither if there is no group.
-	classic  *classicGroup
-	consumer *consumerGroup
-	state    protocol.GroupState
+	// kind is nil, and state Dead, if there is no group.
+	kind  groupType
+	state protocol.GroupState
 	// generation is the group epoch under the consumer protocol.
 	generation int32
 	members    roster
+	// hadMembers is false for a group that has only ever held offsets.
+	hadMembers bool
 	offsets    offsetTable
 
 	// changed is the event that put the group in its state, and departed holds
@@ -34,6 +36,46 @@ type group struct {
 	departed map[protocol.MemberID]sim.EventID
 	// loading is the event that began the latest replay.
 	loading sim.EventID
+}
+
+// groupType is what depends on the type of a group. Each type embeds the
+// group, which has all that they share.
+type groupType interface {
+	// A type answers each request in its own way, if only to refuse it. The
+	// member, where there is one, has passed identifyClassic or admitCommit.
+	joinGroup(*protocol.JoinGroup)
+	syncGroup(*member, *protocol.SyncGroup)
+	heartbeat(*member, *protocol.Heartbeat)
+	leaveGroup(*protocol.LeaveGroup)
+	consumerGroupHeartbeat(*protocol.ConsumerGroupHeartbeat)
+	offsetCommit(*member, *protocol.OffsetCommit)
+
+	// generationOf is the generation that a classic member has to send.
+	generationOf(*member) int32
+	// committer finds the member behind a commit, and checks that it is up to date.
+	committer(*protocol.Membership, []protocol.Offset) (*member, protocol.ErrorCode)
+	checkOffsetFetch(*protocol.Membership) protocol.ErrorCode
+
+	// session returns a member's session timeout, and the name of that setting.
+	session(*member) (time.Duration, string)
+	// evict removes a member and sets about sharing out its partitions.
+	// expire does so for one whose session has ended.
+	evict(m *member, cause sim.EventID, why trace.Text)
+	expire(m *member, cause sim.EventID, why trace.Text)
+
+	// retainedSince returns when an offset's retention began, or sim.Never if
+	// the offset is in use, and says why in words that a duration completes.
+	retainedSince(entry) (sim.Time, string)
+	// deletable reports whether the group could go, but for its offsets.
+	deletable() bool
+
+	// failWaiting answers every request that the group holds.
+	failWaiting(protocol.ErrorCode, sim.EventID)
+	stopGroupTimers()
+	// writeTombstones deletes the records of the group itself.
+	writeTombstones()
+	// describe adds to what all types show. The members are those of d, in order.
+	describe(d *view.Coordination, members []*member)
 }
 
 func newGroup(name string, s *shard) *group {
@@ -51,7 +93,7 @@ func newGroup(name string, s *shard) *group {
 	return g
 }
 
-func (g *group) exists() bool { return g.state != protocol.Dead }
+func (g *group) exists() bool { return g.kind != nil }
 
 func (g *group) now() sim.Time { return g.env.Clock.Now() }
 
@@ -72,28 +114,37 @@ func (g *group) enter(state protocol.GroupState, e trace.Event) {
 // other protocol gives way to it and leaves it its offsets.
 func (g *group) create(p protocol.GroupProtocol, cause sim.EventID) {
 	e := trace.Event{Kind: trace.GroupCreated, Cause: cause, Text: trace.Say("%s is created", g.name)}
-	if g.consumer != nil || g.classic != nil && g.classic.hadMembers {
+	if g.hadMembers {
 		e.Kind = trace.GroupConverted
 		e.Text = trace.Say("%s is empty, so it starts afresh under the %s protocol and keeps its offsets", g.name, p)
 	}
-	g.writeGroupTombstones()
+	g.reset(p)
+	e.State, e.Generation = g.state, g.generation
+	g.changed = g.emit(e)
+}
+
+// reset is create without an event.
+func (g *group) reset(p protocol.GroupProtocol) {
+	if g.exists() {
+		g.kind.writeTombstones()
+	}
 	g.clear()
-	if g.state = protocol.Empty; p == protocol.ClassicProtocol {
-		g.classic = newClassicGroup(g)
-	} else {
-		g.consumer, g.generation = newConsumerGroup(g), firstEpoch
+	g.state = protocol.Empty
+	switch p {
+	case protocol.ClassicProtocol:
+		g.becomeClassic()
+	case protocol.ConsumerProtocol:
+		g.becomeConsumer()
+		g.generation = firstEpoch
 	}
 	g.shard.checkSoon()
-	// Offsets that are there before the run starts have no cause and no event.
-	if cause != 0 {
-		e.State, e.Generation = g.state, g.generation
-		g.changed = g.emit(e)
-	}
 }
 
 // delete removes an empty group whose offsets are gone.
 func (g *group) delete(e trace.Event) {
-	g.writeGroupTombstones()
+	if g.exists() {
+		g.kind.writeTombstones()
+	}
 	g.clear()
 	e.Kind, e.State = trace.GroupDeleted, protocol.Dead
 	g.changed = g.emit(e)
@@ -102,19 +153,16 @@ func (g *group) delete(e trace.Event) {
 // clear forgets the group and its members, but not its offsets.
 func (g *group) clear() {
 	g.stopTimers()
-	g.classic, g.consumer, g.members = nil, nil, roster{}
-	g.state, g.generation = protocol.Dead, 0
+	g.kind, g.state, g.generation = nil, protocol.Dead, 0
+	g.members, g.hadMembers = roster{}, false
 }
 
 func (g *group) stopTimers() {
 	for _, m := range g.members.all() {
 		m.stopTimers()
 	}
-	if g.classic != nil {
-		g.classic.stopTimers()
-	}
-	if g.consumer != nil {
-		g.consumer.resolver.Stop()
+	if g.exists() {
+		g.kind.stopGroupTimers()
 	}
 }
 
@@ -135,28 +183,16 @@ func (g *group) identify(who *protocol.Membership) (*member, protocol.ErrorCode)
 	return m, protocol.None
 }
 
-// turnAway answers with an error, citing the member's removal if it was removed.
-func (g *group) turnAway(call *protocol.Call, id protocol.MemberID, err protocol.ErrorCode) {
-	cause := g.departed[id]
-	if cause == 0 || g.members.byID[id] != nil {
-		cause = max(g.changed, call.Cause)
+// identifyClassic also checks the protocol and the generation.
+func (g *group) identifyClassic(who *protocol.Membership) (*member, protocol.ErrorCode) {
+	m, err := g.identify(who)
+	switch {
+	case err != protocol.None:
+		return nil, err
+	case !m.usesClassic:
+		return nil, protocol.UnknownMemberID
+	case who.Generation != g.kind.generationOf(m):
+		return nil, protocol.IllegalGeneration
 	}
-	call.Respond(err, cause)
-}
-
-// reject answers with an error that deserves an event of its own.
-func (g *group) reject(call *protocol.Call, err protocol.ErrorCode, e trace.Event) {
-	e.Kind, e.Consumer, e.Error = trace.MemberRejected, call.From.Name, err.Exception()
-	if e.Cause == 0 {
-		e.Cause = call.Cause
-	}
-	call.Respond(err, g.emit(e))
-}
-
-func (g *group) rejectAsFull(call *protocol.Call, property string, limit int) {
-	g.reject(call, protocol.GroupMaxSizeReached, trace.Event{
-		Text:    trace.Say("%s is refused: %s is full, with %s", call.From.Name, g.name, wording.Count(limit, "member")),
-		Setting: number(property, limit),
-		Advice:  trace.Say("Run fewer consumers, or raise %s on the brokers", property),
-	})
+	return m, protocol.None
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -70,16 +69,17 @@ type member struct {
 	// In a consumer group: where it is heading, what it has to do by deadline,
 	// and the event that last moved it.
 	target   []protocol.TopicPartition
-	owes     view.WaitKind
+	duty     duty
 	deadline *sim.Timer
 	moved    sim.EventID
 }
 
 func (g *group) addMember(p *profile) *member {
-	m := &member{profile: p, heard: g.now(), assignment: assignment{state: view.MemberStable}}
+	m := &member{profile: p, heard: g.now(), assignment: assignment{state: stable}}
 	m.session = g.env.Clock.NewTimer(func() { g.sessionEnded(m) })
 	m.session.SetRank(g.env.Clock.NewRank(sim.Timeouts))
-	m.deadline = g.env.Clock.NewTimer(func() { g.consumer.deadlinePassed(m) })
+	// A stopped timer stands in until there is a deadline.
+	m.deadline = g.env.Clock.NewTimer(nil)
 	g.members.add(m)
 	return m
 }
@@ -96,24 +96,11 @@ func (m *member) stopTimers() {
 	m.deadline.Stop()
 }
 
-// hear notes a sign of life, which restarts the session.
-func (g *group) hear(m *member) {
+// heardFrom notes a sign of life, which restarts the session.
+func (g *group) heardFrom(m *member) {
 	m.heard = g.now()
-	m.session.SetAfter(g.sessionTimeout(m))
-}
-
-func (g *group) sessionTimeout(m *member) time.Duration {
-	if m.usesClassic {
-		return m.sessionTimeout
-	}
-	return g.consumer.config.SessionTimeout
-}
-
-func (g *group) sessionSetting(m *member) trace.Setting {
-	if m.usesClassic {
-		return trace.Millis("session.timeout.ms", m.sessionTimeout)
-	}
-	return trace.Millis("group.consumer.session.timeout.ms", g.consumer.config.SessionTimeout)
+	timeout, _ := g.kind.session(m)
+	m.session.SetAfter(timeout)
 }
 
 func (g *group) announceJoin(p *profile, cause sim.EventID) sim.EventID {

@@ -1,11 +1,11 @@
 package group
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -21,31 +21,34 @@ func (g *group) policySetting() trace.Setting {
 
 var allowMigration = trace.Say("Stop the whole group before changing its protocol, or allow live migration on the brokers")
 
-// becomeConsumerGroup readies the group for a member of the consumer protocol,
-// or refuses that member.
-func (g *group) becomeConsumerGroup(req *protocol.ConsumerGroupHeartbeat) bool {
+// consumerGroupHeartbeat turns the group into a consumer group, for a member that joins.
+func (g *classicGroup) consumerGroupHeartbeat(req *protocol.ConsumerGroupHeartbeat) {
+	if g.state == protocol.Empty || req.Generation != protocol.JoinEpoch {
+		g.createByHeartbeat(req)
+		return
+	}
+	if refused := g.checkUpgrade(req); refused != nil {
+		g.reject(&req.Call, refused)
+		return
+	}
+	g.upgrade(req)
+	g.kind.consumerGroupHeartbeat(req)
+}
+
+func (g *classicGroup) checkUpgrade(req *protocol.ConsumerGroupHeartbeat) *refusal {
 	switch limit := g.env.Config.ConsumerGroupMaxSize; {
-	case g.consumer != nil:
-	case !g.exists() || g.state == protocol.Empty:
-		g.create(protocol.ConsumerProtocol, req.Cause)
 	case !g.migrates(config.UpgradeOnly):
-		g.reject(&req.Call, protocol.GroupIDNotFound, trace.Event{
+		return &refusal{protocol.GroupIDNotFound, trace.Event{
 			Text:    trace.Say("%s is refused: %s is a live classic group, and the broker may not convert it", req.From.Name, g.name),
 			Setting: g.policySetting(), Advice: allowMigration,
-		})
-		return false
+		}}
 	case g.members.size() > limit:
-		g.reject(&req.Call, protocol.GroupIDNotFound, trace.Event{
+		return &refusal{protocol.GroupIDNotFound, trace.Event{
 			Text:    trace.Say("%s is refused: %s has too many members to become a consumer group", req.From.Name, g.name),
 			Setting: number("group.consumer.max.size", limit),
-		})
-		return false
-	case !g.admitToConsumerGroup(&req.Call, req.Member):
-		return false
-	default:
-		g.classic.upgrade(req)
+		}}
 	}
-	return true
+	return g.checkConsumerGroupSize(&req.Call, req.Member)
 }
 
 // upgrade converts a live classic group. Its generation becomes the epoch of
@@ -60,24 +63,26 @@ func (g *classicGroup) upgrade(req *protocol.ConsumerGroupHeartbeat) {
 		Text: trace.Say("%s becomes a consumer group because %s uses that protocol; from now on the broker assigns", g.name, req.From.Name),
 	})
 	g.failWaiting(protocol.RebalanceInProgress, cause)
-	g.stopTimers()
-	g.writeGroupTombstones()
+	g.stopGroupTimers()
+	g.writeTombstones()
 
-	c := newConsumerGroup(g.group)
-	g.classic, g.consumer = nil, c
-	c.targetEpoch, c.bumped, c.targeted = g.generation, cause, cause
+	c := g.becomeConsumer()
+	c.targetEpoch = g.generation
+	c.bumped, c.targeted = cause, cause
 	c.topicsHash, _ = c.hashTopics()
 	g.write(groupEpoch, "", epochValue{g.generation, c.topicsHash})
 	g.write(targetEpoch, "", targetEpochValue{c.targetEpoch, c.targetAt})
 	for _, m := range g.members.all() {
 		next := assignment{
-			epoch: g.generation, previousEpoch: g.generation, state: view.MemberStable,
+			epoch: g.generation, previousEpoch: g.generation, state: stable,
 			assigned: m.assigned, gainedAt: map[protocol.TopicPartition]int32{},
 		}
 		for _, p := range m.assigned {
 			next.gainedAt[p] = g.generation
 		}
-		m.target, m.assignment, m.newcomer, m.moved = m.assigned, assignment{}, false, cause
+		m.target, m.assignment = m.assigned, assignment{}
+		m.newcomer = false
+		m.moved = cause
 		g.write(memberMetadata, string(m.id), m.profile)
 		g.write(memberTarget, string(m.id), targetValue(m.target))
 		c.assign(m, next, cause)
@@ -102,10 +107,10 @@ func (g *consumerGroup) canDowngradeWithout(m *member, size int) bool {
 // settled it rebalances.
 func (g *consumerGroup) downgrade(settled bool, cause sim.EventID, why trace.Text) {
 	g.stopTimers()
-	c := newClassicGroup(g.group)
-	g.classic, g.consumer = c, nil
-	c.hadMembers, c.leader = true, g.members.first()
-	c.assignor, c.subscribed = g.members.vote(), maps.Clone(g.members.topics)
+	c := g.becomeClassic()
+	c.leader = g.members.first()
+	c.assignor = g.members.vote()
+	c.subscribed = maps.Clone(g.members.topics)
 	for _, m := range g.members.all() {
 		m.assignment, m.target = assignment{assigned: m.target}, nil
 		c.restartSession(m)
@@ -118,18 +123,33 @@ func (g *consumerGroup) downgrade(settled bool, cause sim.EventID, why trace.Tex
 		Kind: trace.GroupConverted, Cause: cause, Generation: g.generation, Setting: g.policySetting(),
 		Text: trace.Say("%s becomes a classic group again, since only classic members are left", g.name),
 	})
-	if c.formed = g.changed; !settled {
+	c.formed = g.changed
+	if !settled {
 		c.prepareRebalance(g.changed, why)
 	}
 }
+
+func (g *consumerGroup) joinGroup(req *protocol.JoinGroup) {
+	_, err := g.identify(&req.Membership)
+	switch refused := g.checkClassicJoin(req); {
+	case g.members.size() == 0:
+		g.createByJoin(req)
+	case refused != nil:
+		g.reject(&req.Call, refused)
+	case req.Instance != "" && req.Member != "" && err != protocol.None:
+		g.turnAway(&req.Call, req.Member, err)
+	default:
+		g.classicJoin(req)
+	}
+}
+
+// generationOf is the member epoch, which a classic member takes for its generation.
+func (g *consumerGroup) generationOf(m *member) int32 { return m.epoch }
 
 // classicJoin serves a classic member of a consumer group. Its JoinGroup lists
 // what it owns, and so does the work of a ConsumerGroupHeartbeat. There is no
 // leader and nothing to wait for.
 func (g *consumerGroup) classicJoin(req *protocol.JoinGroup) {
-	if !g.admitClassic(req) {
-		return
-	}
 	id, fresh := req.Member, req.Member == ""
 	if fresh {
 		id = g.consumerMemberID()
@@ -141,37 +161,27 @@ func (g *consumerGroup) classicJoin(req *protocol.JoinGroup) {
 	}
 	old := g.members.byInstance[req.Instance]
 	lastOfItsKind := old != nil && !old.usesClassic && g.canDowngradeWithout(old, g.members.size())
-	m, change := g.seat(classicProfile(id, req), fresh, req.Cause)
+	m, change := g.getOrCreateMember(classicProfile(id, req), fresh, req.Cause)
 	req.Reply = protocol.JoinReply{Member: id, Assignor: req.Assignors[0]}
 	if lastOfItsKind {
 		g.downgradeOnReplacement(m, change, req)
 		return
 	}
-	g.advance(m, change, report{partitions: req.Subscription.Owned})
-	g.hear(m)
-	m.owe(view.Sync)
+	g.advance(m, change, ownedPartitions{partitions: req.Subscription.Owned})
+	g.heardFrom(m)
+	g.startRebalanceTimeout(m, mustSync)
 	req.Reply.Generation = m.epoch
 	req.Respond(protocol.None, m.moved)
 }
 
-func (g *consumerGroup) admitClassic(req *protocol.JoinGroup) bool {
+func (g *consumerGroup) checkClassicJoin(req *protocol.JoinGroup) *refusal {
 	if g.env.Config.MigrationPolicy == config.MigrationDisabled {
-		g.reject(&req.Call, protocol.InconsistentGroupProtocol, trace.Event{
+		return &refusal{protocol.InconsistentGroupProtocol, trace.Event{
 			Text:    trace.Say("%s is refused: it uses the classic protocol, and %s is a live consumer group", req.From.Name, g.name),
 			Setting: g.policySetting(), Advice: allowMigration,
-		})
-		return false
+		}}
 	}
-	if !g.admitToConsumerGroup(&req.Call, req.Member) || !g.admitAssignors(req) {
-		return false
-	}
-	if req.Instance != "" && req.Member != "" {
-		if _, err := g.identify(&req.Membership); err != protocol.None {
-			g.turnAway(&req.Call, req.Member, err)
-			return false
-		}
-	}
-	return true
+	return cmp.Or(g.checkConsumerGroupSize(&req.Call, req.Member), g.checkAssignors(req))
 }
 
 // downgradeOnReplacement follows the restart of the last member of the consumer
@@ -183,32 +193,32 @@ func (g *consumerGroup) admitClassic(req *protocol.JoinGroup) bool {
 func (g *consumerGroup) downgradeOnReplacement(m *member, change subscriptionChange, req *protocol.JoinGroup) {
 	g.updateEpoch(m, change)
 	if g.targetEpoch == g.generation {
-		g.reconcile(m, change, report{partitions: req.Subscription.Owned})
+		g.reconcile(m, change, ownedPartitions{partitions: req.Subscription.Owned})
 	}
 	req.Reply.Generation = m.epoch
 	g.updateState(m.moved)
-	g.writeGroupTombstones()
+	g.writeTombstones()
 	g.downgrade(g.state == protocol.Stable, m.moved, outOfDate)
 	req.Respond(protocol.None, g.changed)
 }
 
-func (g *consumerGroup) classicSync(m *member, req *protocol.SyncGroup) {
-	if m.epoch < g.targetEpoch && m.state != view.UnrevokedPartitions {
+func (g *consumerGroup) syncGroup(m *member, req *protocol.SyncGroup) {
+	if m.epoch < g.targetEpoch && m.state != unrevokedPartitions {
 		g.askToRejoin(m, &req.Call)
 		return
 	}
-	if m.owes == view.Sync {
+	if m.duty == mustSync {
 		m.deadline.Stop()
 	}
-	g.hear(m)
+	g.heardFrom(m)
 	req.Reply = m.assigned
 	req.Respond(protocol.None, m.moved)
 }
 
-// classicHeartbeat sends a member to rejoin whenever a join would move it.
-func (g *consumerGroup) classicHeartbeat(m *member, req *protocol.Heartbeat) {
-	if m.epoch < g.targetEpoch || m.state == view.UnrevokedPartitions ||
-		m.state == view.UnreleasedPartitions && !g.awaitsRelease(m) {
+// heartbeat sends a classic member to rejoin whenever a join would move it.
+func (g *consumerGroup) heartbeat(m *member, req *protocol.Heartbeat) {
+	if m.epoch < g.targetEpoch || m.state == unrevokedPartitions ||
+		m.state == unreleasedPartitions && !g.awaitsRelease(m) {
 		g.askToRejoin(m, &req.Call)
 		return
 	}
@@ -217,7 +227,7 @@ func (g *consumerGroup) classicHeartbeat(m *member, req *protocol.Heartbeat) {
 
 func (g *consumerGroup) askToRejoin(m *member, call *protocol.Call) {
 	if m.deadline.Due() == sim.Never {
-		m.owe(view.Rejoin)
+		g.startRebalanceTimeout(m, mustRejoin)
 	}
 	call.Respond(protocol.RebalanceInProgress, max(g.targeted, m.moved))
 }

@@ -59,17 +59,12 @@ func (t offsetTable) sorted() []entry {
 	return all
 }
 
-// addEntry reports false if the cluster has no such partition.
-func (g *group) addEntry(p protocol.TopicPartition) bool {
-	if !g.shard.coordinator.image().has(p) {
-		return false
-	}
+func (g *group) addEntry(p protocol.TopicPartition) {
 	row := g.offsets[p.Topic]
 	row = append(row, make([]committed, max(int(p.Partition)+1-len(row), 0))...)
 	row[p.Partition].key = g.shard.log.addKey(key{group: g, kind: offsetCommit, name: p.Topic, partition: p.Partition})
 	row[p.Partition].empty()
 	g.offsets[p.Topic] = row
-	return true
 }
 
 func (c *committed) empty() { *c = committed{key: c.key, offset: protocol.NoOffset, position: -1} }
@@ -78,7 +73,7 @@ func (c *committed) present() bool { return c.offset != protocol.NoOffset }
 
 // load sets the cell from a record of the log.
 func (c *committed) load(r *record) {
-	c.offset, c.hasEpoch, c.at, c.position, c.note = r.committed, r.flags&hasEpoch != 0, r.at, r.offset, nil
+	*c = committed{key: c.key, offset: r.committed, hasEpoch: r.flags&hasEpoch != 0, at: r.at, position: r.offset}
 	if metadata, ok := r.value.(commitMetadata); ok {
 		c.note = &note{metadata: string(metadata)}
 	}

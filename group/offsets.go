@@ -10,30 +10,36 @@ import (
 // OffsetCommit stores offsets. Kafka checks who commits, but not whether it owns
 // the partitions, nor whether the offsets go backwards or exist in the log.
 func (c *Coordinator) OffsetCommit(req *protocol.OffsetCommit) {
-	g := c.serve(req.Group, &req.Call)
-	if g == nil {
-		return
-	}
-	m, err := g.checkCommit(&req.Membership, req.Offsets, req.Cause)
-	if err != protocol.None {
-		g.turnAway(&req.Call, req.Member, err)
-		return
-	}
-	if g.classic != nil {
-		switch g.state {
-		case protocol.CompletingRebalance:
-			req.Respond(protocol.RebalanceInProgress, g.changed)
+	c.serve(req.Group, &req.Call, func(g *group) {
+		m, err := g.admitCommit(&req.Membership, req.Offsets, req.Cause)
+		if err != protocol.None {
+			g.turnAway(&req.Call, req.Member, err)
 			return
-		case protocol.Stable, protocol.PreparingRebalance:
-			g.hear(m)
 		}
+		g.kind.offsetCommit(m, req)
+	})
+}
+
+// offsetCommit counts as a heartbeat in a classic group. The member is nil if
+// the group is empty.
+func (g *classicGroup) offsetCommit(m *member, req *protocol.OffsetCommit) {
+	if g.state == protocol.CompletingRebalance {
+		req.Respond(protocol.RebalanceInProgress, g.changed)
+		return
+	}
+	if m != nil {
+		g.heardFrom(m)
 	}
 	req.Respond(g.commit(req.Offsets, req.From.Name, nil), 0)
 }
 
-// checkCommit decides whether the sender may commit, in or out of a transaction.
+func (g *consumerGroup) offsetCommit(_ *member, req *protocol.OffsetCommit) {
+	req.Respond(g.commit(req.Offsets, req.From.Name, nil), 0)
+}
+
+// admitCommit decides whether the sender may commit, in or out of a transaction.
 // A commit from outside creates a group that holds only offsets.
-func (g *group) checkCommit(who *protocol.Membership, offsets []protocol.Offset, cause sim.EventID) (*member, protocol.ErrorCode) {
+func (g *group) admitCommit(who *protocol.Membership, offsets []protocol.Offset, cause sim.EventID) (*member, protocol.ErrorCode) {
 	switch {
 	case !g.exists() && who.Generation >= 0:
 		return nil, protocol.GroupIDNotFound
@@ -42,9 +48,15 @@ func (g *group) checkCommit(who *protocol.Membership, offsets []protocol.Offset,
 		return nil, protocol.None
 	case who.Generation < 0 && g.state == protocol.Empty:
 		return nil, protocol.None
-	case g.classic != nil:
-		return g.identifyClassic(who)
 	}
+	return g.kind.committer(who, offsets)
+}
+
+func (g *classicGroup) committer(who *protocol.Membership, _ []protocol.Offset) (*member, protocol.ErrorCode) {
+	return g.identifyClassic(who)
+}
+
+func (g *consumerGroup) committer(who *protocol.Membership, offsets []protocol.Offset) (*member, protocol.ErrorCode) {
 	m := g.members.byID[who.Member]
 	switch {
 	case m == nil:
@@ -77,10 +89,11 @@ func (g *group) commit(offsets []protocol.Offset, by string, p *producer) protoc
 			row = g.offsets[o.Topic]
 		}
 		if uint(o.Partition) >= uint(len(row)) || row[o.Partition].key == noKey {
-			if !g.addEntry(o.TopicPartition) {
+			if !g.shard.coordinator.image().has(o.TopicPartition) {
 				err = protocol.UnknownTopicOrPartition
 				continue
 			}
+			g.addEntry(o.TopicPartition)
 			row = g.offsets[o.Topic]
 		}
 		if len(o.Metadata) > g.env.Config.OffsetMetadataMaxBytes {
@@ -96,11 +109,13 @@ func (g *group) commit(offsets []protocol.Offset, by string, p *producer) protoc
 			r.value = commitMetadata(o.Metadata)
 		}
 		if p != nil {
-			r.producer = p.enlist(g.shard)
+			r.producer = p.idIn(g.shard)
 		}
-		if log.append(&r, g, offsetCommit, o.Topic); p == nil {
+		log.append(&r, g, offsetCommit, o.Topic)
+		if p == nil {
 			moved := c.offset != o.Offset
-			if c.load(&r); moved {
+			c.load(&r)
+			if moved {
 				g.notify(*o, by)
 			}
 		}
@@ -127,13 +142,15 @@ func (g *group) deleteOffset(c entry, cause sim.EventID) {
 // again while a transaction that would change one of them is open.
 func (c *Coordinator) OffsetFetch(req *protocol.OffsetFetch) {
 	req.Reply = nil
-	g := c.serve(req.Group, &req.Call)
-	if g == nil {
-		return
-	}
-	if err := g.checkFetch(&req.Membership); err != protocol.None {
-		g.turnAway(&req.Call, req.Member, err)
-		return
+	c.serve(req.Group, &req.Call, func(g *group) { g.offsetFetch(req) })
+}
+
+func (g *group) offsetFetch(req *protocol.OffsetFetch) {
+	if g.exists() {
+		if err := g.kind.checkOffsetFetch(&req.Membership); err != protocol.None {
+			g.turnAway(&req.Call, req.Member, err)
+			return
+		}
 	}
 	reply, cause := make([]protocol.Offset, len(req.Partitions)), sim.EventID(0)
 	for i, p := range req.Partitions {
@@ -144,17 +161,22 @@ func (c *Coordinator) OffsetFetch(req *protocol.OffsetFetch) {
 			req.Respond(protocol.UnstableOffsetCommit, 0)
 			return
 		default:
-			reply[i], cause = entry.value(), max(cause, entry.cause())
+			reply[i] = entry.value()
+			cause = max(cause, entry.cause())
 		}
 	}
 	req.Reply = reply
 	req.Respond(protocol.None, cause)
 }
 
-// checkFetch applies only to clients of the consumer protocol, which alone say
+func (g *classicGroup) checkOffsetFetch(*protocol.Membership) protocol.ErrorCode {
+	return protocol.None
+}
+
+// checkOffsetFetch applies only to clients of the consumer protocol, which alone say
 // who they are when they read offsets.
-func (g *group) checkFetch(who *protocol.Membership) protocol.ErrorCode {
-	if g.consumer == nil || who.Member == "" || who.Generation <= 0 {
+func (g *consumerGroup) checkOffsetFetch(who *protocol.Membership) protocol.ErrorCode {
+	if who.Member == "" || who.Generation <= 0 {
 		return protocol.None
 	}
 	switch m := g.members.byID[who.Member]; {

@@ -70,7 +70,8 @@ func (k *key) newest() record {
 
 // forget notes that the cleaner has dropped the key's tombstone.
 func (k *key) forget() {
-	if k.last = (record{offset: -1}); k.kind == offsetCommit {
+	k.last = record{offset: -1}
+	if k.kind == offsetCommit {
 		k.entry().position = -1
 	}
 }
@@ -214,24 +215,18 @@ type regexValue struct {
 func (v *regexValue) size() int      { return 20 + namesSize(v.topics) }
 func (v *regexValue) String() string { return "topics=[" + nameList(v.topics) + "]" }
 
-// writeGroupTombstones deletes the records of the group itself, if it exists.
-func (g *group) writeGroupTombstones() {
-	switch {
-	case g.classic != nil:
-		g.write(groupMetadata, "", nil)
-	case g.consumer != nil:
-		for _, m := range g.members.all() {
-			g.writeMemberTombstones(m)
-		}
-		for _, regex := range slices.Sorted(maps.Keys(g.consumer.regexes)) {
-			g.write(resolvedRegex, regex, nil)
-		}
-		g.write(targetEpoch, "", nil)
-		g.write(groupEpoch, "", nil)
+func (g *consumerGroup) writeTombstones() {
+	for _, m := range g.members.all() {
+		g.writeMemberTombstones(m)
 	}
+	for _, regex := range slices.Sorted(maps.Keys(g.regexes)) {
+		g.write(resolvedRegex, regex, nil)
+	}
+	g.write(targetEpoch, "", nil)
+	g.write(groupEpoch, "", nil)
 }
 
-func (g *group) writeMemberTombstones(m *member) {
+func (g *consumerGroup) writeMemberTombstones(m *member) {
 	g.write(memberAssignment, string(m.id), nil)
 	g.write(memberTarget, string(m.id), nil)
 	g.write(memberMetadata, string(m.id), nil)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -34,7 +33,10 @@ func (g *group) restore(records []record) {
 		Text: trace.Say("%s has a coordinator again, which starts every session afresh", g.name),
 	})
 	classic, _ := values[keyName{g, groupMetadata, ""}].(*groupValue)
+	var unsettled *classicGroup
 	switch {
+	case classic != nil && classic.provisional:
+		unsettled = g.restoreClassic(classic, loaded)
 	case classic != nil:
 		g.restoreClassic(classic, loaded)
 	case len(values) > 0:
@@ -56,8 +58,8 @@ func (g *group) restore(records []record) {
 			Text:  trace.Say("%s falls back to what was last stored: %s at generation %d", g.name, g.state, g.generation),
 		})
 	}
-	if classic != nil && classic.provisional {
-		g.classic.prepareRebalance(loaded, outOfDate)
+	if unsettled != nil {
+		unsettled.prepareRebalance(loaded, outOfDate)
 	}
 }
 
@@ -78,24 +80,29 @@ func (g *group) restoreOffsets(records []record) bool {
 	return slices.ContainsFunc(entries, func(c entry) bool { return c.present() || g.unstable(c) })
 }
 
-func (g *group) restoreClassic(v *groupValue, loaded sim.EventID) {
-	c := newClassicGroup(g)
-	g.classic, g.generation, g.state = c, v.generation, protocol.Empty
-	c.hadMembers, c.emptySince, c.assignor, c.formed = v.hadMembers, v.emptySince, v.assignor, loaded
+func (g *group) restoreClassic(v *groupValue, loaded sim.EventID) *classicGroup {
+	c := g.becomeClassic()
+	g.state, g.generation = protocol.Empty, v.generation
+	g.hadMembers, c.emptySince, c.assignor = v.hadMembers, v.emptySince, v.assignor
+	c.formed = loaded
 	for _, stored := range v.members {
 		// Only the assignor in use is stored, not each member's list.
 		p := *stored.profile
 		p.assignors = []string{v.assignor}
 		m := g.addMember(&p)
-		m.assigned, g.state = stored.assigned, protocol.Stable
-		g.hear(m)
+		m.assigned = stored.assigned
+		g.state = protocol.Stable
+		g.heardFrom(m)
 	}
-	c.leader, c.subscribed = g.members.byID[v.leader], maps.Clone(g.members.topics)
+	c.leader = g.members.byID[v.leader]
+	c.subscribed = maps.Clone(g.members.topics)
+	return c
 }
 
 func (g *group) restoreConsumer(members []*profile, values map[keyName]value, loaded sim.EventID) {
-	c := newConsumerGroup(g)
-	g.consumer, g.generation, c.bumped, c.targeted = c, firstEpoch, loaded, loaded
+	c := g.becomeConsumer()
+	g.generation = firstEpoch
+	c.bumped, c.targeted = loaded, loaded
 	for k, v := range values {
 		switch v := v.(type) {
 		case epochValue:
@@ -113,9 +120,9 @@ func (g *group) restoreConsumer(members []*profile, values map[keyName]value, lo
 		if a, ok := values[keyName{g, memberAssignment, string(p.id)}].(*assignment); ok {
 			c.track(m, *a, loaded)
 		}
-		g.hear(m)
-		if m.state == view.UnrevokedPartitions && m.epoch != protocol.StaticLeaveEpoch {
-			m.owe(view.Revoke)
+		g.heardFrom(m)
+		if m.state == unrevokedPartitions && m.epoch != protocol.StaticLeaveEpoch {
+			c.startRebalanceTimeout(m, mustRevoke)
 		}
 	}
 	g.state = c.derivedState()

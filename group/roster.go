@@ -2,6 +2,7 @@ package group
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/javahash"
@@ -28,7 +29,8 @@ type tally map[string]int
 
 func (t tally) add(n int, names ...string) {
 	for _, name := range names {
-		if t[name] += n; t[name] == 0 {
+		t[name] += n
+		if t[name] == 0 {
 			delete(t, name)
 		}
 	}
@@ -46,7 +48,8 @@ func (r *roster) add(m *member) {
 		r.byInstance[m.instance] = m
 	}
 	m.hash = javahash.String(string(m.id))
-	r.order, r.unsorted = append(r.order, m), true
+	r.order = append(r.order, m)
+	r.unsorted = true
 	r.count(m.profile, 1)
 }
 
@@ -57,8 +60,9 @@ func (r *roster) remove(m *member) {
 	r.count(m.profile, -1)
 }
 
-// update gives a member a new profile with the same ids.
+// update gives a member a new profile. Its instance id cannot change.
 func (r *roster) update(m *member, p *profile) {
+	p.instance = m.instance
 	r.count(p, 1)
 	r.count(m.profile, -1)
 	m.profile = p
@@ -68,7 +72,7 @@ func (r *roster) count(p *profile, n int) {
 	if p.usesClassic {
 		r.classic += n
 	}
-	r.assignors.add(n, p.assignors...)
+	r.assignors.add(n, asSet(p.assignors, strings.Compare)...)
 	r.topics.add(n, p.Topics...)
 	if p.regex != "" {
 		r.regexes.add(n, p.regex)
@@ -118,7 +122,8 @@ func elect(members []*member, choice func(*member) string) string {
 	votes := tally{}
 	for _, m := range members {
 		if name := choice(m); name != "" {
-			if votes[name]++; votes[name] == 1 {
+			votes[name]++
+			if votes[name] == 1 {
 				names = append(names, name)
 			}
 		}

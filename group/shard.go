@@ -57,8 +57,8 @@ func (c *Coordinator) Unload(partition int32, cause sim.EventID) {
 	s.loader.Stop()
 	s.checker.Stop()
 	for _, g := range s.groups {
-		if g.classic != nil {
-			g.classic.failWaiting(protocol.NotCoordinator, cause)
+		if g.exists() {
+			g.kind.failWaiting(protocol.NotCoordinator, cause)
 		}
 		g.stopTimers()
 	}

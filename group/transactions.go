@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
 // producerID numbers the transactional ids that have written to one partition
@@ -16,24 +15,24 @@ type producer struct {
 	name string
 	// consumer names the one that last used it, for observers.
 	consumer string
-	seats    []seat
+	ids      []shardProducerID
 }
 
-// seat is a producer's number in one partition.
-type seat struct {
+// shardProducerID is a producer's number in one partition.
+type shardProducerID struct {
 	shard *shard
 	id    producerID
 }
 
-func (p *producer) enlist(s *shard) producerID {
-	for _, known := range p.seats {
+func (p *producer) idIn(s *shard) producerID {
+	for _, known := range p.ids {
 		if known.shard == s {
 			return known.id
 		}
 	}
 	s.producers = append(s.producers, p.name)
 	id := producerID(len(s.producers))
-	p.seats = append(p.seats, seat{s, id})
+	p.ids = append(p.ids, shardProducerID{s, id})
 	return id
 }
 
@@ -41,13 +40,17 @@ func (p *producer) enlist(s *shard) producerID {
 // It fences a zombie as OffsetCommit does, but passes in CompletingRebalance
 // and is no sign of life.
 func (c *Coordinator) TxnOffsetCommit(req *protocol.TxnOffsetCommit) {
-	g := c.serve(req.Group, &req.Call)
-	if g == nil {
+	if req.Group == "" {
+		req.Respond(protocol.InvalidGroupID, 0)
 		return
 	}
+	c.serve(req.Group, &req.Call, func(g *group) { c.txnOffsetCommit(g, req) })
+}
+
+func (c *Coordinator) txnOffsetCommit(g *group, req *protocol.TxnOffsetCommit) {
 	// A producer that names no member is not checked at all.
 	if anonymous := req.Generation < 0 && req.Member == "" && req.Instance == ""; !anonymous || !g.exists() {
-		_, err := g.checkCommit(&req.Membership, req.Offsets, req.Cause)
+		_, err := g.admitCommit(&req.Membership, req.Offsets, req.Cause)
 		if err == protocol.StaleMemberEpoch || err == protocol.GroupIDNotFound {
 			err = protocol.IllegalGeneration
 		}
@@ -68,12 +71,12 @@ func (c *Coordinator) TxnOffsetCommit(req *protocol.TxnOffsetCommit) {
 
 // CompleteTransaction writes the marker that ends a producer's transaction,
 // wherever it has written offsets.
-func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool, _ sim.EventID) {
+func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool) {
 	p := c.producers[id.TransactionalID]
 	if p == nil {
 		return
 	}
-	for _, at := range p.seats {
+	for _, at := range p.ids {
 		log := &at.shard.log
 		pending := log.open.records[at.id]
 		if len(pending) == 0 {

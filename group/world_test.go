@@ -251,7 +251,7 @@ func (c *client) commitInTransaction(partition int32, offset int64) protocol.Err
 }
 
 func (c *client) endTransaction(commit bool) {
-	c.CompleteTransaction(protocol.ProducerID{TransactionalID: c.from.Name}, commit, c.from.Started)
+	c.CompleteTransaction(protocol.ProducerID{TransactionalID: c.from.Name}, commit)
 }
 
 // fetch returns the committed offset, or the error.
