@@ -5,10 +5,34 @@ import (
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
+)
+
+// Reset is kafka-consumer-groups --reset-offsets --execute. No Topic means all
+// that have commits; no Partitions, all of the topic.
+type Reset struct {
+	Group, Topic string
+	Partitions   []int32
+	To           ResetKind
+	// Offset goes with ToOffset and ShiftBy, Time with ToTime and ByDuration.
+	Offset int64
+	Time   sim.Time
+}
+
+// ResetKind is one of the targets of --reset-offsets.
+type ResetKind uint8
+
+// The targets.
+const (
+	ToEarliest ResetKind = iota
+	ToLatest
+	ToCurrent
+	ToOffset
+	ShiftBy
+	ToTime
+	ByDuration
 )
 
 // adminStep is a step that an administrator takes on a group.
@@ -36,7 +60,7 @@ func (s adminStep) do(ask func() protocol.ErrorCode) {
 	switch err {
 	case protocol.None:
 	case protocol.NonEmptyGroup:
-		members := len(s.cluster.coordinator.Describe(s.group).Members)
+		members := s.cluster.coordinator.Size(s.group)
 		s.refuse(trace.Say("the group still has %s", wording.Count(members, "member")),
 			trace.Say("Stop every consumer first. One that crashed or is static stays a member until its session ends"))
 	case protocol.GroupIDNotFound:
@@ -48,23 +72,25 @@ func (s adminStep) do(ask func() protocol.ErrorCode) {
 	}
 }
 
-func (c *Cluster) deleteGroup(step spec.DeleteGroup, cause sim.EventID) {
-	adminStep{c, step.Group, cause, trace.Say("delete %s", step.Group)}.do(func() protocol.ErrorCode {
-		return c.coordinator.DeleteGroup(step.Group, cause)
+// DeleteGroup deletes an empty group and its offsets.
+func (c *Cluster) DeleteGroup(group string, cause sim.EventID) {
+	adminStep{c, group, cause, trace.Say("delete %s", group)}.do(func() protocol.ErrorCode {
+		return c.coordinator.DeleteGroup(group, cause)
 	})
 }
 
-func (c *Cluster) removeMember(step spec.RemoveMember, cause sim.EventID) {
-	adminStep{c, step.Group, cause, trace.Say("remove %s from %s", step.Instance, step.Group)}.do(func() protocol.ErrorCode {
-		return c.coordinator.RemoveMember(step.Group, step.Instance, cause)
+// RemoveMember removes a static member by its instance id.
+func (c *Cluster) RemoveMember(group, instance string, cause sim.EventID) {
+	adminStep{c, group, cause, trace.Say("remove %s from %s", instance, group)}.do(func() protocol.ErrorCode {
+		return c.coordinator.RemoveMember(group, instance, cause)
 	})
 }
 
-// resetOffsets follows ConsumerGroupCommand, which changes all or nothing.
-func (c *Cluster) resetOffsets(step spec.ResetOffsets, cause sim.EventID) {
+// ResetOffsets follows ConsumerGroupCommand, which changes all or nothing.
+func (c *Cluster) ResetOffsets(step Reset, cause sim.EventID) {
 	admin := adminStep{c, step.Group, cause, trace.Say("reset the offsets of %s", step.Group)}
 	admin.do(func() protocol.ErrorCode {
-		if len(c.coordinator.Describe(step.Group).Members) > 0 {
+		if c.coordinator.Size(step.Group) > 0 {
 			return protocol.NonEmptyGroup
 		}
 		offsets, obstacle := c.planReset(step)
@@ -77,7 +103,7 @@ func (c *Cluster) resetOffsets(step spec.ResetOffsets, cause sim.EventID) {
 }
 
 // planReset returns the new offsets, sorted, or else what stands in the way.
-func (c *Cluster) planReset(step spec.ResetOffsets) (offsets []protocol.Offset, obstacle trace.Text) {
+func (c *Cluster) planReset(step Reset) (offsets []protocol.Offset, obstacle trace.Text) {
 	partitions := c.partitionsToReset(step)
 	switch {
 	case len(partitions) == 0 && step.Topic == "":
@@ -92,15 +118,15 @@ func (c *Cluster) planReset(step spec.ResetOffsets) (offsets []protocol.Offset, 
 			return nil, trace.Say("there is no partition %s", tp)
 		case !c.isUp(l.Leader()):
 			return nil, trace.Say("the leader of %s is down", tp)
-		case step.To.Kind == spec.ShiftBy && committed == protocol.NoOffset:
+		case step.To == ShiftBy && committed == protocol.NoOffset:
 			return nil, trace.Say("%s has no committed offset to shift", tp)
 		}
-		offsets = append(offsets, protocol.Offset{TopicPartition: tp, Offset: resetTarget(step.To, l, committed, c.env.Clock.Now())})
+		offsets = append(offsets, protocol.Offset{TopicPartition: tp, Offset: resetTarget(step, l, committed, c.env.Clock.Now())})
 	}
 	return offsets, trace.Text{}
 }
 
-func (c *Cluster) partitionsToReset(step spec.ResetOffsets) []protocol.TopicPartition {
+func (c *Cluster) partitionsToReset(step Reset) []protocol.TopicPartition {
 	var partitions []protocol.TopicPartition
 	switch t := c.store.Topic(step.Topic); {
 	case step.Topic == "":
@@ -122,22 +148,22 @@ func (c *Cluster) partitionsToReset(step spec.ResetOffsets) []protocol.TopicPart
 
 // resetTarget follows OffsetsUtils: offsets are kept within the log, and the
 // end stands in for a missing commit or a time after the last record.
-func resetTarget(to spec.Target, l *broker.Log, committed int64, now sim.Time) int64 {
+func resetTarget(step Reset, l *broker.Log, committed int64, now sim.Time) int64 {
 	offset := protocol.NoOffset
-	switch to.Kind {
-	case spec.Earliest:
+	switch step.To {
+	case ToEarliest:
 		return l.Start()
-	case spec.ToOffset:
-		return min(max(to.Offset, l.Start()), l.End())
-	case spec.ShiftBy:
-		return committed + min(max(to.Offset, l.Start()-committed), l.End()-committed)
-	case spec.Current:
+	case ToOffset:
+		return min(max(step.Offset, l.Start()), l.End())
+	case ShiftBy:
+		return committed + min(max(step.Offset, l.Start()-committed), l.End()-committed)
+	case ToCurrent:
 		offset = committed
-	case spec.ToTime:
-		offset = l.OffsetFor(to.Time, false)
-	case spec.ByDuration:
-		offset = l.OffsetFor(now-to.Time, false)
-	case spec.Latest:
+	case ToTime:
+		offset = l.OffsetFor(step.Time, false)
+	case ByDuration:
+		offset = l.OffsetFor(now-step.Time, false)
+	case ToLatest:
 	}
 	if offset == protocol.NoOffset {
 		return l.End()

@@ -12,15 +12,22 @@ import (
 
 // node is one broker. Every broker holds a replica of every partition.
 type node struct {
-	id protocol.BrokerID
-	up bool
+	id    protocol.BrokerID
+	state nodeState
 	// session runs from a crash until the controller notices it.
 	session *sim.Timer
-	// downBy is the step that stopped the broker, and restartedBy a start that
-	// waits for the old session to end.
-	downBy, restartedBy sim.EventID
-	joinedBy            sim.EventID
+	// These are the latest events of their kind, for the trace.
+	crashedBy, startedBy, joinedBy sim.EventID
 }
+
+type nodeState uint8
+
+const (
+	running nodeState = iota
+	stopped
+	// starting waits for the session of the broker's crashed process to end.
+	starting
+)
 
 // leadership is who leads a partition of __consumer_offsets, and since which event.
 type leadership struct {
@@ -30,11 +37,12 @@ type leadership struct {
 
 func (c *Cluster) startNodes() {
 	for i := range c.env.Network.Brokers() {
-		n := &node{id: protocol.BrokerID(i + 1), up: true}
+		n := &node{id: protocol.BrokerID(i + 1)}
 		n.session = c.env.Clock.NewTimer(func() { c.sessionExpired(n) })
-		c.nodes, c.registered = append(c.nodes, n), append(c.registered, n.id)
+		c.nodes = append(c.nodes, n)
+		c.registered = append(c.registered, n.id)
 	}
-	c.offsetsLeaders = make([]leadership, c.config.OffsetsPartitions)
+	c.offsetsLeaders = make([]leadership, c.env.Config.OffsetsPartitions)
 	for p := range c.offsetsLeaders {
 		c.offsetsLeaders[p].leader = c.electLeader(p)
 	}
@@ -42,19 +50,19 @@ func (c *Cluster) startNodes() {
 }
 
 // preferredLeader is a partition's first replica. Kafka deals partitions round
-// the brokers from a random one; here a partition's seat is its number plus its
-// topic's id, so that the first topic starts at broker 1.
-func (c *Cluster) preferredLeader(seat int) protocol.BrokerID { return c.nodes[seat%len(c.nodes)].id }
+// the brokers from a random one; here the index that it deals by is the
+// partition's number plus its topic's id, so the first topic starts at broker 1.
+func (c *Cluster) preferredLeader(index int) protocol.BrokerID { return c.nodes[index%len(c.nodes)].id }
 
 // electLeader picks the first registered replica. Like Kafka's placement, it
 // shares one broker's partitions out among all the others.
-func (c *Cluster) electLeader(seat int) protocol.BrokerID {
+func (c *Cluster) electLeader(index int) protocol.BrokerID {
 	n := len(c.nodes)
-	if first := c.preferredLeader(seat); c.isRegistered(first) {
+	if first := c.preferredLeader(index); c.isRegistered(first) {
 		return first
 	}
 	for i := range n - 1 {
-		if id := c.preferredLeader(seat + 1 + (seat/n+i)%(n-1)); c.isRegistered(id) {
+		if id := c.preferredLeader(index + 1 + (index/n+i)%(n-1)); c.isRegistered(id) {
 			return id
 		}
 	}
@@ -75,77 +83,75 @@ func (c *Cluster) setRegistered(id protocol.BrokerID, registered bool) {
 	}
 }
 
-// nodeFor returns the broker that a step names, or ignores the step.
-func (c *Cluster) nodeFor(id protocol.BrokerID, mustBeUp bool, cause sim.EventID) *node {
+// findNode returns the broker that a step names, or ignores the step.
+func (c *Cluster) findNode(id protocol.BrokerID, cause sim.EventID) *node {
 	if id < 1 || int(id) > len(c.nodes) {
 		c.ignore(cause, "there is no broker %d", id)
 		return nil
 	}
-	n := c.nodes[id-1]
-	switch running := n.up || n.restartedBy != 0; {
-	case mustBeUp && !running:
+	return c.nodes[id-1]
+}
+
+// endProcess stops a broker. Only if it was running is there more to do.
+func (c *Cluster) endProcess(id protocol.BrokerID, cause sim.EventID, end func(*node)) {
+	switch n := c.findNode(id, cause); {
+	case n == nil:
+	case n.state == stopped:
 		c.ignore(cause, "broker %d is not running", id)
-	case !mustBeUp && running:
-		c.ignore(cause, "broker %d is already running", id)
-	case n.restartedBy != 0:
-		// It had not rejoined yet, so all that ends is its wait.
-		n.restartedBy = 0
+	case n.state == starting:
+		n.state = stopped
 	default:
-		return n
+		end(n)
+		n.state = stopped
 	}
-	return nil
 }
 
-// stopBroker is a controlled shutdown: leaders move first, so clients lose no time.
-func (c *Cluster) stopBroker(id protocol.BrokerID, cause sim.EventID) {
-	n := c.nodeFor(id, true, cause)
-	if n == nil {
-		return
-	}
-	c.setRegistered(id, false)
-	c.replaceLeader(id, cause)
-	n.up, n.downBy = false, cause
-	c.env.Network.BrokerDown(id, cause)
+// StopBroker is a controlled shutdown: leaders move first, so clients lose no time.
+func (c *Cluster) StopBroker(id protocol.BrokerID, cause sim.EventID) {
+	c.endProcess(id, cause, func(*node) {
+		c.setRegistered(id, false)
+		c.replaceLeader(id, cause)
+		c.env.Network.BrokerDown(id, cause)
+	})
 }
 
-// crashBroker leaves the broker as leader until its session runs out.
-func (c *Cluster) crashBroker(id protocol.BrokerID, cause sim.EventID) {
-	n := c.nodeFor(id, true, cause)
-	if n == nil {
-		return
-	}
-	n.up, n.downBy = false, cause
-	c.env.Network.BrokerDown(id, cause)
-	for p, l := range c.offsetsLeaders {
-		if l.leader == id {
-			c.coordinator.Unload(int32(p), cause)
+// CrashBroker leaves the broker as leader until its session runs out.
+func (c *Cluster) CrashBroker(id protocol.BrokerID, cause sim.EventID) {
+	c.endProcess(id, cause, func(n *node) {
+		c.env.Network.BrokerDown(id, cause)
+		for p, l := range c.offsetsLeaders {
+			if l.leader == id {
+				c.coordinator.Unload(int32(p), cause)
+			}
 		}
-	}
-	n.session.SetAfter(c.config.BrokerSessionTimeout)
+		n.crashedBy = cause
+		n.session.SetAfter(c.env.Config.BrokerSessionTimeout)
+	})
 }
 
 func (c *Cluster) sessionExpired(n *node) {
 	fenced := c.env.Trace.Emit(trace.Event{
-		Kind: trace.BrokerFenced, Cause: n.downBy,
-		Text:    trace.Say("The controller has not heard from broker %d for %s and takes it out of the cluster", n.id, sim.Span(c.config.BrokerSessionTimeout)),
-		Setting: trace.Millis("broker.session.timeout.ms", c.config.BrokerSessionTimeout),
+		Kind: trace.BrokerFenced, Cause: n.crashedBy,
+		Text:    trace.Say("The controller has not heard from broker %d for %s and takes it out of the cluster", n.id, sim.Span(c.env.Config.BrokerSessionTimeout)),
+		Setting: trace.Millis("broker.session.timeout.ms", c.env.Config.BrokerSessionTimeout),
 		Advice:  trace.Say("A broker that is stopped cleanly hands its partitions over first"),
 	})
 	c.setRegistered(n.id, false)
 	c.replaceLeader(n.id, fenced)
-	if cause := n.restartedBy; cause != 0 {
-		n.restartedBy = 0
-		c.register(n, cause)
+	if n.state == starting {
+		c.register(n, n.startedBy)
 	}
 }
 
-// startBroker waits for a crashed broker's old session to end, because until
+// StartBroker waits for a crashed broker's old session to end, because until
 // then the controller turns its registration down as a duplicate.
-func (c *Cluster) startBroker(id protocol.BrokerID, cause sim.EventID) {
-	switch n := c.nodeFor(id, false, cause); {
+func (c *Cluster) StartBroker(id protocol.BrokerID, cause sim.EventID) {
+	switch n := c.findNode(id, cause); {
 	case n == nil:
+	case n.state != stopped:
+		c.ignore(cause, "broker %d is already running", id)
 	case c.isRegistered(id):
-		n.restartedBy = cause
+		n.state, n.startedBy = starting, cause
 	default:
 		c.register(n, cause)
 	}
@@ -154,20 +160,20 @@ func (c *Cluster) startBroker(id protocol.BrokerID, cause sim.EventID) {
 // register lets a broker in. It takes partitions without a leader at once, and
 // gets its own back at the controller's next check.
 func (c *Cluster) register(n *node, cause sim.EventID) {
-	n.up = true
+	n.state = running
 	c.setRegistered(n.id, true)
 	c.env.Network.BrokerUp(n.id)
 	n.joinedBy = c.env.Trace.Emit(trace.Event{Kind: trace.BrokerJoined, Cause: cause, Text: trace.Say("Broker %d is back in the cluster", n.id)})
 	c.replaceLeader(protocol.NoBroker, n.joinedBy)
-	if c.config.AutoLeaderRebalance {
-		c.imbalanceCheck.SetEarlier(sim.NextTick(c.env.Clock.Now()+1, c.config.LeaderImbalanceCheck))
+	if c.env.Config.AutoLeaderRebalance {
+		c.imbalanceCheck.SetEarlier(sim.NextTick(c.env.Clock.Now()+1, c.env.Config.LeaderImbalanceCheck))
 	}
 }
 
 func (c *Cluster) replaceLeader(old protocol.BrokerID, cause sim.EventID) {
-	moves := c.planMoves(func(seat int, leader protocol.BrokerID) protocol.BrokerID {
+	moves := c.planMoves(func(index int, leader protocol.BrokerID) protocol.BrokerID {
 		if leader == old {
-			return c.electLeader(seat)
+			return c.electLeader(index)
 		}
 		return leader
 	})
@@ -181,8 +187,8 @@ func (c *Cluster) replaceLeader(old protocol.BrokerID, cause sim.EventID) {
 }
 
 func (c *Cluster) electPreferredLeaders() {
-	moves := c.planMoves(func(seat int, leader protocol.BrokerID) protocol.BrokerID {
-		if preferred := c.preferredLeader(seat); c.nodes[preferred-1].up {
+	moves := c.planMoves(func(index int, leader protocol.BrokerID) protocol.BrokerID {
+		if preferred := c.preferredLeader(index); c.isUp(preferred) {
 			return preferred
 		}
 		return leader
@@ -216,7 +222,7 @@ func (m move) String() string {
 }
 
 // planMoves returns the changes of leader that a rule asks for, by new leader.
-func (c *Cluster) planMoves(choose func(seat int, leader protocol.BrokerID) protocol.BrokerID) []move {
+func (c *Cluster) planMoves(choose func(index int, leader protocol.BrokerID) protocol.BrokerID) []move {
 	moves := make([]move, len(c.nodes)+1)
 	for _, t := range c.Metadata() {
 		for p, l := range c.store.Topics()[t.ID].Logs {
@@ -243,7 +249,7 @@ func (c *Cluster) moveLeaders(to protocol.BrokerID, m move, e trace.Event) {
 	for _, l := range m.logs {
 		l.SetLeader(to, moved)
 	}
-	c.metadataChanged()
+	c.metadata = nil
 	c.store.Flush()
 	for _, p := range m.offsets {
 		if c.isUp(c.offsetsLeaders[p].leader) {
@@ -256,4 +262,6 @@ func (c *Cluster) moveLeaders(to protocol.BrokerID, m move, e trace.Event) {
 	}
 }
 
-func (c *Cluster) isUp(id protocol.BrokerID) bool { return id != protocol.NoBroker && c.nodes[id-1].up }
+func (c *Cluster) isUp(id protocol.BrokerID) bool {
+	return id != protocol.NoBroker && c.nodes[id-1].state == running
+}

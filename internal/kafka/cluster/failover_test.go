@@ -6,22 +6,21 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 func (r *rig) leaders() []protocol.BrokerID { return r.Metadata()[0].Leaders }
 
 func TestAStoppedBrokerHandsOverAtOnceAndGetsItsOwnBackLater(t *testing.T) {
-	r := newRig(t, 6, spec.Scenario{Brokers: 3})
+	r := newRig(t, 6, setup{Brokers: 3})
 	before := r.leaders()
-	r.do(spec.StopBroker{Broker: 1})
+	r.StopBroker(1, r.step())
 	r.want("leaders after the stop", r.leaders(), "[2 2 3 3 2 3]")
 	r.want("what clients were told before", before, "[1 2 3 1 2 3]")
 	r.want("old leader", r.ask(1, &protocol.Metadata{}), protocol.NetworkException)
 	r.want("wrong leader", r.ask(3, &protocol.ListOffsets{Partitions: []protocol.TopicPartition{orders0}}), protocol.NotLeaderOrFollower)
 
-	r.do(spec.StartBroker{Broker: 1})
+	r.StartBroker(1, r.step())
 	r.wait(299 * time.Second)
 	r.want("leaders before the check", r.leaders(), "[2 2 3 3 2 3]")
 	r.wait(time.Second)
@@ -29,14 +28,15 @@ func TestAStoppedBrokerHandsOverAtOnceAndGetsItsOwnBackLater(t *testing.T) {
 }
 
 func TestLeadersStayPutWithoutAutomaticRebalancing(t *testing.T) {
-	r := newRig(t, 2, spec.Scenario{Brokers: 2, Broker: config.Properties{"auto.leader.rebalance.enable": "false"}})
-	r.do(spec.StopBroker{Broker: 1}, spec.StartBroker{Broker: 1})
+	r := newRig(t, 2, setup{Brokers: 2, Broker: config.Properties{"auto.leader.rebalance.enable": "false"}})
+	r.StopBroker(1, r.step())
+	r.StartBroker(1, r.step())
 	r.wait(time.Hour)
 	r.want("leaders", r.leaders(), "[2 2]")
 }
 
 func TestACrashedCoordinatorIsReplacedAfterItsSession(t *testing.T) {
-	r := newRig(t, 1, spec.Scenario{Brokers: 3, Groups: billingAt(7)})
+	r := newRig(t, 1, setup{Brokers: 3, Groups: billingAt(7)})
 	find := func() protocol.BrokerID {
 		req := &protocol.FindCoordinator{Group: "billing"}
 		r.ask(r.Describe("billing").Coordinator%3+1, req)
@@ -47,7 +47,7 @@ func TestACrashedCoordinatorIsReplacedAfterItsSession(t *testing.T) {
 	old := find()
 	r.want("another broker", r.ask(old%3+1, fetch), protocol.NotCoordinator)
 
-	r.do(spec.CrashBroker{Broker: old})
+	r.CrashBroker(old, r.step())
 	r.wait(8 * time.Second)
 	r.want("coordinator after 8 s", find(), old)
 	r.wait(3 * time.Second)
@@ -59,8 +59,9 @@ func TestACrashedCoordinatorIsReplacedAfterItsSession(t *testing.T) {
 }
 
 func TestAQuickRestartWaitsForTheOldSession(t *testing.T) {
-	r := newRig(t, 1, spec.Scenario{})
-	r.do(spec.CrashBroker{Broker: 1}, spec.StartBroker{Broker: 1})
+	r := newRig(t, 1, setup{})
+	r.CrashBroker(1, r.step())
+	r.StartBroker(1, r.step())
 	r.wait(8 * time.Second)
 	r.want("after 8 s", r.Brokers(), "[{1 false}]")
 	r.wait(2 * time.Second)
@@ -69,12 +70,13 @@ func TestAQuickRestartWaitsForTheOldSession(t *testing.T) {
 }
 
 func TestLeadersCanPassThroughABrokerThatHasCrashedUnnoticed(t *testing.T) {
-	r := newRig(t, 2, spec.Scenario{Brokers: 2, Groups: billingAt(7)})
-	r.do(spec.CrashBroker{Broker: 2}, spec.StopBroker{Broker: 1})
+	r := newRig(t, 2, setup{Brokers: 2, Groups: billingAt(7)})
+	r.CrashBroker(2, r.step())
+	r.StopBroker(1, r.step())
 	r.want("leaders", r.leaders(), "[2 2]")
 	r.wait(10 * time.Second)
 	r.want("leaders with nobody left", r.leaders(), "[0 0]")
-	r.do(spec.StartBroker{Broker: 1})
+	r.StartBroker(1, r.step())
 	r.wait(5 * time.Second)
 	r.want("leaders after a start", r.leaders(), "[1 1]")
 	r.want("offset", r.coordinator.CommittedOffset("billing", orders0), 7)

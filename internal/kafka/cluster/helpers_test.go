@@ -2,12 +2,12 @@ package cluster
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
+	"github.com/kafkasim/kafkasim/assignors"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/network"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -24,31 +24,32 @@ type rig struct {
 	sequence int64
 }
 
-func newRig(t *testing.T, partitions int, s spec.Scenario) *rig {
+// setup is what a test's cluster starts with.
+type setup struct {
+	Brokers int
+	Broker  config.Properties
+	Groups  []Group
+}
+
+func newRig(t *testing.T, partitions int, s setup) *rig {
 	r := &rig{t: t}
-	s.Topics = []spec.Topic{{Name: "orders", Partitions: partitions}}
 	tr := trace.New(&r.clock)
 	tr.Listen(func(e *trace.Event) { r.events = append(r.events, e) })
 	r.Cluster = New(Env{
 		Clock: &r.clock, Trace: tr, Network: network.New(&r.clock, tr, max(s.Brokers, 1)),
-		Keys: &protocol.Keys{}, Scenario: &s, OnCommit: func(protocol.Commit) {},
-	})
+		Keys: &protocol.Keys{}, Config: config.NewBroker(s.Broker),
+		Assignors: map[string]assignors.Assignor{"uniform": assignors.Uniform()},
+	}, []Topic{{Name: "orders", Partitions: partitions}}, s.Groups)
 	r.client = protocol.Client{Name: "a", ID: "a", Started: tr.Emit(trace.Event{Kind: trace.Step})}
 	return r
 }
 
-// do applies steps and returns the sentences of the events that follow at once.
-func (r *rig) do(actions ...spec.Action) string {
-	var said []string
-	for _, a := range actions {
-		step := r.env.Trace.Emit(trace.Event{Kind: trace.Step})
-		from := len(r.events)
-		r.Apply(a, step)
-		for _, e := range r.events[from:] {
-			said = append(said, e.Text.String())
-		}
-	}
-	return strings.Join(said, ". ")
+func (r *rig) step() sim.EventID { return r.env.Trace.Emit(trace.Event{Kind: trace.Step}) }
+
+// said checks the sentence of the latest event.
+func (r *rig) said(sentence string) {
+	r.t.Helper()
+	r.want("the last event", r.events[len(r.events)-1].Text.String(), sentence)
 }
 
 // ask sends a request over the network and waits 10 ms for its error code.

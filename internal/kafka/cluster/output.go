@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"slices"
+
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
@@ -23,9 +25,18 @@ type outputProducer struct {
 
 // produce appends an application's results or dead letters.
 func (c *Cluster) produce(r *protocol.Produce) {
+	switch {
+	case c.store.Topic(r.Topic) == nil && !protocol.ValidTopic(r.Topic):
+		r.Respond(protocol.InvalidTopic, 0)
+		return
+	case slices.ContainsFunc(r.Records, func(o protocol.Output) bool { return !c.env.Keys.Has(o.Key) }):
+		r.Respond(protocol.InvalidRequest, 0)
+		return
+	}
 	var id *transactionalID
 	if r.Producer.TransactionalID != "" {
-		if id = c.holder(r.Producer, &r.Call); id == nil {
+		id = c.holder(r.Producer, &r.Call)
+		if id == nil {
 			return
 		}
 	}

@@ -8,116 +8,154 @@ import (
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// load is a running produce step. Its records always reach the log: while a
-// leader is down they stand for those that a producer would be retrying.
-type load struct {
+// Production says which records to write, and when: all at once if it has no rate.
+type Production struct {
+	Topic string
+	// Name lets StopProducing, or a later production of the same name, end this one.
+	Name string
+	// Count is zero for no limit. With Every set it is the size of each burst.
+	Count int64
+	// Rate is per second, and changes evenly to RampTo over RampOver.
+	Rate, RampTo float64
+	RampOver     time.Duration
+	Every, For   time.Duration
+	// Keys cycles key-0 to key-(N-1); NamedKeys cycles its names instead. Hot
+	// is the share of records that take the first key.
+	Keys      int
+	NamedKeys []string
+	Hot       float64
+	// Partition is a number, ByPartitioner or RoundRobin.
+	Partition  int32
+	ValueBytes int
+}
+
+// Values of Production.Partition.
+const (
+	ByPartitioner       = broker.ByPartitioner
+	RoundRobin    int32 = -2
+)
+
+// production is a Production under way. Its records always reach the log: while
+// a leader is down they stand for those that a producer would be retrying.
+type production struct {
+	Production
 	cluster  *Cluster
-	step     spec.Produce
 	topic    *broker.Topic
 	producer *broker.Producer
 	timer    *sim.Timer
 	named    []protocol.Key
 
-	// burstAt is when the present burst began; a step without Every has only one.
+	// burstAt is when the present burst began; without Every there is only one.
 	burstAt, until sim.Time
-	// sent counts all records, inBurst those of this burst, and hot those that
-	// took the hot key.
-	sent, inBurst, hot int64
+	// sent counts all records, inBurst those of this burst, and hotSent those
+	// that took the hot key.
+	sent, inBurst, hotSent int64
 }
 
-func (c *Cluster) startLoad(step spec.Produce, cause sim.EventID) {
-	t := c.topicOrAutoCreate(step.Topic, "a producer", cause)
+// Produce starts a production.
+func (c *Cluster) Produce(plan Production, cause sim.EventID) {
+	t := c.topicOrAutoCreate(plan.Topic, "a producer", cause)
 	if t == nil {
-		c.ignore(cause, "there is no topic %s, and auto.create.topics.enable is false", step.Topic)
+		c.ignore(cause, "there is no topic %s, and auto.create.topics.enable is false", plan.Topic)
 		return
 	}
-	if int(step.Partition) >= len(t.Logs) {
-		c.ignore(cause, "%s has %s, so there is no partition %d", t.Name, wording.Count(len(t.Logs), "partition"), step.Partition)
+	if int(plan.Partition) >= len(t.Logs) {
+		c.ignore(cause, "%s has %s, so there is no partition %d", t.Name, wording.Count(len(t.Logs), "partition"), plan.Partition)
 		return
 	}
-	if step.Name != "" {
-		c.stopLoads(func(l *load) bool { return l.step.Name == step.Name })
+	if plan.Name != "" {
+		c.stopProductions(func(p *production) bool { return p.Name == plan.Name })
 	}
-	l := &load{cluster: c, step: step, topic: t, producer: c.newProducer(t, cause), burstAt: c.env.Clock.Now(), until: sim.Never}
-	if step.For > 0 {
-		l.until = sim.Add(l.burstAt, step.For)
+	p := &production{Production: plan, cluster: c, topic: t, producer: c.newProducer(t, cause), burstAt: c.env.Clock.Now(), until: sim.Never}
+	if plan.For > 0 {
+		p.until = sim.Add(p.burstAt, plan.For)
 	}
-	for _, name := range step.NamedKeys {
-		l.named = append(l.named, c.env.Keys.Intern(name))
+	for _, name := range plan.NamedKeys {
+		p.named = append(p.named, c.env.Keys.Intern(name))
 	}
-	l.timer = c.env.Clock.NewTimer(l.send)
-	if l.send(); !l.ended() {
-		c.loads = append(c.loads, l)
+	p.timer = c.env.Clock.NewTimer(p.send)
+	p.send()
+	if !p.ended() {
+		c.productions = append(c.productions, p)
+	}
+}
+
+// StopProducing ends the productions with this name or topic.
+func (c *Cluster) StopProducing(name string, cause sim.EventID) {
+	stopped := c.stopProductions(func(p *production) bool { return p.Name == name || p.Topic == name })
+	if !stopped {
+		c.ignore(cause, "nothing is producing to %s or under that name", name)
 	}
 }
 
 func (c *Cluster) newProducer(t *broker.Topic, cause sim.EventID) *broker.Producer {
 	c.producers++
-	return t.NewProducer(sim.NewRand(c.env.Scenario.Seed, "producer "+strconv.Itoa(c.producers)), cause)
+	return t.NewProducer(sim.NewRand(c.env.Seed, "producer "+strconv.Itoa(c.producers)), cause)
 }
 
-// stopLoads ends the running steps that match, and reports whether any did.
-func (c *Cluster) stopLoads(match func(*load) bool) (stopped bool) {
-	for _, l := range c.loads {
-		if !l.ended() && match(l) {
-			l.timer.Stop()
+// stopProductions ends those that match, and reports whether any did.
+func (c *Cluster) stopProductions(match func(*production) bool) (stopped bool) {
+	for _, p := range c.productions {
+		if !p.ended() && match(p) {
+			p.timer.Stop()
 			stopped = true
 		}
 	}
-	c.loads = slices.DeleteFunc(c.loads, (*load).ended)
+	c.productions = slices.DeleteFunc(c.productions, (*production).ended)
 	return stopped
 }
 
-func (l *load) ended() bool { return l.timer.Due() == sim.Never }
+func (p *production) ended() bool { return p.timer.Due() == sim.Never }
 
 // send writes the records that are due, and waits for the next.
-func (l *load) send() {
-	now := l.cluster.env.Clock.Now()
+func (p *production) send() {
+	now := p.cluster.env.Clock.Now()
 	next := now
-	for next <= now && !l.cluster.env.Clock.Halted() {
-		l.producer.Send(broker.Message{Key: l.nextKey(), ValueBytes: l.step.Size, Partition: l.nextPartition()})
-		l.sent++
-		next = l.advance(now)
+	for next <= now && !p.cluster.env.Clock.Halted() {
+		p.producer.Send(broker.Message{Key: p.nextKey(), ValueBytes: p.ValueBytes, Partition: p.nextPartition()})
+		p.sent++
+		next = p.advance(now)
 	}
-	l.cluster.store.Flush()
-	if next < l.until {
-		l.timer.Set(next)
+	p.cluster.store.Flush()
+	if next < p.until {
+		p.timer.Set(next)
 	}
 }
 
 // advance returns when the next record is due.
-func (l *load) advance(now sim.Time) sim.Time {
-	paced := l.step.Rate > 0 || l.step.RampTo > 0
-	switch l.inBurst++; {
-	case l.inBurst < l.step.Count && !paced:
+func (p *production) advance(now sim.Time) sim.Time {
+	paced := p.Rate > 0 || p.RampTo > 0
+	p.inBurst++
+	switch {
+	case p.inBurst < p.Count && !paced:
 		return now
-	case l.inBurst < l.step.Count || l.step.Count == 0 && paced:
-		return sim.Add(l.burstAt, dueAfter(&l.step, l.inBurst))
-	case l.step.Every > 0:
-		l.burstAt, l.inBurst = max(sim.Add(l.burstAt, l.step.Every), now+1), 0
-		return l.burstAt
+	case p.inBurst < p.Count || p.Count == 0 && paced:
+		return sim.Add(p.burstAt, p.dueAfter(p.inBurst))
+	case p.Every > 0:
+		p.burstAt = max(sim.Add(p.burstAt, p.Every), now+1)
+		p.inBurst = 0
+		return p.burstAt
 	}
 	return sim.Never
 }
 
-// dueAfter returns how long a step takes to reach record n, counting from 0.
+// dueAfter returns how long it takes to reach record n, counting from 0.
 // The conversions stop the compiler from fusing a multiply with an add, which
 // would round differently on some processors.
-func dueAfter(step *spec.Produce, n int64) time.Duration {
-	records, rate, ramp := float64(n), step.Rate, step.RampOver.Seconds()
+func (p *Production) dueAfter(n int64) time.Duration {
+	records, rate, ramp := float64(n), p.Rate, p.RampOver.Seconds()
 	var seconds float64
 	if ramp == 0 {
 		seconds = records / rate
-	} else if inRamp := float64((rate + step.RampTo) / 2 * ramp); records > inRamp {
-		seconds = ramp + (records-inRamp)/step.RampTo
+	} else if inRamp := float64((rate + p.RampTo) / 2 * ramp); records > inRamp {
+		seconds = ramp + (records-inRamp)/p.RampTo
 	} else {
 		// The records so far are the area under a straight line.
-		slope := (step.RampTo - rate) / ramp
+		slope := (p.RampTo - rate) / ramp
 		rateThen := math.Sqrt(max(float64(rate*rate)+float64(2*slope*records), 0))
 		seconds = 2 * records / (rate + rateThen)
 	}
@@ -129,39 +167,36 @@ func dueAfter(step *spec.Produce, n int64) time.Duration {
 }
 
 // nextKey spreads the hot key's share evenly, and cycles the other keys between.
-func (l *load) nextKey() protocol.Key {
-	keys := int64(l.step.Keys)
-	if len(l.named) > 0 {
-		keys = int64(len(l.named))
+func (p *production) nextKey() protocol.Key {
+	keys := int64(p.Keys)
+	if len(p.named) > 0 {
+		keys = int64(len(p.named))
 	}
 	var i int64
 	switch {
-	case l.step.Hot > 0 && (keys == 1 || float64(l.hot) < l.step.Hot*float64(l.sent+1)):
-		l.hot++
+	case p.Hot > 0 && (keys == 1 || float64(p.hotSent) < p.Hot*float64(p.sent+1)):
+		p.hotSent++
 	case keys == 0:
 		return protocol.NoKey
-	case l.step.Hot > 0:
-		i = 1 + (l.sent-l.hot)%(keys-1)
+	case p.Hot > 0:
+		i = 1 + (p.sent-p.hotSent)%(keys-1)
 	default:
-		i = l.sent % keys
+		i = p.sent % keys
 	}
-	if len(l.named) > 0 {
-		return l.named[i]
+	if len(p.named) > 0 {
+		return p.named[i]
 	}
 	return protocol.Key(i)
 }
 
-func (l *load) nextPartition() int32 {
-	switch l.step.Partition {
-	case spec.ByPartitioner:
-		return broker.ByPartitioner
-	case spec.RoundRobin:
-		return int32(l.sent % int64(len(l.topic.Logs)))
+func (p *production) nextPartition() int32 {
+	if p.Partition == RoundRobin {
+		return int32(p.sent % int64(len(p.topic.Logs)))
 	}
-	return l.step.Partition
+	return p.Partition
 }
 
-// Producing reports whether a produce step has more to write to a topic.
+// Producing reports whether a production has more to write to a topic.
 func (c *Cluster) Producing(topic string) bool {
-	return slices.ContainsFunc(c.loads, func(l *load) bool { return l.step.Topic == topic && !l.ended() })
+	return slices.ContainsFunc(c.productions, func(p *production) bool { return p.Topic == topic && !p.ended() })
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/broker"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
@@ -56,7 +55,7 @@ func (c *Cluster) serveMetadata(r *protocol.Metadata) {
 		i, found := slices.BinarySearchFunc(all, name, func(m protocol.TopicMetadata, name string) int { return cmp.Compare(m.Name, name) })
 		if found {
 			r.Reply.Topics = append(r.Reply.Topics, all[i])
-		} else if r.AutoCreate {
+		} else if r.AutoCreate && protocol.ValidTopic(name) {
 			c.topicOrAutoCreate(name, r.From.Name, r.Cause)
 		}
 	}
@@ -65,10 +64,10 @@ func (c *Cluster) serveMetadata(r *protocol.Metadata) {
 
 // topicOrAutoCreate returns nil for a missing topic that brokers may not create.
 func (c *Cluster) topicOrAutoCreate(name, askedBy string, cause sim.EventID) *broker.Topic {
-	if t := c.store.Topic(name); t != nil || !c.config.AutoCreateTopics {
+	if t := c.store.Topic(name); t != nil || !c.env.Config.AutoCreateTopics {
 		return t
 	}
-	t := c.addTopic(spec.Topic{Name: name, Partitions: c.config.NumPartitions})
+	t := c.addTopic(Topic{Name: name, Partitions: c.env.Config.NumPartitions})
 	c.announce(t, 0, trace.Event{
 		Cause:   cause,
 		Text:    trace.Say("Topic %s is created with %s, because %s asked for it and it did not exist", name, wording.Count(len(t.Logs), "partition"), askedBy),
@@ -77,8 +76,8 @@ func (c *Cluster) topicOrAutoCreate(name, askedBy string, cause sim.EventID) *br
 	return t
 }
 
-func (c *Cluster) addTopic(declared spec.Topic) *broker.Topic {
-	t := c.store.CreateTopic(declared.Name, c.config.ForTopic(declared.Config))
+func (c *Cluster) addTopic(declared Topic) *broker.Topic {
+	t := c.store.CreateTopic(declared.Name, c.env.Config.ForTopic(declared.Config))
 	c.topicChanged = append(c.topicChanged, 0)
 	c.grow(t, declared.Partitions)
 	return t
@@ -89,7 +88,7 @@ func (c *Cluster) grow(t *broker.Topic, to int) {
 		t.AddPartition(c.electLeader(int(t.ID) + p))
 	}
 	c.partitions = nil
-	c.metadataChanged()
+	c.metadata = nil
 }
 
 // announce emits topic-changed for a topic's partitions from a number up.
@@ -99,13 +98,13 @@ func (c *Cluster) announce(t *broker.Topic, from int, e trace.Event) {
 		e.Partitions = append(e.Partitions, l.Partition())
 	}
 	c.topicChanged[t.ID] = c.env.Trace.Emit(e)
-	c.metadataChanged()
+	c.metadata = nil
 }
 
-func (c *Cluster) metadataChanged() { c.metadata = nil }
-
-func (c *Cluster) createTopic(declared spec.Topic, cause sim.EventID) {
-	if !c.reachable(cause) {
+// CreateTopic adds a topic.
+func (c *Cluster) CreateTopic(declared Topic, cause sim.EventID) {
+	if !c.anyUp() {
+		c.ignore(cause, noBroker)
 		return
 	}
 	if c.store.Topic(declared.Name) != nil {
@@ -116,29 +115,37 @@ func (c *Cluster) createTopic(declared spec.Topic, cause sim.EventID) {
 	c.announce(t, 0, trace.Event{Cause: cause, Text: trace.Say("Topic %s now exists, with %s", t.Name, wording.Count(len(t.Logs), "partition"))})
 }
 
-func (c *Cluster) addPartitions(step spec.AddPartitions, cause sim.EventID) {
-	t := c.existingTopic(step.Topic, cause)
+// AddPartitions grows a topic to a number of partitions.
+func (c *Cluster) AddPartitions(topic string, to int, cause sim.EventID) {
+	t := c.existingTopic(topic, cause)
 	if t == nil {
 		return
 	}
 	had := len(t.Logs)
-	if step.To <= had {
+	if to <= had {
 		c.ignore(cause, "%s already has %s, and Kafka can only add more", t.Name, wording.Count(had, "partition"))
 		return
 	}
-	c.grow(t, step.To)
-	c.announce(t, had, trace.Event{Cause: cause, Text: trace.Say("Topic %s grows from %d to %d partitions", t.Name, had, step.To)})
+	c.grow(t, to)
+	c.announce(t, had, trace.Event{Cause: cause, Text: trace.Say("Topic %s grows from %d to %d partitions", t.Name, had, to)})
 }
 
-func (c *Cluster) deleteRecords(step spec.DeleteRecords, cause sim.EventID) {
-	if t := c.existingTopic(step.Topic, cause); t != nil && !t.DeleteBefore(step.Before, cause) {
-		c.ignore(cause, "%s holds no record before offset %d", t.Name, step.Before)
+// DeleteRecords moves the start of each of a topic's partitions up to an offset.
+func (c *Cluster) DeleteRecords(topic string, before int64, cause sim.EventID) {
+	t := c.existingTopic(topic, cause)
+	if t == nil {
+		return
+	}
+	deleted := t.DeleteBefore(before, cause)
+	if !deleted {
+		c.ignore(cause, "%s holds no record before offset %d", t.Name, before)
 	}
 }
 
 // existingTopic returns the topic of an admin step, or ignores the step.
 func (c *Cluster) existingTopic(name string, cause sim.EventID) *broker.Topic {
-	if !c.reachable(cause) {
+	if !c.anyUp() {
+		c.ignore(cause, noBroker)
 		return nil
 	}
 	t := c.store.Topic(name)
@@ -148,11 +155,8 @@ func (c *Cluster) existingTopic(name string, cause sim.EventID) *broker.Topic {
 	return t
 }
 
-// reachable reports whether any broker is up, and ignores the step if none is.
-func (c *Cluster) reachable(cause sim.EventID) bool {
-	up := slices.ContainsFunc(c.nodes, func(n *node) bool { return n.up })
-	if !up {
-		c.ignore(cause, "no broker is running")
-	}
-	return up
+const noBroker = "no broker is running"
+
+func (c *Cluster) anyUp() bool {
+	return slices.ContainsFunc(c.nodes, func(n *node) bool { return n.state == running })
 }

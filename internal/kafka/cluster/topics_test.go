@@ -5,12 +5,11 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 func TestMetadataCreatesAMissingTopicForTheNextTry(t *testing.T) {
-	r := newRig(t, 2, spec.Scenario{Broker: config.Properties{"num.partitions": "3"}})
+	r := newRig(t, 2, setup{Broker: config.Properties{"num.partitions": "3"}})
 	req := &protocol.Metadata{Topics: []string{"orders", "new"}}
 	r.ask(1, req)
 	r.want("partitions without auto-creation", len(r.Partitions()), 2)
@@ -23,18 +22,24 @@ func TestMetadataCreatesAMissingTopicForTheNextTry(t *testing.T) {
 }
 
 func TestStepsThatCannotApplySayWhy(t *testing.T) {
-	r := newRig(t, 2, spec.Scenario{Broker: config.Properties{"auto.create.topics.enable": "false"}})
-	for why, step := range map[string]spec.Action{
-		"there is no topic x, and auto.create.topics.enable is false":  spec.Produce{Topic: "x", Count: 1},
-		"orders has 2 partitions, so there is no partition 2":          spec.Produce{Topic: "orders", Count: 1, Partition: 2},
-		"nothing is producing to orders or under that name":            spec.StopProducing{Name: "orders"},
-		"topic orders already exists":                                  spec.CreateTopic{Topic: spec.Topic{Name: "orders", Partitions: 1}},
-		"orders already has 2 partitions, and Kafka can only add more": spec.AddPartitions{Topic: "orders", To: 2},
-		"there is no topic x":                                          spec.DeleteRecords{Topic: "x", Before: 1},
-		"orders holds no record before offset 1":                       spec.DeleteRecords{Topic: "orders", Before: 1},
-		"there is no broker 2":                                         spec.StopBroker{Broker: 2},
-		"broker 1 is already running":                                  spec.StartBroker{Broker: 1},
-	} {
-		r.want(string(step.Verb()), r.do(step), "The step is ignored: "+why)
-	}
+	r := newRig(t, 2, setup{Broker: config.Properties{"auto.create.topics.enable": "false"}})
+	const ignored = "The step is ignored: "
+	r.Produce(Production{Topic: "x", Count: 1}, r.step())
+	r.said(ignored + "there is no topic x, and auto.create.topics.enable is false")
+	r.Produce(Production{Topic: "orders", Count: 1, Partition: 2}, r.step())
+	r.said(ignored + "orders has 2 partitions, so there is no partition 2")
+	r.StopProducing("orders", r.step())
+	r.said(ignored + "nothing is producing to orders or under that name")
+	r.CreateTopic(Topic{Name: "orders", Partitions: 1}, r.step())
+	r.said(ignored + "topic orders already exists")
+	r.AddPartitions("orders", 2, r.step())
+	r.said(ignored + "orders already has 2 partitions, and Kafka can only add more")
+	r.DeleteRecords("x", 1, r.step())
+	r.said(ignored + "there is no topic x")
+	r.DeleteRecords("orders", 1, r.step())
+	r.said(ignored + "orders holds no record before offset 1")
+	r.StopBroker(2, r.step())
+	r.said(ignored + "there is no broker 2")
+	r.StartBroker(1, r.step())
+	r.said(ignored + "broker 1 is already running")
 }

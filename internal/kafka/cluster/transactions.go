@@ -30,7 +30,11 @@ type transactionalID struct {
 }
 
 func (c *Cluster) initProducerID(r *protocol.InitProducerID) {
-	if r.Timeout <= 0 || r.Timeout > c.config.TransactionMaxTimeout {
+	if r.TransactionalID == "" {
+		r.Respond(protocol.InvalidRequest, 0)
+		return
+	}
+	if r.Timeout <= 0 || r.Timeout > c.env.Config.TransactionMaxTimeout {
 		r.Respond(protocol.InvalidTransactionTimeout, 0)
 		return
 	}
@@ -84,7 +88,7 @@ func (id *transactionalID) begin() *broker.Transaction {
 	if id.open == nil {
 		c := id.cluster
 		id.open = c.store.Begin(id.client.Started)
-		id.expiry.Set(sim.NextTick(sim.Add(c.env.Clock.Now()+1, id.timeout), c.config.TransactionAbortCheck))
+		id.expiry.Set(sim.NextTick(sim.Add(c.env.Clock.Now()+1, id.timeout), c.env.Config.TransactionAbortCheck))
 	}
 	return id.open
 }
@@ -142,7 +146,7 @@ func (id *transactionalID) abort(e trace.Event, why trace.Text) sim.EventID {
 func (id *transactionalID) end(commit bool, cause sim.EventID) {
 	id.open.End(commit, cause)
 	if id.hasOffsets {
-		id.cluster.coordinator.CompleteTransaction(id.producer, commit, cause)
+		id.cluster.coordinator.CompleteTransaction(id.producer, commit)
 	}
 	id.open, id.hasOffsets = nil, false
 	id.expiry.Stop()

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
@@ -34,7 +33,7 @@ func (r *rig) wantOutcome(kind protocol.RecordKind, stable, committed int64) {
 }
 
 func TestRecordsAndOffsetsCountOnlyOnceCommitted(t *testing.T) {
-	r := newRig(t, 1, spec.Scenario{Groups: billingAt(0)})
+	r := newRig(t, 1, setup{Groups: billingAt(0)})
 	p := r.openTransaction(5)
 	r.wantOutcome(protocol.Pending, 0, 0)
 	for range 2 {
@@ -44,7 +43,7 @@ func TestRecordsAndOffsetsCountOnlyOnceCommitted(t *testing.T) {
 }
 
 func TestAnAbortLeavesTheProducerUsable(t *testing.T) {
-	r := newRig(t, 1, spec.Scenario{Groups: billingAt(0)})
+	r := newRig(t, 1, setup{Groups: billingAt(0)})
 	p := r.openTransaction(5)
 	r.ask(1, &protocol.EndTxn{Producer: p})
 	r.wantOutcome(protocol.Aborted, 2, 0)
@@ -52,7 +51,7 @@ func TestAnAbortLeavesTheProducerUsable(t *testing.T) {
 }
 
 func TestASuccessorAbortsAndFences(t *testing.T) {
-	r := newRig(t, 1, spec.Scenario{Groups: billingAt(0)})
+	r := newRig(t, 1, setup{Groups: billingAt(0)})
 	zombie := r.openTransaction(5)
 	first := r.client
 	r.client = protocol.Client{Name: "b", Started: first.Started}
@@ -66,7 +65,7 @@ func TestASuccessorAbortsAndFences(t *testing.T) {
 }
 
 func TestATimeoutAbortsAtTheNextCheck(t *testing.T) {
-	r := newRig(t, 1, spec.Scenario{Groups: billingAt(0)})
+	r := newRig(t, 1, setup{Groups: billingAt(0)})
 	p := r.openTransaction(5)
 	r.wait(2 * time.Minute)
 	r.want("time", r.last(trace.TransactionAborted).At, 70*time.Second)
@@ -76,7 +75,7 @@ func TestATimeoutAbortsAtTheNextCheck(t *testing.T) {
 }
 
 func TestARepeatedProduceIsNotAppended(t *testing.T) {
-	r := newRig(t, 1, spec.Scenario{})
+	r := newRig(t, 1, setup{})
 	r.write(protocol.ProducerID{})
 	r.sequence--
 	r.want("the repeat", r.write(protocol.ProducerID{}), protocol.None)

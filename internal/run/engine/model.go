@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/kafka/cluster"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/app"
 	"github.com/kafkasim/kafkasim/internal/run/ledger"
@@ -38,7 +39,8 @@ func newModel(brokers int, hear func(*trace.Event)) *model {
 // logs, so it cannot hear of them while the cluster is being built.
 func (m *model) populate(s *spec.Scenario, byName map[string]assignors.Assignor, onProduce func(protocol.RecordID, protocol.Key, sim.EventID)) (initial []protocol.Commit) {
 	m.cluster = cluster.New(cluster.Env{
-		Clock: &m.clock, Trace: m.trace, Network: m.network, Keys: &m.keys, Scenario: s, Assignors: byName, OnProduce: onProduce,
+		Clock: &m.clock, Trace: m.trace, Network: m.network, Keys: &m.keys, Seed: s.Seed, Config: config.NewBroker(s.Broker),
+		Assignors: byName, OnProduce: onProduce,
 		OnCommit: func(c protocol.Commit) {
 			if m.cluster == nil {
 				initial = append(initial, c)
@@ -46,7 +48,7 @@ func (m *model) populate(s *spec.Scenario, byName map[string]assignors.Assignor,
 			}
 			m.ledger.Committed(c)
 		},
-	})
+	}, convert(s.Topics, clusterTopic), convert(s.Groups, clusterGroup))
 	m.world = app.NewWorld(app.Env{
 		Clock: &m.clock, Network: m.network, Trace: m.trace, Keys: &m.keys, Seed: s.Seed,
 		Services: s.Services, Assignors: byName, Ledger: m.ledger, Records: onProduce != nil,

@@ -106,8 +106,28 @@ func (d *director) perform(step *spec.Step) {
 		d.trace.Emit(trace.Event{Kind: trace.Question, Text: trace.Say("%s", strings.TrimSpace(a.Question))})
 	case spec.Expect:
 		d.checker.expect(step, a)
-	default:
-		d.cluster.Apply(a, d.trace.Emit(describe(a)))
+	case spec.Produce:
+		d.cluster.Produce(clusterProduction(a), d.trace.Emit(describe(a)))
+	case spec.StopProducing:
+		d.cluster.StopProducing(a.Name, d.trace.Emit(describe(a)))
+	case spec.CreateTopic:
+		d.cluster.CreateTopic(clusterTopic(a.Topic), d.trace.Emit(describe(a)))
+	case spec.AddPartitions:
+		d.cluster.AddPartitions(a.Topic, a.To, d.trace.Emit(describe(a)))
+	case spec.DeleteRecords:
+		d.cluster.DeleteRecords(a.Topic, a.Before, d.trace.Emit(describe(a)))
+	case spec.ResetOffsets:
+		d.cluster.ResetOffsets(clusterReset(a), d.trace.Emit(describe(a)))
+	case spec.DeleteGroup:
+		d.cluster.DeleteGroup(a.Group, d.trace.Emit(describe(a)))
+	case spec.RemoveMember:
+		d.cluster.RemoveMember(a.Group, a.Instance, d.trace.Emit(describe(a)))
+	case spec.StopBroker:
+		d.cluster.StopBroker(a.Broker, d.trace.Emit(describe(a)))
+	case spec.CrashBroker:
+		d.cluster.CrashBroker(a.Broker, d.trace.Emit(describe(a)))
+	case spec.StartBroker:
+		d.cluster.StartBroker(a.Broker, d.trace.Emit(describe(a)))
 	}
 }
 
@@ -162,7 +182,7 @@ func (d *director) addGroup(a spec.AddGroup) {
 	}
 	d.declare(a.Group)
 	d.trace.Emit(describe(a))
-	d.cluster.AddGroup(a.Group)
+	d.cluster.AddGroup(clusterGroup(a.Group))
 }
 
 func (d *director) addConsumer(a spec.AddConsumer) {

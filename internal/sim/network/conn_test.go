@@ -63,3 +63,49 @@ func TestALookupBehindAFetch(t *testing.T) {
 		})
 	}
 }
+
+// listener notes what a broker hears.
+type listener struct {
+	slowFetches
+	heard []string
+}
+
+func (l *listener) Serve(at protocol.BrokerID, req protocol.Request) {
+	l.heard = append(l.heard, fmt.Sprint(req.API(), " on ", req.Header().Conn))
+	l.slowFetches.Serve(at, req)
+}
+
+func (l *listener) Closed(conn protocol.ConnID) {
+	l.heard = append(l.heard, fmt.Sprint("closed ", conn))
+}
+
+func TestABrokerHearsThatAConnectionHasEnded(t *testing.T) {
+	for name, c := range map[string]struct {
+		end  func(*Conn)
+		want string
+	}{
+		"left open":   {func(*Conn) {}, "[Fetch on 1]"},
+		"killed":      {func(c *Conn) { c.process.Kill() }, "[Fetch on 1 closed 1]"},
+		"broker down": {func(c *Conn) { c.net.BrokerDown(1, 1) }, "[Fetch on 1 closed 1]"},
+		"closed and used again": {func(c *Conn) {
+			c.Close(1)
+			c.Send(&protocol.Metadata{}, time.Minute)
+		}, "[Fetch on 1 closed 1 Metadata on 2]"},
+		"killed with a request unread": {func(c *Conn) {
+			c.Send(&protocol.Metadata{}, time.Minute)
+			c.process.Kill()
+		}, "[Fetch on 1 Metadata on 1 closed 1]"},
+	} {
+		clock := &sim.Clock{}
+		net, broker := New(clock, trace.New(clock), 1), &listener{slowFetches: slowFetches{clock}}
+		net.Server = broker
+		conn := net.Dial(clock.NewProcess(), protocol.Client{Name: "a"}, 1)
+		conn.Send(&protocol.Fetch{MaxWait: time.Second}, time.Minute)
+		clock.RunUntil(100 * time.Millisecond)
+		c.end(conn)
+		clock.RunUntil(time.Hour)
+		if got := fmt.Sprint(broker.heard); got != c.want {
+			t.Errorf("%s: the broker heard %s, want %s", name, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package cluster
+
+import (
+	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/group"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+)
+
+// Coordinator returns the group coordinator, for observers.
+func (c *Cluster) Coordinator() *group.Coordinator { return c.coordinator }
+
+// Describe returns a group as its coordinator sees it.
+func (c *Cluster) Describe(group string) view.Coordination {
+	d := c.coordinator.Describe(group)
+	d.Coordinator = c.coordinatorOf(group).leader
+	return d
+}
+
+// Log returns a partition's log, or nil if there is no such partition.
+func (c *Cluster) Log(tp protocol.TopicPartition) *broker.Log { return c.store.Log(tp) }
+
+// Brokers returns the brokers in order.
+func (c *Cluster) Brokers() []view.Broker {
+	brokers := make([]view.Broker, len(c.nodes))
+	for i, n := range c.nodes {
+		brokers[i] = view.Broker{ID: n.id, Up: n.state == running}
+	}
+	return brokers
+}
+
+// Topics returns the topics, sorted by name.
+func (c *Cluster) Topics() []view.Topic {
+	var topics []view.Topic
+	for _, m := range c.Metadata() {
+		logs := make([]view.Log, len(m.Leaders))
+		for i, l := range c.store.Topics()[m.ID].Logs {
+			logs[i] = view.Log{TopicPartition: l.Partition(), Leader: l.Leader(), Start: l.Start(), LastStable: l.LastStable(), End: l.End()}
+		}
+		topics = append(topics, view.Topic{Name: m.Name, Logs: logs})
+	}
+	return topics
+}
