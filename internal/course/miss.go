@@ -154,6 +154,8 @@ func amount(n float64, unit view.Unit) string {
 func demand(r *engine.Reading, unit view.Unit) string {
 	b := r.Bound
 	switch {
+	case isStrict(b, "<") && (r.Measure == "" || phrases[r.Measure].noun != ""):
+		return "needs fewer than " + amount(math.Nextafter(b.Max, math.Inf(1)), unit)
 	case isStrict(b, "<"):
 		return "needs it under " + amount(math.Nextafter(b.Max, math.Inf(1)), unit)
 	case isStrict(b, ">"):

@@ -25,7 +25,7 @@ func TestMiss(t *testing.T) {
 		"group: billing, held: 6":                            "billing had 2 partitions to read from; the goal needs 6.",
 		"group: billing, processed: 3":                       "billing had processed 4 records; the goal needs exactly 3.",
 		"consumer: a, processed: 0":                          "a had processed 4 records; the goal allows none.",
-		"group: billing, processed: < 4":                     "billing had processed 4 records; the goal needs it under 4.",
+		"group: billing, processed: < 4":                     "billing had processed 4 records; the goal needs fewer than 4.",
 		"group: billing, processed: <= 2.5":                  "billing had processed 4 records; the goal allows at most 2.5.",
 		"group: billing, lost: '> 0'":                        "billing had lost no records; the goal needs more than 0.",
 		"group: billing, members: 2..3":                      "billing had 1 member; the goal needs from 2 to 3.",
