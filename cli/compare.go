@@ -33,12 +33,14 @@ Expectations that fail do not change the exit status.`,
 		Example: `  kafkasim compare rolling-deploy
   kafkasim compare even --vary process.model=sequential,partitions,keys
   kafkasim compare throughput-one --vary consumers=1..6 --format csv
+  kafkasim compare rolling-deploy --vary variant=eager,cooperative -o deploy.svg
   kafkasim compare before.yaml after.yaml --show peak_lag,duplicates`,
 		Args: func(cmd *cobra.Command, args []string) error { return needs("SCENARIO")(cmd, args[:min(len(args), 1)]) },
 	}
 	scenario := e.takesScenario(cmd)
 	cmd.ValidArgsFunction = e.completeScenario
-	format := formatFlag(cmd, "text", "csv", "jsonl")
+	format := formatFlag(cmd, "text", "csv", "jsonl", "svg")
+	slide := takesSlide(cmd)
 	vary := cmd.Flags().StringArray("vary", nil, "try each of these values, as `[SCOPE:]KEY=V1,V2`")
 	show := cmd.Flags().StringSlice("show", nil, "show these `TOTALS`; the first gets the bars")
 	ascii := cmd.Flags().Bool("ascii", false, "draw the bars in ASCII")
@@ -48,9 +50,16 @@ Expectations that fail do not change the exit status.`,
 		if err != nil {
 			return err
 		}
+		onSlide, err := slide.wanted(cmd, *format)
+		if err != nil {
+			return err
+		}
 		c, err := e.planComparison(args, scenario, *vary)
 		if err != nil {
 			return err
+		}
+		if onSlide {
+			return e.compareOnSlide(cmd, c, slide, measures)
 		}
 		defer e.delayExit(windUp)()
 		stopped := e.playComparison(cmd.Context(), c)

@@ -14,8 +14,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// headlines returns the measures that a table shows unasked, the most telling first.
-func headlines() []view.Measure {
+// Headlines returns the measures that a table shows unasked, the most telling first.
+func Headlines() []view.Measure {
 	measures := slices.DeleteFunc(Totals(), func(m view.Measure) bool { return m.Headline == 0 })
 	slices.SortFunc(measures, func(a, b view.Measure) int { return a.Headline - b.Headline })
 	return measures
@@ -59,7 +59,7 @@ func (c *Comparison) WriteText(w io.Writer, style Style) error {
 
 // legend explains those of the terser headings that the tables use.
 func legend(tables string, width int) (text string) {
-	for _, m := range headlines() {
+	for _, m := range Headlines() {
 		if m.Legend != "" && slices.Contains(strings.Fields(tables), heading(m)) {
 			text += wording.Wrap(heading(m)+": "+m.Legend, width) + "\n"
 		}
@@ -86,7 +86,7 @@ func (t table) String() string {
 	}
 	var differing []view.Measure
 	var same []string
-	for _, m := range headlines() {
+	for _, m := range Headlines() {
 		switch cells := slices.Compact(t.cells(m)); {
 		case len(cells) > 1:
 			differing = append(differing, m)

@@ -1,12 +1,12 @@
 package export
 
 import (
-	"encoding/xml"
 	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/kafkasim/kafkasim/internal/screen/svg"
 	"github.com/kafkasim/kafkasim/internal/text/safetext"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
@@ -39,14 +39,8 @@ const (
 	alarming = ` fill="` + red + `"`
 )
 
-func escape(text string) string {
-	var b strings.Builder
-	_ = xml.EscapeText(&b, []byte(safetext.Clean(text))) // a Builder cannot fail
-	return b.String()
-}
-
 func (c *canvas) text(x, y int, attributes, text string) {
-	fmt.Fprintf(&c.body, `<text x="%d" y="%d"%s>%s</text>`+"\n", x, y, attributes, escape(text))
+	fmt.Fprintf(&c.body, `<text x="%d" y="%d"%s>%s</text>`+"\n", x, y, attributes, svg.Escape(text))
 }
 
 // paragraph writes text from x to the right margin, and moves below it.
@@ -66,7 +60,7 @@ func (c *canvas) heading(size int, text string) {
 
 // box draws a rectangle with a tooltip.
 func (c *canvas) box(x, y, width, height int, fill, tip string) {
-	fmt.Fprintf(&c.body, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"><title>%s</title></rect>`+"\n", x, y, width, height, fill, escape(tip))
+	fmt.Fprintf(&c.body, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"><title>%s</title></rect>`+"\n", x, y, width, height, fill, svg.Escape(tip))
 }
 
 func (c *canvas) gridLine(x1, y1, x2, y2 int) {
@@ -82,7 +76,7 @@ func (c *canvas) svg(title string, standalone bool) string {
 		paper = `<rect width="100%" height="100%" fill="#ffffff"/>` + "\n"
 	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d"%s role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="currentColor">`+
-		"\n<title>%s</title>\n%s%s</svg>\n", pageWidth, height, size, escape(title), paper, c.body.String())
+		"\n<title>%s</title>\n%s%s</svg>\n", pageWidth, height, size, svg.Escape(title), paper, c.body.String())
 }
 
 func fit(text string, pixels int) string {

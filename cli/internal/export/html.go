@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/kafkasim/kafkasim/internal/run/report"
+	"github.com/kafkasim/kafkasim/internal/screen/svg"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/safetext"
 )
@@ -17,9 +18,18 @@ var pageTemplate string
 
 type page struct {
 	Title, About, Scenario      string
+	Moments                     []pageMoment
 	Groups                      []pageGroup
 	Events                      []pageEvent
 	GroupsNote, Omitted, Credit string
+}
+
+// A pageMoment is numbered from 1. Previous and Next are zero at the ends.
+type pageMoment struct {
+	Number, Previous, Next int
+	At                     string
+	Picture                template.HTML
+	Sentences              []string
 }
 
 type pageGroup struct {
@@ -41,6 +51,13 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	p := page{
 		Title: safetext.Clean(r.title), About: safetext.Clean(r.about), Scenario: safetext.Lines(r.scenario),
 		GroupsNote: r.groupsNote(), Credit: credit,
+	}
+	for i, s := range r.tour {
+		p.Moments = append(p.Moments, pageMoment{
+			Number: i + 1, Previous: i, Next: (i + 2) % (len(r.tour) + 1),
+			At: stamp(s.at), Sentences: s.sentences(),
+			Picture: template.HTML(svg.Draw(render(s.lines), svg.Options{Title: "The run at " + stamp(s.at)})), // Draw escapes all text
+		})
 	}
 	for _, g := range r.groups {
 		c := &canvas{}

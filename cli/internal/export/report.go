@@ -1,4 +1,5 @@
-// Package export draws a run as one self-contained HTML page or SVG picture.
+// Package export writes a run as one file that needs no other: an HTML page, a
+// Markdown page, an SVG summary or a slide.
 package export
 
 import (
@@ -8,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/run/report"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/text/safetext"
@@ -27,6 +29,11 @@ type Report struct {
 	omittedGroups int
 	story         *Story
 	scenario      string // the file that plays the run again
+	// run stands at the instant that is reported on.
+	run  *engine.Run
+	view View
+	// tour is empty until Revisit has been called.
+	tour []stop
 }
 
 type group struct {
@@ -39,10 +46,10 @@ type group struct {
 
 // New reports on some groups of a run, as far as it has been played. The run
 // needs Options.Keep, and the story must have heard its events.
-func New(run *engine.Run, groups []string, story *Story) *Report {
+func New(run *engine.Run, groups []string, story *Story, shown View) *Report {
 	s := run.Scenario()
 	r := &Report{
-		title: cmp.Or(s.Title, "A consumer group"), about: s.About, duration: run.Now(),
+		run: run, view: shown, title: titleOf(s), about: s.About, duration: run.Now(),
 		omittedGroups: max(len(groups)-maxGroups, 0), story: story, scenario: string(specfile.Encode(s)),
 	}
 	for _, name := range groups[:len(groups)-r.omittedGroups] {
@@ -56,6 +63,8 @@ func New(run *engine.Run, groups []string, story *Story) *Report {
 	}
 	return r
 }
+
+func titleOf(s *spec.Scenario) string { return cmp.Or(s.Title, "A consumer group") }
 
 func (r *Report) groupsNote() string {
 	if r.omittedGroups == 0 {

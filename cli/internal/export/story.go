@@ -22,6 +22,8 @@ type Story struct {
 
 	byRank [ranks][]line
 	total  int
+	// latest is kept however long the run, for a slide's caption.
+	latest moment
 }
 
 // The ranks of events, those most worth the space first.
@@ -57,6 +59,7 @@ func (s *Story) Hear(e *trace.Event) {
 	if elsewhere || e.Kind.Level() == trace.Detail || e.Kind == trace.Question {
 		return
 	}
+	s.noteLatest(line{Event: e})
 	if steps := s.byRank[rankStep]; len(steps) > 0 && steps[len(steps)-1].fold(e) {
 		return
 	}
