@@ -8,12 +8,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/scenario/catalog"
+	"github.com/kafkasim/kafkasim/internal/scenario/override"
+	"github.com/kafkasim/kafkasim/internal/scenario/problem"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
@@ -88,7 +88,7 @@ func (r Request) Load(source Source) (s *spec.Scenario, notices []specfile.Notic
 		return nil, notices, err
 	}
 	options.OnNotice = func(n specfile.Notice) {
-		if !slices.ContainsFunc(notices, func(old specfile.Notice) bool { return old.Text == n.Text }) {
+		if !problem.Has(notices, n.Text) {
 			notices = append(notices, n)
 		}
 	}
@@ -117,28 +117,10 @@ func (r Request) Load(source Source) (s *spec.Scenario, notices []specfile.Notic
 // overruled points at the first step that changes each overridden setting again.
 func overruled(s *spec.Scenario, overrides []spec.Override) (notices []specfile.Notice) {
 	for _, o := range overrides {
-		if i := slices.IndexFunc(s.Steps, func(step spec.Step) bool { return changes(step, o.Key) }); i >= 0 {
+		if step, found := override.Overruling(s, o); found {
 			text := fmt.Sprintf("this step sets %s too, and for the consumers that it names, its value then replaces yours", o.Key)
-			notices = append(notices, specfile.Notice{Pos: s.Steps[i].Pos, Text: text})
+			notices = append(notices, specfile.Notice{Pos: step.Pos, Text: text})
 		}
 	}
 	return notices
-}
-
-func changes(step spec.Step, key string) bool {
-	var c spec.Change
-	switch a := step.Action.(type) {
-	case spec.Configure:
-		c = a.Change
-	case spec.Roll:
-		c = a.Change
-	case spec.AddConsumer:
-		c = a.Change
-	}
-	set, removed := map[string]string(c.Config), c.RemoveConfig
-	if name, isProcess := strings.CutPrefix(key, "process."); isProcess {
-		key, set, removed = name, c.ProcessText(), c.RemoveProcess
-	}
-	_, isSet := set[key]
-	return (step.Variant == "" || step.Variant == spec.BaseVariant) && (isSet || slices.Contains(removed, key))
 }

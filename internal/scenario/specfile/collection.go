@@ -51,19 +51,13 @@ func list[S ~[]T, T any](join layout, p *S, item func(*T) form) form {
 		schema: func() *jsonschema.Schema {
 			return anyOf(&jsonschema.Schema{Type: "array", Items: item(new(T)).schema()}, item(new(T)).schema())
 		},
+		like: func() form { return item(new(T)) },
 	}
-}
-
-// listOf is a list of words or names, which completes as its items do.
-func listOf[S ~[]T, T any](p *S, item func(*T) form) form {
-	f, one := list(inline, p, item), item(new(T))
-	f.words, f.names = one.words, one.names
-	return f
 }
 
 // orOne writes a list of one item as that item.
 func orOne[S ~[]T, T any](p *S, item func(*T) form) form {
-	f := listOf(p, item)
+	f := list(inline, p, item)
 	several := f.write
 	f.write = func() string {
 		if len(*p) == 1 {
@@ -76,7 +70,7 @@ func orOne[S ~[]T, T any](p *S, item func(*T) form) form {
 
 // distinct is a list in which nothing may repeat.
 func distinct[T comparable](p *[]T, item func(*T) form) form {
-	return listOf(p, item).then(func(d *decoder, n node) {
+	return list(inline, p, item).then(func(d *decoder, n node) {
 		seen := map[T]bool{}
 		for i, value := range *p {
 			if seen[value] && !d.Full() {

@@ -67,7 +67,8 @@ func describeField(f field) (key, meaning string) {
 		key = "**" + key + "**"
 	}
 	if f.key == "pane" || f.key == "show" && strings.HasSuffix(f.help, "start") {
-		meaning += ": " + wording.List(f.words, "or")
+		words, _ := f.offers()
+		meaning += ": " + wording.List(words, "or")
 	}
 	if f.byDefault != "" {
 		meaning += " (default " + code(f.byDefault) + ")"

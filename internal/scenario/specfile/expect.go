@@ -60,6 +60,7 @@ func expectForm(e *spec.Expect) form {
 		optional("protocol", "the group's protocol", oneOf(&e.Protocol, protocol.ClassicProtocol, protocol.ConsumerProtocol)),
 		optional("owner", "the consumer that the coordinator has given each partition to; null is nobody", named(inline, &e.Owners, ownerEntry)),
 	}
+	fields = slices.Grow(fields, len(view.Measures)+2)
 	bounds := make([]spec.Bound, len(view.Measures))
 	for i, m := range view.Measures {
 		if given := slices.IndexFunc(e.Measures, func(c spec.MeasureCheck) bool { return c.Measure == m.Name }); given >= 0 {

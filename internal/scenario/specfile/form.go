@@ -21,10 +21,20 @@ type form struct {
 	empty  func() bool
 	schema func() *jsonschema.Schema
 
-	// For completion: a map's keys, and the words or kind of name that a value takes.
+	// For completion: a map's keys, and the words or kind of name that a value
+	// takes. If like is set, the value completes as that other form does.
 	fields func() []field
 	words  []string
 	names  spec.NameKind
+	like   func() form
+}
+
+// offers returns the words, and the kind of name, that complete a value.
+func (f form) offers() ([]string, spec.NameKind) {
+	if f.like != nil && f.names == "" {
+		return f.like().offers()
+	}
+	return f.words, f.names
 }
 
 // field is one key of a map.
@@ -205,7 +215,7 @@ func brief(fields ...field) form {
 		return first.write()
 	}
 	f.schema = func() *jsonschema.Schema { return anyOf(first.schema(), long.schema()) }
-	f.words, f.names = first.words, first.names
+	f.like = func() form { return first.form }
 	return f
 }
 

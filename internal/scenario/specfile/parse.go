@@ -8,6 +8,7 @@ package specfile
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/scenario/document"
@@ -35,6 +36,8 @@ type Options struct {
 	OnNotice func(Notice)
 }
 
+const largeFile = 4 << 20
+
 // Parse reads and validates a scenario, with each of its variants. Name is the
 // file's name, for positions. An error is of type Problems.
 func Parse(name string, data []byte, options Options) (*spec.Scenario, []Notice, error) {
@@ -49,6 +52,10 @@ func Parse(name string, data []byte, options Options) (*spec.Scenario, []Notice,
 	}
 	s := &spec.Scenario{}
 	d.root = document.Read(text, &d.Report)
+	if len(text) > largeFile {
+		// The library's tree is garbage now. Left to itself, the collector would first let the heap double.
+		runtime.GC()
+	}
 	if d.root.Exists() && d.readScenario(s) {
 		d.validateFile(s)
 	}

@@ -52,6 +52,7 @@ func cutVerb(line string) (verb, rest string) {
 
 func (d *decoder) typedValue(v Verb, text string) node {
 	f := v.form()
+	_, names := f.offers()
 	first, _, hasKey := strings.Cut(text, ":")
 	switch {
 	case text == "" || strings.ContainsAny(text[:1], `{['"`):
@@ -61,7 +62,7 @@ func (d *decoder) typedValue(v Verb, text string) node {
 		return document.ScalarOf(text)
 	case hasKey && strings.Contains(text, ": "):
 		text = "{" + text + "}"
-	case f.names == spec.WhoName && strings.Contains(text, ","):
+	case names == spec.WhoName && strings.Contains(text, ","):
 		text = "[" + text + "]"
 	}
 	return document.Read(text, &d.Report)
@@ -135,14 +136,15 @@ func Complete(line string, s *spec.Scenario) []string {
 	if strings.HasSuffix(line, ":") {
 		line += " "
 	}
-	if in.value.names == "" && len(in.value.words) == 0 && last == "" {
+	words, names := in.value.offers()
+	if names == "" && len(words) == 0 && last == "" {
 		var opening []string
 		for _, key := range keysOf(in.value.keys()) {
 			opening = append(opening, "{"+key)
 		}
 		return completions(line, "", opening, ": ")
 	}
-	return completions(line, last, append(namesIn(s, in.value.names), in.value.words...), "")
+	return completions(line, last, append(namesIn(s, names), words...), "")
 }
 
 func (f form) keys() []field {

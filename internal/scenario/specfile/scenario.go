@@ -112,7 +112,7 @@ func lessonForm(l *spec.Lesson) form {
 }
 
 func parts(p *[]spec.Part) form {
-	return listOf(p, func(part *spec.Part) form { return oneOf(part, spec.Showable()...) })
+	return list(inline, p, func(part *spec.Part) form { return oneOf(part, spec.Showable()...) })
 }
 
 func exerciseForm(e *spec.Exercise) form {

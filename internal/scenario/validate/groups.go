@@ -2,6 +2,7 @@ package validate
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
@@ -82,17 +83,27 @@ func (v *validator) addConsumer(name, group string, s *spec.Settings) {
 
 // change follows a step that changes settings, and checks what comes of it.
 func (v *validator) change(who spec.Who, c spec.Change) {
-	after := map[*spec.Settings]*spec.Settings{}
+	identity := touches(c, config.GroupID, "group.instance.id", "group.protocol")
+	var before, after *spec.Settings
 	for _, name := range who {
 		for _, m := range v.named(name) {
-			if after[m.settings] == nil {
-				after[m.settings] = new(m.settings.With(c))
-				v.checkSettings(after[m.settings])
+			if m.settings != before {
+				before, after = m.settings, new(m.settings.With(c))
+				v.checkSettings(after)
 			}
-			m.settings = after[m.settings]
-			v.checkIdentity(m.name, m.group, m.settings)
+			m.settings = after
+			if identity {
+				v.checkIdentity(m.name, m.group, after)
+			}
 		}
 	}
+}
+
+func touches(c spec.Change, properties ...string) bool {
+	return slices.ContainsFunc(properties, func(name string) bool {
+		_, set := c.Config[name]
+		return set || slices.Contains(c.RemoveConfig, name)
+	})
 }
 
 // named returns the consumers with settings that a name stands for.

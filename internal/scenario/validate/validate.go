@@ -68,7 +68,7 @@ type (
 	}
 	consumer struct {
 		name, group string
-		// settings is shared by consumers that are alike, so that they are checked once.
+		// settings is shared by neighbours that are alike, so that they are checked once.
 		settings *spec.Settings
 	}
 )
