@@ -93,6 +93,9 @@ func (c *checkup) scenario(ctx context.Context, arg string) {
 
 func (c *checkup) claims(ctx context.Context, arg string, s *spec.Scenario) {
 	faults := course.FalseClaims(ctx, s, c.own)
+	if ctx.Err() != nil {
+		return
+	}
 	for _, fault := range faults {
 		c.report(arg + ": " + fault)
 	}

@@ -51,6 +51,9 @@ neither that nor a miss changes the exit status.`,
 			bar.show(float64(done)/float64(len(sheets)), fmt.Sprintf("%d of %d files", done, len(sheets)))
 		})
 		bar.clear()
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
 		if *format == "csv" {
 			return texttable.WriteCSV(e.stdout, gradeRecords(grader.Names, sheets))
 		}

@@ -3,6 +3,7 @@ package handin
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/text/textfile"
 )
 
 // Add puts an attempt in a hand-in, which need not exist yet, and leaves the
@@ -19,30 +21,47 @@ func Add(path string, attempt Attempt, keep func(earlier Attempt) bool) (added b
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return false, fmt.Errorf("%s is not a file; name the hand-in itself, as in ana.yaml", path)
 	}
-	r := reader{path}
 	err = lockedfile.Transform(path, func(data []byte) ([]byte, error) {
-		document, err := r.document(data)
+		f, err := Parse(path, data)
 		if err != nil {
 			return nil, err
-		}
-		root := document.Content[0]
-		f, err := r.file(root)
-		if err != nil {
-			return nil, fmt.Errorf("%w\nThe attempt was not added: mend that file, or name another", err)
 		}
 		i := slices.IndexFunc(f.Attempts, func(a Attempt) bool { return a.Exercise == attempt.Exercise })
 		if i >= 0 && f.Attempts[i].Err == nil && keep(f.Attempts[i]) {
 			return data, nil
 		}
-		if len(root.Content) == 0 {
-			*valueOf(root, "version") = yaml.Node{Kind: yaml.ScalarNode, Value: version}
-		}
-		put(root, attempt)
 		added = true
-		return yaml.Dump(document, yaml.WithIndent(2))
+		return edited(path, data, attempt)
 	})
-	return added, err
+	if err != nil {
+		return false, fmt.Errorf("%w\nThe attempt was not added: mend that file, or name another", err)
+	}
+	return added, nil
 }
+
+// edited changes the file's own YAML, so that its comments stay.
+func edited(path string, data []byte, attempt Attempt) ([]byte, error) {
+	text, _ := textfile.Decode(data)
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+		// The file holds comments at most.
+		root := &yaml.Node{Kind: yaml.MappingNode, HeadComment: strings.Join(comment.FindAllString(text, -1), "\n")}
+		*valueOf(root, "version") = *scalar(version)
+		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}
+	}
+	put(document.Content[0], attempt)
+	result, err := yaml.Dump(&document, yaml.WithIndent(2))
+	if err == nil {
+		// Another attempt may have been an alias of the one that is replaced.
+		_, err = Parse(path, result)
+	}
+	return result, err
+}
+
+var comment = regexp.MustCompile(`#.*`)
 
 func put(root *yaml.Node, attempt Attempt) {
 	attempts := valueOf(root, "attempts")

@@ -12,12 +12,11 @@ package handin
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
+	"github.com/kafkasim/kafkasim/internal/scenario/document"
+	"github.com/kafkasim/kafkasim/internal/scenario/problem"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
@@ -48,74 +47,41 @@ type Attempt struct {
 // Parse reads a hand-in. Name is the file's, for positions.
 func Parse(name string, data []byte) (File, error) {
 	r := reader{name}
-	document, err := r.document(data)
-	if err != nil {
-		return File{}, err
-	}
-	return r.file(document.Content[0])
-}
-
-type reader struct{ name string }
-
-func (r reader) errorAt(n *yaml.Node, format string, args ...any) error {
-	position := spec.Position{File: r.name, Line: max(n.Line, 1), Column: max(n.Column, 1)}
-	return errors.New(position.Prefix() + fmt.Sprintf(format, args...))
-}
-
-// document returns the file's YAML. That of an empty file holds an empty map.
-func (r reader) document(data []byte) (*yaml.Node, error) {
-	found := &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
 	if len(data) > maxFileSize {
-		return nil, r.errorAt(found, "the file is past a hand-in's limit of %d KB", maxFileSize>>10)
+		return File{}, r.errorAt(node{Line: 1, Column: 1}, "the file is past a hand-in's limit of %d KB", maxFileSize>>10)
 	}
 	text, badLine := textfile.Decode(data)
 	if badLine > 0 {
-		return nil, r.errorAt(&yaml.Node{Line: badLine, Column: 1}, textfile.NotText)
+		return File{}, r.errorAt(node{Line: int32(badLine), Column: 1}, "%s", textfile.NotText)
 	}
-	loader, err := yaml.NewLoader(strings.NewReader(text))
-	if err != nil {
-		return nil, err
+	report := problem.Report{File: name}
+	root := document.Read(text, &report)
+	if len(report.Problems) > 0 {
+		first := report.Problems[0]
+		return File{}, errors.New(first.Pos.Prefix() + first.Text)
 	}
-	for documents := 0; ; {
-		var document yaml.Node
-		err := loader.Load(&document)
-		switch {
-		case errors.Is(err, io.EOF):
-			return found, nil
-		case err != nil:
-			return nil, r.syntaxError(data, err)
-		case len(document.Content) == 0 || isNull(document.Content[0]):
-			continue
-		case documents > 0:
-			return nil, r.errorAt(document.Content[0], "a second document starts here, after ---; put all the attempts in one")
-		}
-		found = &document
-		documents++
-	}
+	return r.file(root)
 }
 
-// syntaxError borrows the scenario reader's account of what is not YAML, which
-// names the likely cause.
-func (r reader) syntaxError(data []byte, err error) error {
-	if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
-		_, _, told := specfile.Parse(r.name, data, specfile.Options{})
-		if problems, ok := errors.AsType[specfile.Problems](told); ok && failure.Mark.Line > 0 {
-			return errors.New(problems[0].Pos.Prefix() + problems[0].Text)
-		}
-	}
-	return fmt.Errorf("%s: %w", r.name, err)
+type node = document.Node
+
+type reader struct{ name string }
+
+func (r reader) errorAt(n node, format string, args ...any) error {
+	position := spec.Position{File: r.name, Line: int(n.Line), Column: int(n.Column)}
+	return errors.New(position.Prefix() + fmt.Sprintf(format, args...))
 }
 
-func (r reader) file(root *yaml.Node) (File, error) {
+func (r reader) file(root node) (File, error) {
 	entries, err := r.entries(root, "a hand-in, which starts with attempts:")
 	if err != nil {
 		return File{}, err
 	}
 	var f File
 	for _, e := range entries {
-		switch e.key.Value {
+		switch e.key.Text {
 		case "version":
-			if e.value.Value != version {
+			if e.value.Text != version {
 				err = r.errorAt(e.value, "this kafkasim reads version %s of a hand-in; upgrade it", version)
 			}
 		case "student":
@@ -123,8 +89,8 @@ func (r reader) file(root *yaml.Node) (File, error) {
 		case "attempts":
 			f.Attempts, err = r.attempts(e.value)
 		default:
-			err = r.errorAt(e.key, "a hand-in has no key %s%s", spelling.Quote(e.key.Value),
-				spelling.Hint(e.key.Value, []string{"student", "attempts", "version"}, ""))
+			err = r.errorAt(e.key, "a hand-in has no key %s%s", spelling.Quote(e.key.Text),
+				spelling.Hint(e.key.Text, []string{"student", "attempts", "version"}, ""))
 		}
 		if err != nil {
 			return File{}, err
@@ -133,28 +99,28 @@ func (r reader) file(root *yaml.Node) (File, error) {
 	return f, nil
 }
 
-func (r reader) student(n *yaml.Node) (string, error) {
+func (r reader) student(n node) (string, error) {
 	switch {
-	case isNull(n):
+	case n.Kind == document.Null:
 		return "", nil
-	case n.Kind != yaml.ScalarNode:
+	case n.Kind != document.Scalar:
 		return "", r.errorAt(n, "student: expected a name")
 	}
-	return spelling.Show(strings.TrimSpace(n.Value)), nil
+	return spelling.Show(strings.TrimSpace(n.Text)), nil
 }
 
-func (r reader) attempts(n *yaml.Node) ([]Attempt, error) {
+func (r reader) attempts(n node) ([]Attempt, error) {
 	entries, err := r.entries(n, "lines such as stuck-group: {max.poll.records: 100}")
 	attempts := make([]Attempt, len(entries))
 	for i, e := range entries {
 		set, err := r.settings(e.value)
-		attempts[i] = Attempt{Exercise: e.key.Value, Set: set, Err: err}
+		attempts[i] = Attempt{Exercise: e.key.Text, Set: set, Err: err}
 	}
 	return attempts, err
 }
 
-func (r reader) settings(n *yaml.Node) ([]spec.Override, error) {
-	if len(n.Content) > 2*maxSettings {
+func (r reader) settings(n node) ([]spec.Override, error) {
+	if n.KeyCount() > maxSettings {
 		return nil, r.errorAt(n, "an attempt may have %d settings", maxSettings)
 	}
 	entries, err := r.entries(n, "settings such as {max.poll.records: 100}")
@@ -163,14 +129,14 @@ func (r reader) settings(n *yaml.Node) ([]spec.Override, error) {
 	}
 	var set []spec.Override
 	for _, e := range entries {
-		if key, value, found := strings.Cut(e.key.Value, "="); found {
+		if key, value, found := strings.Cut(e.key.Text, "="); found {
 			return nil, r.errorAt(e.key, "write a setting with a colon, as in %s: %s", spelling.Show(key), spelling.Show(value))
 		}
 		value, err := r.value(e.value)
 		if err != nil {
 			return nil, err
 		}
-		o, err := specfile.ParseOverride(e.key.Value + "=" + value)
+		o, err := specfile.ParseOverride(e.key.Text + "=" + value)
 		if err != nil {
 			return nil, r.errorAt(e.key, "%v", err)
 		}
@@ -180,48 +146,36 @@ func (r reader) settings(n *yaml.Node) ([]spec.Override, error) {
 }
 
 // value returns a setting's value as --set takes it.
-func (r reader) value(n *yaml.Node) (string, error) {
-	isWord := func(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode }
+func (r reader) value(n node) (string, error) {
+	isWord := func(n node) bool { return n.Kind == document.Scalar }
 	switch {
-	case isNull(n):
+	case n.Kind == document.Null:
 		return "null", nil
 	case isWord(n):
-		return n.Value, nil
-	case n.Kind == yaml.MappingNode || slices.ContainsFunc(n.Content, func(item *yaml.Node) bool { return !isWord(item) }):
+		return n.Text, nil
+	case n.Kind == document.Map || slices.ContainsFunc(n.Entries, func(item node) bool { return !isWord(item) }):
 		return "", r.errorAt(n, "put quotes round a value that has braces, as in '{name}'")
 	}
-	words := make([]string, len(n.Content))
-	for i, item := range n.Content {
-		words[i] = item.Value
+	words := make([]string, len(n.Entries))
+	for i, item := range n.Entries {
+		words[i] = item.Text
 	}
 	return strings.Join(words, ","), nil
 }
 
-type entry struct{ key, value *yaml.Node }
+type entry struct{ key, value node }
 
 // entries returns those of a map, in order.
-func (r reader) entries(n *yaml.Node, expected string) ([]entry, error) {
-	if n.Kind != yaml.MappingNode && !isNull(n) {
+func (r reader) entries(n node, expected string) ([]entry, error) {
+	if n.Kind != document.Map && n.Kind != document.Null {
 		return nil, r.errorAt(n, "expected %s", expected)
 	}
 	var entries []entry
-	seen := map[string]bool{}
-	for pair := range slices.Chunk(n.Content, 2) {
-		e := entry{key: pair[0], value: pair[1]}
-		switch {
-		case e.key.Kind != yaml.ScalarNode:
-			return nil, r.errorAt(e.key, "expected %s", expected)
-		case e.value.Kind == yaml.AliasNode:
-			return nil, r.errorAt(e.value, "a hand-in takes no aliases; write the value out")
-		case seen[e.key.Value]:
-			return nil, r.errorAt(e.key, "%s is here twice; keep one", spelling.Quote(e.key.Value))
+	for key, value := range n.Pairs() {
+		if key.Kind != document.Scalar {
+			return nil, r.errorAt(key, "expected %s", expected)
 		}
-		seen[e.key.Value] = true
-		entries = append(entries, e)
+		entries = append(entries, entry{key, value})
 	}
 	return entries, nil
-}
-
-func isNull(n *yaml.Node) bool {
-	return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null"
 }

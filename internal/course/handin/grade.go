@@ -13,6 +13,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/assignors"
 	"github.com/kafkasim/kafkasim/internal/course"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
@@ -34,6 +35,8 @@ type Sheet struct {
 	Marks []Mark
 	// Problems says what is wrong with the file, or with attempts in it. Each names the file.
 	Problems []string
+
+	outOfMemory bool
 }
 
 // Passed counts the exercises passed.
@@ -99,11 +102,18 @@ func (g *Grader) Grade(ctx context.Context, sheets []*Sheet, onDone func(done in
 		})
 	}
 	_ = workers.Wait() // What goes wrong is on the sheets.
+	// Runs share one limit on memory, so another's attempt may have used it up.
+	for _, sheet := range sheets {
+		if sheet.outOfMemory {
+			g.fill(ctx, sheet)
+		}
+	}
 	noteNamesakes(sheets)
 }
 
 func (g *Grader) fill(ctx context.Context, sheet *Sheet) {
 	sheet.Marks = make([]Mark, len(g.exercises))
+	sheet.Problems = nil
 	f, err := read(sheet.Path)
 	if err != nil {
 		sheet.Problems = append(sheet.Problems, err.Error())
@@ -128,13 +138,20 @@ func (g *Grader) fill(ctx context.Context, sheet *Sheet) {
 			sheet.Marks[i], err = g.play(ctx, g.exercises[i], attempt)
 			if err != nil {
 				sheet.note("%s: %v", attempt.Exercise, err)
+				sheet.outOfMemory = sheet.outOfMemory || errors.Is(err, engine.ErrMemory)
 			}
 		}
 	}
 	g.noteUnknown(sheet, unknown)
 }
 
-func (g *Grader) play(ctx context.Context, exercise course.Item, attempt Attempt) (Mark, error) {
+func (g *Grader) play(ctx context.Context, exercise course.Item, attempt Attempt) (mark Mark, err error) {
+	// A fault that one student's settings bring out should not cost the class its grades.
+	defer func() {
+		if fault := recover(); fault != nil {
+			mark, err = Invalid, fmt.Errorf("a fault in kafkasim stopped it: %v", fault)
+		}
+	}()
 	ctx, cancel := context.WithTimeout(ctx, g.Patience)
 	defer cancel()
 	report, err := course.Grade(ctx, exercise.Scenario, attempt.Set, g.own)

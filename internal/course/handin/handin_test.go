@@ -30,6 +30,25 @@ func TestWhatIsAddedIsReadBack(t *testing.T) {
 	}
 }
 
+func TestAddingLosesNothingOfTheFile(t *testing.T) {
+	for text, mayAdd := range map[string]bool{
+		"# mine\n":                                       true,
+		"# mine\r\nattempts:\r\n":                        true,
+		"attempts: {y: {consumers: 1}} # mine":           true,
+		"attempts: {x: &a {consumers: 1}, y: *a} # mine": false,
+	} {
+		path := filepath.Join(t.TempDir(), "ana.yaml")
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		added, err := Add(path, Attempt{Exercise: "x"}, never)
+		after, _ := os.ReadFile(path)
+		if added != mayAdd || !strings.Contains(string(after), "# mine") || !added && string(after) != text {
+			t.Errorf("%q became %q, with %v", text, after, err)
+		}
+	}
+}
+
 func TestAttemptsAddedTogetherAreAllKept(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "ana.yaml")
 	var adders sync.WaitGroup
@@ -56,14 +75,12 @@ func TestMistakes(t *testing.T) {
 		"student: [a]":                                "expected a name",
 		"attempts:\n\tx: {}":                          "f:2:1: this line is indented with a tab",
 		"attempts: [x]":                               "expected lines such as",
-		"attempts: {x: {}, x: {}}":                    `f:1:19: "x" is here twice`,
 		"attempts: {}\n---\nattempts: {}":             "a second document",
-		"attempts: {x: &a {}, y: *a}":                 "no aliases",
 		"attempts: {x: pass}":                         "expected settings such as",
 		"attempts: {x: {passed: true}}":               `f:1:16: there is no setting "passed"`,
 		"attempts: {x: {consumers=2}}":                "as in consumers: 2",
 		"attempts: {x: {group.instance.id: {name}}}":  "put quotes round",
-		"attempts: {x: {consumers: 1, consumers: 2}}": "is here twice",
+		"attempts: {x: {consumers: 1, consumers: 2}}": `f:1:30: duplicate key "consumers"`,
 	} {
 		f, err := Parse("f", []byte(text))
 		if err == nil && len(f.Attempts) > 0 {
