@@ -96,10 +96,19 @@ func measureFound(r *engine.Reading, m view.Measure) string {
 		return fmt.Sprintf("%s (%s) was %s for %s%s", m.Name, m.Help, amount(r.Value, m.Unit), r.Of, where)
 	}
 	value := amount(r.Value, m.Unit)
-	if p.noun != "" {
+	switch {
+	case p.noun != "":
 		value = counted(r.Value, p.noun)
+	case m.Unit == view.Millis && readsAsBound(r):
+		value = strconv.FormatFloat(r.Value, 'f', -1, 64) + " ms"
 	}
 	return strings.NewReplacer("WHO", r.Of, "N", value).Replace(p.text) + where
+}
+
+// readsAsBound reports whether rounding would hide how a time misses.
+func readsAsBound(r *engine.Reading) bool {
+	nearest := min(max(r.Value, r.Bound.Min), r.Bound.Max)
+	return view.Millis.Format(r.Value) == view.Millis.Format(nearest)
 }
 
 func eventsFound(r *engine.Reading) string {
@@ -137,7 +146,7 @@ func counted(n float64, noun string) string {
 	return wording.Count(int64(n), noun).String()
 }
 
-// amount writes a value so that one just past a bound does not read as the bound.
+// amount rounds nothing but times.
 func amount(n float64, unit view.Unit) string {
 	switch {
 	case unit == view.Share:

@@ -1,9 +1,12 @@
 package course
 
 import (
+	"math"
 	"testing"
 
+	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 )
 
@@ -47,6 +50,14 @@ func TestMiss(t *testing.T) {
 		if got := Miss(failures[0]); got != "At 20 s, "+want {
 			t.Errorf("%s:\n got %s\nwant At 20 s, %s", expect, got, want)
 		}
+	}
+}
+
+func TestANarrowMissIsNotRoundedAway(t *testing.T) {
+	r := &engine.Reading{Measure: "drain_ms", Of: "g", Bound: spec.Bound{Text: "<= 2s", Min: math.Inf(-1), Max: 2000}, Value: 2001.5, HasValue: true}
+	want := "At 0 s, g had taken 2001.5 ms to get through all the records; the goal allows at most 2 s."
+	if got := Miss(engine.Failure{Reading: r}); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 
