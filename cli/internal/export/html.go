@@ -19,6 +19,7 @@ var pageTemplate string
 type page struct {
 	Title, About, Scenario      string
 	Moments                     []pageMoment
+	MomentsOmitted              bool
 	Groups                      []pageGroup
 	Events                      []pageEvent
 	GroupsNote, Omitted, Credit string
@@ -50,7 +51,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	p := page{
 		Title: safetext.Clean(r.title), About: safetext.Clean(r.about), Scenario: safetext.Lines(r.scenario),
-		GroupsNote: r.groupsNote(), Credit: credit,
+		GroupsNote: r.groupsNote(), Credit: credit, MomentsOmitted: len(r.story.moments()) > len(r.tour),
 	}
 	for i, s := range r.tour {
 		p.Moments = append(p.Moments, pageMoment{

@@ -28,7 +28,11 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 		paragraph("## Group %s", g.name)
 		var list strings.Builder
 		for _, f := range g.facts {
-			fmt.Fprintf(&list, "- **%s:** %s\n", markdown.Escape(f.Label), markdown.Escape(f.Text))
+			lead := "- **" + f.Label + ":** "
+			if f.Label == "" {
+				lead = "  - " // It goes on from the fact before.
+			}
+			list.WriteString(lead + markdown.Escape(f.Text) + "\n")
 		}
 		blocks = append(blocks, list.String())
 	}

@@ -144,5 +144,4 @@ func (r *Report) Revisit(again *engine.Run, playTo func(sim.Time) error) error {
 	return nil
 }
 
-// stamp writes an instant as --at takes it.
 func stamp(t sim.Time) string { return sim.Span(t).String() }

@@ -39,14 +39,15 @@ func Table(rows [][]string, right ...int) string {
 	if len(rows) == 0 {
 		return ""
 	}
-	const shortestRule = 3
+	// Padding is for those who read the source, and a long cell would only spread it out.
+	const shortestRule, widestPadded = 3, 40
 	widths := slices.Repeat([]int{shortestRule}, len(rows[0]))
 	cells := make([][]string, len(rows))
 	for i, row := range rows {
 		cells[i] = make([]string, len(widths))
 		for column, text := range row {
 			cells[i][column] = Escape(text)
-			widths[column] = max(widths[column], ansi.StringWidth(cells[i][column]))
+			widths[column] = min(max(widths[column], ansi.StringWidth(cells[i][column])), widestPadded)
 		}
 	}
 	rule := make([]string, len(widths))
@@ -60,7 +61,7 @@ func Table(rows [][]string, right ...int) string {
 	var table strings.Builder
 	for _, row := range slices.Insert(cells, 1, rule) {
 		for column, cell := range row {
-			padding := strings.Repeat(" ", widths[column]-ansi.StringWidth(cell))
+			padding := strings.Repeat(" ", max(widths[column]-ansi.StringWidth(cell), 0))
 			if slices.Contains(right, column) {
 				table.WriteString("| " + padding + cell + " ")
 			} else {
