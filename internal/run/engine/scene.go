@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -41,13 +42,12 @@ func (r *Run) feeds() map[string]view.Feed {
 		}
 		c := &g.Consumers[0]
 		if output := spec.NewProcess(c.Settings, c.Name).Output; output != "" {
-			feeds[output] = view.Feed{Group: g.Name}
+			feeds[output] = view.Feed{Group: g.Name, Planned: math.MaxInt64}
 		}
 	}
 	for _, step := range r.Scenario().Steps {
 		if produce, ok := step.Action.(spec.Produce); ok {
-			keyed := feeds[produce.Topic].Keyed || produce.Keys > 0 || len(produce.NamedKeys) > 0 || produce.Hot > 0
-			feeds[produce.Topic] = view.Feed{Keyed: keyed}
+			feeds[produce.Topic] = withProducer(feeds[produce.Topic], produce)
 		}
 	}
 	for topic, feed := range feeds {
@@ -55,6 +55,17 @@ func (r *Run) feeds() map[string]view.Feed {
 		feeds[topic] = feed
 	}
 	return feeds
+}
+
+func withProducer(feed view.Feed, step spec.Produce) view.Feed {
+	feed.Group = ""
+	feed.Keyed = feed.Keyed || step.Keys > 0 || len(step.NamedKeys) > 0 || step.Hot > 0
+	if step.Count == 0 || step.Every > 0 || feed.Planned == math.MaxInt64 {
+		feed.Planned = math.MaxInt64
+	} else {
+		feed.Planned += step.Count
+	}
+	return feed
 }
 
 // unread returns the partitions of the topics that none of the groups reads.
@@ -87,7 +98,7 @@ func (r *Run) tracks(g *view.Group, want view.SceneRequest) []view.Track {
 		t.Handling = r.ledger.Handling(g.Name, p.TopicPartition)
 		t.Fates = r.ledger.FatesIn(g.Name, view.OffsetRange{TopicPartition: p.TopicPartition, To: p.End}, mostFates)
 		next := int64(0)
-		for _, mark := range slices.Sorted(slices.Values(g.Landmarks(i, t.Fates))) {
+		for _, mark := range slices.Sorted(slices.Values(g.Landmarks(p, t.Fates))) {
 			near := view.OffsetRange{TopicPartition: p.TopicPartition, From: max(mark-want.Reach, next), To: min(mark+want.Reach+1, p.End)}
 			t.Records = r.appendRecords(t.Records, g.Name, near)
 			next = near.To

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -38,6 +39,8 @@ type Feed struct {
 	Group string
 	// Keyed is set if some records have keys, or will have.
 	Keyed bool
+	// Planned is how many records the steps write in all, or math.MaxInt64.
+	Planned int64
 	// Sending is set while a producer has more to write.
 	Sending bool
 }
@@ -86,12 +89,12 @@ func (f Fate) Troubled() bool {
 	return f.Lost() || f == FateRepeated || f == FateOutOfOrder || f == FateDeadLettered
 }
 
-// Landmarks returns the offsets that matter in a group's i-th partition, those
-// that matter most first: the work in hand, the commit, the position, the
-// newest record and the latest trouble. All are offsets of records.
-func (g *Group) Landmarks(i int, fates []FateRange) []int64 {
+// Landmarks returns the offsets of the records that matter in a partition of
+// the group, those that matter most first: where the work has got to, the
+// commit, the position, the latest trouble, the rest of the work in hand and,
+// last, the newest record.
+func (g *Group) Landmarks(p Partition, fates []FateRange) []int64 {
 	const mostLanes = 4
-	p := &g.Partitions[i]
 	if p.End == 0 {
 		return nil
 	}
@@ -103,25 +106,19 @@ func (g *Group) Landmarks(i int, fates []FateRange) []int64 {
 			}
 		}
 	}
-	first := min(len(working), 1)
-	marks := append([]int64(nil), working[:first]...)
-	if p.Committed != protocol.NoOffset {
-		marks = append(marks, p.Committed)
-	} else {
-		marks = append(marks, p.Start)
-	}
 	var trouble []int64
 	for _, r := range fates {
 		if r.Fate.Troubled() {
 			trouble = []int64{r.From, r.To - 1}
 		}
 	}
-	if p.Position != protocol.NoOffset {
-		marks = append(marks, p.Position)
+	start := protocol.NoOffset
+	if p.Done == protocol.NoOffset && p.Committed == protocol.NoOffset {
+		start = p.Start
 	}
-	marks = append(marks, p.End-1)
-	marks = append(marks, trouble...)
-	marks = append(marks, working[first:]...)
+	first := min(len(working), 1)
+	marks := slices.Concat(working[:first], []int64{start, p.Done, p.Committed, p.Position}, trouble, working[first:], []int64{p.End})
+	marks = slices.DeleteFunc(marks, func(offset int64) bool { return offset == protocol.NoOffset })
 	for m := range marks {
 		marks[m] = min(marks[m], p.End-1)
 	}

@@ -6,7 +6,6 @@ package paint
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -98,17 +97,6 @@ func (l Line) String() string {
 		b.WriteString(s.text)
 	}
 	return b.String()
-}
-
-// Spans yields the line's pieces, each with its style.
-func (l Line) Spans() iter.Seq2[Style, string] {
-	return func(yield func(Style, string) bool) {
-		for _, s := range l {
-			if !yield(s.style, s.text) {
-				return
-			}
-		}
-	}
 }
 
 // Fitting returns the first of the lines that fits, or else the last one, cut.

@@ -36,6 +36,7 @@ const (
 type colour struct{ light, dark string }
 
 var (
+	// paper is the background that the colours were chosen for.
 	paper     = colour{"#ffffff", "#16181f"}
 	selection = colour{"#e4e6f0", "#30344a"}
 )
@@ -75,24 +76,6 @@ func NewTheme(dark, ascii bool) *Theme {
 	return &Theme{dark: dark, ascii: ascii, codes: map[Style][2]string{}}
 }
 
-// Look is a style outside a terminal. Colours are written #rrggbb.
-type Look struct {
-	// Paper is empty where the page shows through.
-	Ink, Paper string
-	Bold       bool
-}
-
-// Look returns how a style looks on the theme's Paper.
-func (t *Theme) Look(s Style) Look {
-	if s&Inverse != 0 {
-		return Look{Ink: t.Paper(), Paper: t.ink(s), Bold: s&Bold != 0}
-	}
-	return Look{Ink: t.ink(s), Paper: t.wash(s), Bold: s&Bold != 0}
-}
-
-// Paper returns the background that the theme's colours were chosen for.
-func (t *Theme) Paper() string { return t.pick(paper) }
-
 func (t *Theme) pick(c colour) string {
 	if t.dark {
 		return c.dark
@@ -109,7 +92,7 @@ func (t *Theme) wash(s Style) string {
 		return t.pick(selection)
 	case s&Tinted != 0:
 		const steps = 7
-		r, g, b, _ := lipgloss.Blend1D(steps, lipgloss.Color(t.Paper()), lipgloss.Color(t.ink(s)))[1].RGBA()
+		r, g, b, _ := lipgloss.Blend1D(steps, lipgloss.Color(t.pick(paper)), lipgloss.Color(t.ink(s)))[1].RGBA()
 		return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
 	}
 	return ""
@@ -158,7 +141,7 @@ func (t *Theme) Render(lines []Line, width int) string {
 // glyphs holds every symbol that the UI draws, with its ASCII stand-in. All
 // are one cell wide and in the common monospace fonts.
 var glyphs = map[rune]rune{
-	'█': '#', '▓': '%', '▒': '=', '░': '.',
+	'█': '#', '▒': '%', '░': '.',
 	'▁': '_', '▂': '_', '▃': '-', '▄': '-', '▅': '=', '▆': '=', '▇': '#',
 	'─': '-', '━': '=', '│': '|', '┃': '|', '┤': '|', '├': '|', '┬': '+',
 	'┴': '+', '┼': '+', '┌': '+', '┐': '+', '└': '+', '┘': '+', '╌': '.', '╎': ':', '▼': 'v', '△': '^', '■': '#', '♡': '.', '╵': '|', '□': '.',

@@ -15,7 +15,8 @@ func (t *partitionTable) grid(r room, cursor int) []paint.Line {
 	// An unread partition is worse than any that is being read.
 	trouble := make([]int64, len(all))
 	for i := range all {
-		if trouble[i] = backlog(&all[i]); t.unread(&all[i]) {
+		trouble[i] = backlog(&all[i])
+		if t.unread(&all[i]) {
 			trouble[i] += t.worstLag + 1
 		}
 	}

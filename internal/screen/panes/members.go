@@ -7,6 +7,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
@@ -85,12 +86,23 @@ func members(f *Frame, r room) content {
 		empty:   "No consumers yet. Press a to add one.",
 	}
 	if c.rows > 0 {
-		c.note = paint.Text(paint.Dim, "♥ last heard  ━ time left")
-		if !f.reconciles() {
-			c.note = paint.Text(paint.Dim, "* leader  ").Join(c.note)
-		}
+		c.note = f.memberLegend()
 	}
 	return c
+}
+
+func (f *Frame) memberLegend() paint.Line {
+	var marks []string
+	if f.Parts.Has(spec.PartLeader) && !f.reconciles() {
+		marks = append(marks, "* leader")
+	}
+	if f.Parts.Has(spec.PartHeartbeat) {
+		marks = append(marks, "♥ last heard")
+	}
+	if f.Parts.Has(spec.PartSession) || f.Parts.Has(spec.PartPollTimer) {
+		marks = append(marks, "━ time left")
+	}
+	return paint.Text(paint.Dim, strings.Join(marks, "  "))
 }
 
 // leftBehind returns the members that earlier processes of a consumer joined
@@ -113,7 +125,7 @@ func (f *Frame) leftBehind(c *view.Consumer) []*view.Member {
 
 func (f *Frame) oldProcessRow(m *view.Member, width int) paint.Line {
 	l := paint.Text(paint.Bad, "  × ").Add(paint.Dim, "its old process  ")
-	if m.SessionEnds != sim.Never {
+	if m.SessionEnds != sim.Never && f.Parts.Has(spec.PartSession) {
 		l = l.Join(f.countdown("session", m.Client.Name, m.SessionEnds, m.SessionTimeout, min(max(width-38, 0), 13)))
 	}
 	if more := l.Add(paint.Warn, "   still a member"); more.Width() <= width {
@@ -127,7 +139,7 @@ func (f *Frame) nameAndStatus(c *view.Consumer, names int) paint.Line {
 	if l.Width() > names {
 		l = shorten(l, names)
 	}
-	if c.Member != nil && c.Member.Leader {
+	if c.Member != nil && c.Member.Leader && f.Parts.Has(spec.PartLeader) {
 		l = l.Add(paint.Dim, "*")
 	}
 	return l.Fit(names + 2).Join(statusOf(c).line().Fit(14))
@@ -146,7 +158,7 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 	// heartbeat's age goes first, then the gauges.
 	const heard, labels = 8, 27
 	rest := width - l.Width() - labels
-	if rest >= heard+8 {
+	if rest >= heard+8 && f.Parts.Has(spec.PartHeartbeat) {
 		var age paint.Line
 		if m := c.Member; m != nil && m.SessionEnds != sim.Never {
 			// The end of a held join or sync counts as a heartbeat.
@@ -165,7 +177,7 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 		session = paint.Text(paint.Dim, "uses assign()")
 	case m == nil && c.Life.Alive():
 		session = paint.Text(paint.Dim, "not a member")
-	case m == nil:
+	case m == nil || !f.Parts.Has(spec.PartSession):
 	case m.SessionEnds == sim.Never:
 		session = paint.Text(paint.Dim, "session held")
 	default:
@@ -178,7 +190,7 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 		poll = paint.Text(paint.Dim, "restarts in "+paint.Brief(c.Until-f.now))
 	case !c.Life.Alive() && c.Member != nil:
 		poll = paint.Text(paint.Warn, "still a member")
-	case c.Life.Alive() && c.Client.PollDeadline != sim.Never && c.Client.MaxPollInterval > 0:
+	case c.Life.Alive() && c.Client.PollDeadline != sim.Never && c.Client.MaxPollInterval > 0 && f.Parts.Has(spec.PartPollTimer):
 		poll = f.countdown("poll", c.Name, c.Client.PollDeadline, c.Client.MaxPollInterval, gauge)
 	}
 	l = l.Join(poll.Fit(max(12+gauge, poll.Width())))
@@ -195,11 +207,12 @@ func (f *Frame) memberRow(c *view.Consumer, names, width int) paint.Line {
 func (f *Frame) compactMember(c *view.Consumer, names, width int) paint.Line {
 	l := f.nameAndStatus(c, names)
 	gauge := min(max(width-l.Width()-15, 0), 20)
+	polls := c.Life.Alive() && c.Client.PollDeadline != sim.Never && f.Parts.Has(spec.PartPollTimer)
 	switch m := c.Member; {
 	case m == nil:
-	case c.Life.Alive() && c.Client.PollDeadline != sim.Never && (c.App.Activity == view.Stalled || c.Client.PollDeadline < m.SessionEnds):
+	case polls && (c.App.Activity == view.Stalled || c.Client.PollDeadline < m.SessionEnds):
 		l = l.Join(f.countdown("poll   ", c.Name, c.Client.PollDeadline, c.Client.MaxPollInterval, gauge))
-	case m.SessionEnds != sim.Never:
+	case m.SessionEnds != sim.Never && f.Parts.Has(spec.PartSession):
 		l = l.Join(f.countdown("session", c.Name, m.SessionEnds, m.SessionTimeout, gauge))
 	}
 	return l

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -18,7 +19,7 @@ func partitionRows(f *Frame) int { return 1 + max(len(f.Partitions), 1) }
 func partitions(f *Frame, r room) content {
 	t := newPartitionTable(f, r.width)
 	c := content{
-		note:    paint.Text(paint.Dim, "█ committed ▓ done ▒ polled ░ waiting"),
+		note:    f.barLegend(),
 		rows:    len(f.Partitions),
 		row:     func(i int) []paint.Line { return one(t.row(&f.Partitions[i])) },
 		subject: func(i int) Subject { return Subject{Partition: f.Partitions[i].TopicPartition} },
@@ -40,6 +41,21 @@ func partitions(f *Frame, r room) content {
 	return c
 }
 
+// A bar is higher where its records have got further, and never touches the one above.
+const committedBar, doneBar, polledBar, waitingBar = '▇', '▅', '▃', '▁'
+
+func (f *Frame) barLegend() paint.Line {
+	var l paint.Line
+	if f.Parts.Has(spec.PartCommit) {
+		l = l.Addf(paint.Dim, "%c committed ", committedBar)
+	}
+	l = l.Addf(paint.Dim, "%c done ", doneBar)
+	if f.Parts.Has(spec.PartPosition) {
+		l = l.Addf(paint.Dim, "%c polled ", polledBar)
+	}
+	return l.Addf(paint.Dim, "%c waiting", waitingBar)
+}
+
 // partitionTable holds what all rows share: column widths and the bars' scale.
 type partitionTable struct {
 	*Frame
@@ -52,6 +68,8 @@ type partitionTable struct {
 }
 
 type column struct {
+	// part is empty for a column that is always shown.
+	part  spec.Part
 	title string
 	width int
 	value func(*view.Partition) paint.Line
@@ -67,18 +85,21 @@ func newPartitionTable(f *Frame, width int) *partitionTable {
 		}
 	}
 	t.label = min(t.label, width/4) + 1
-	t.owner = max(f.nameWidth(width/4)+3, 6)
+	if f.Parts.Has(spec.PartConsumers) {
+		t.owner = max(f.nameWidth(width/4)+3, 6)
+	}
 	// A narrow pane squeezes its columns, then drops them from the middle.
 	digits := 7
 	if width < 70 {
 		digits = max(len(paint.Number(t.longest)), 3) + 1
 	}
 	t.columns = []column{
-		{"commit", 7, func(p *view.Partition) paint.Line { return offset(p.Committed) }},
-		{"pos", digits, func(p *view.Partition) paint.Line { return offset(p.Position) }},
-		{"end", digits, func(p *view.Partition) paint.Line { return offset(p.End) }},
-		{"lag", digits, t.lag},
+		{spec.PartCommit, "commit", 7, func(p *view.Partition) paint.Line { return offset(p.Committed) }},
+		{spec.PartPosition, "pos", digits, func(p *view.Partition) paint.Line { return offset(p.Position) }},
+		{"", "end", digits, func(p *view.Partition) paint.Line { return offset(p.End) }},
+		{spec.PartLag, "lag", digits, t.lag},
 	}
+	t.columns = slices.DeleteFunc(t.columns, func(c column) bool { return c.part != "" && !f.Parts.Has(c.part) })
 	for {
 		t.bar = width - t.label - t.owner
 		for _, c := range t.columns {
@@ -170,6 +191,9 @@ func (t *partitionTable) head() paint.Line {
 
 // ownerHead explains the marks that are in the owner column now.
 func (t *partitionTable) ownerHead() paint.Line {
+	if t.owner == 0 {
+		return nil
+	}
 	var marks string
 	for i := range t.Partitions[:min(len(t.Partitions), gridFrom)] {
 		marks += t.holder(&t.Partitions[i]).String()
@@ -271,14 +295,14 @@ func (t *partitionTable) progress(p *view.Partition) paint.Line {
 			cells.Put(paint.Bad, '×')
 		case last < p.Start:
 			cells.Put(paint.Faint, '·')
-		case last < p.Committed:
-			cells.Put(colour, '█')
-		case last < p.Done && !waiting:
-			cells.Put(colour, '▓')
-		case last < p.Position:
-			cells.Put(colour, '▒')
+		case last < p.Committed && t.Parts.Has(spec.PartCommit):
+			cells.Put(colour, committedBar)
+		case last < max(p.Done, p.Committed) && !waiting:
+			cells.Put(colour, doneBar)
+		case last < p.Position && t.Parts.Has(spec.PartPosition):
+			cells.Put(colour, polledBar)
 		default:
-			cells.Put(paint.Dim, '░')
+			cells.Put(paint.Dim, waitingBar)
 		}
 	}
 	return cells.Line().Fit(t.bar)

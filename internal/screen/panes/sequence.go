@@ -27,7 +27,8 @@ func (f *Frame) requests(all bool) []view.Message {
 	var list []view.Message
 	for _, m := range slices.Backward(messages) {
 		k := kind{m.Consumer, m.API}
-		if seen[k]++; !m.Routine || seen[k] <= latest && (!busy || m.API != (*protocol.Fetch).API(nil)) {
+		seen[k]++
+		if !m.Routine || seen[k] <= latest && (!busy || m.API != (*protocol.Fetch).API(nil)) {
 			list = append(list, m)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
@@ -53,6 +54,9 @@ func (f *Frame) State(width int) paint.Line {
 		l = l.Add(paint.Warn|paint.Bold, string(c.State))
 	default:
 		l = l.Add(stateMarks[c.State].style|paint.Bold, string(c.State))
+		if !f.Parts.Has(spec.PartGeneration) {
+			break
+		}
 		generation := fmt.Sprintf("  %s %d", f.generationWord(), c.Generation)
 		for _, extra := range []string{generation + f.assignor(), strings.Replace(generation, "generation", "gen", 1) + f.assignor(), generation} {
 			if more := l.Add(paint.Dim, extra); more.Width() <= width {
@@ -78,7 +82,7 @@ func (f *Frame) hasLag() bool {
 
 // backlog is the lag or, where a lag of 0 would mislead, the records not yet processed.
 func (f *Frame) backlog() paint.Line {
-	if f.hasLag() {
+	if f.hasLag() && f.Parts.Has(spec.PartLag) {
 		return tally("lag", f.Totals.Lag, paint.Plain)
 	}
 	return tally("waiting", f.Totals.Waiting, paint.Plain)
@@ -87,6 +91,9 @@ func (f *Frame) backlog() paint.Line {
 // tallies is the three totals that matter most, with or without zeros.
 func (f *Frame) tallies(zeros bool) paint.Line {
 	l := f.backlog()
+	if !f.Parts.Has(spec.PartTotals) {
+		return l
+	}
 	if n := f.Totals.Duplicates; zeros || n > 0 {
 		l = l.Join(tally("  repeated", n, paint.Warn))
 	}

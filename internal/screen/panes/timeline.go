@@ -1,6 +1,8 @@
 package panes
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -15,28 +17,35 @@ type mark struct {
 	glyph rune
 	style paint.Style
 	rank  int
+	// word is written into a stretch that is long enough.
+	word string
 }
+
+// A thick line is at work, a thin one idle and a broken one in trouble.
+const workLine, idleLine, brokenLine, rebalanceBand = '━', '─', '╌', '▒'
 
 var phaseMarks = map[view.Phase]mark{
-	view.PhaseAbsent:  {' ', paint.Plain, 1},
-	view.PhaseIdle:    {'·', paint.Dim, 2},
-	view.PhaseReading: {'▆', paint.Plain, 3},
-	view.PhaseJoining: {'j', paint.Warn, 4},
-	view.PhaseStalled: {'s', paint.Bad, 5},
-	view.PhaseFrozen:  {'f', paint.Bad, 5},
-	view.PhaseCutOff:  {'c', paint.Bad, 5},
-	view.PhaseEvicted: {'e', paint.Bad, 6},
-	view.PhaseCrashed: {'×', paint.Bad, 7},
+	view.PhaseAbsent:  {' ', paint.Plain, 1, ""},
+	view.PhaseIdle:    {idleLine, paint.Dim, 2, "idle"},
+	view.PhaseReading: {workLine, paint.Plain, 3, "reading"},
+	view.PhaseJoining: {rebalanceBand, paint.Warn, 4, "joining"},
+	view.PhaseStalled: {brokenLine, paint.Bad, 5, "stalled"},
+	view.PhaseFrozen:  {brokenLine, paint.Bad, 5, "frozen"},
+	view.PhaseCutOff:  {brokenLine, paint.Bad, 5, "cut off"},
+	view.PhaseEvicted: {brokenLine, paint.Bad, 6, "evicted"},
+	view.PhaseCrashed: {'×', paint.Bad, 7, "crashed"},
 }
 
+var rebalancing = mark{rebalanceBand, paint.Warn, 3, "rebalance"}
+
 var stateMarks = map[protocol.GroupState]mark{
-	protocol.Dead:                {' ', paint.Plain, 1},
-	protocol.Empty:               {'·', paint.Dim, 1},
-	protocol.Stable:              {'━', paint.Good, 2},
-	protocol.CompletingRebalance: {'R', paint.Warn, 3},
-	protocol.Assigning:           {'R', paint.Warn, 3},
-	protocol.Reconciling:         {'R', paint.Warn, 3},
-	protocol.PreparingRebalance:  {'R', paint.Warn, 3},
+	protocol.Dead:                {' ', paint.Plain, 1, ""},
+	protocol.Empty:               {idleLine, paint.Dim, 1, "empty"},
+	protocol.Stable:              {workLine, paint.Good, 2, "stable"},
+	protocol.CompletingRebalance: rebalancing,
+	protocol.Assigning:           rebalancing,
+	protocol.Reconciling:         rebalancing,
+	protocol.PreparingRebalance:  rebalancing,
 }
 
 func (f *Frame) timelineLabels(width int) int {
@@ -96,24 +105,21 @@ func timeline(f *Frame, r room) content {
 	}
 }
 
-// timelineLegend explains the marks that have appeared so far.
+// timelineLegend explains the marks that can be too short to hold their word.
 func (f *Frame) timelineLegend(width int) paint.Line {
-	seen := map[view.Phase]bool{}
+	var troubles []string
 	for _, c := range f.past().Consumers {
 		for _, s := range c.Spans {
-			seen[s.Phase] = true
+			if m := phaseMarks[s.Phase]; m.glyph == brokenLine && !slices.Contains(troubles, m.word) {
+				troubles = append(troubles, m.word)
+			}
 		}
 	}
-	l := paint.Text(paint.Dim, "R rebalance")
-	for _, p := range []view.Phase{
-		view.PhaseCrashed, view.PhaseEvicted, view.PhaseStalled, view.PhaseFrozen,
-		view.PhaseCutOff, view.PhaseJoining, view.PhaseReading, view.PhaseIdle,
-	} {
-		if more := l.Addf(paint.Dim, "  %c %s", phaseMarks[p].glyph, p); seen[p] && more.Width() <= width-18 {
-			l = more
-		}
+	l := paint.Text(paint.Warn, string(rebalanceBand)).Add(paint.Dim, " rebalance")
+	if len(troubles) == 0 {
+		return l
 	}
-	return l
+	return paint.Fitting(width-18, l.Addf(paint.Bad, "  %c", brokenLine).Add(paint.Dim, " "+strings.Join(troubles, " or ")), l)
 }
 
 // columnAt returns the column of an instant, where the columns cover a span from zero.
@@ -141,14 +147,35 @@ func (f *Frame) track(columns, n int, span func(i int) (sim.Time, mark)) paint.L
 			}
 		}
 	}
-	var cells paint.Cells
-	for _, m := range marks {
-		cells.Put(m.style, max(m.glyph, ' '))
-	}
+	l := stretches(marks)
 	if present+1 < columns {
-		cells.Put(paint.Accent, '│')
+		l = l.Add(paint.Accent, "│")
 	}
-	return cells.Line()
+	return l
+}
+
+// stretches draws a row of marks, with a word in each run of them that has room.
+func stretches(marks []mark) paint.Line {
+	var l paint.Line
+	for from := 0; from < len(marks); {
+		m, to := marks[from], from+1
+		crash := m == phaseMarks[view.PhaseCrashed]
+		// A crash is one column, and its word goes in the blank after it.
+		for to < len(marks) && (marks[to] == m && !crash || crash && marks[to].glyph <= ' ') {
+			to++
+		}
+		glyph, word := max(m.glyph, ' '), " "+m.word+" "
+		switch spare := to - from - len(word); {
+		case crash:
+			l = l.Join(paint.Fitting(to-from, paint.Text(m.style, "× "+m.word), paint.Text(m.style, "×")).Fit(to - from))
+		case m.word != "" && spare >= 2:
+			l = l.Join(paint.Repeat(m.style, glyph, 1)).Add(m.style, word).Join(paint.Repeat(m.style, glyph, spare-1))
+		default:
+			l = l.Join(paint.Repeat(m.style, glyph, to-from))
+		}
+		from = to
+	}
+	return l
 }
 
 // axis labels round instants, as many as fit.

@@ -218,7 +218,8 @@ func (v *Viewport) scroll(c content, lines int) {
 	endingAt := func(last int) int {
 		used := 0
 		for i := last; i >= 0; i-- {
-			if used += len(c.row(i)); used > lines {
+			used += len(c.row(i))
+			if used > lines {
 				return min(i+1, last)
 			}
 		}

@@ -13,9 +13,11 @@ import (
 type detail struct{ pitch, box, offsets int }
 
 var (
-	tight  = detail{1, 1, 0}
-	enough = detail{2, 3, 1}
 	ample  = detail{5, 6, 4}
+	enough = detail{2, 3, 1}
+	least  = detail{2, 2, 0}
+	// details lists the sizes that several bands can share.
+	details = []detail{ample, {5, 5, 1}, {4, 4, 1}, {3, 4, 1}, {3, 3, 1}, enough, least}
 )
 
 // halfWidth is the least in which a band can stand beside another.
@@ -43,12 +45,17 @@ func (s *sheet) stacked(groups []*view.Reading, d detail) int {
 	return rows
 }
 
+func (s *sheet) groups() []*view.Reading {
+	groups := make([]*view.Reading, len(s.scene.Groups))
+	for i := range groups {
+		groups[i] = &s.scene.Groups[i]
+	}
+	return groups
+}
+
 // arrange shares the room between the groups.
 func (s *sheet) arrange(room rect) {
-	var groups []*view.Reading
-	for i := range s.scene.Groups {
-		groups = append(groups, &s.scene.Groups[i])
-	}
+	groups := s.groups()
 	if len(groups) > 0 && isRace(groups) != s.Other {
 		s.lanes(groups, room)
 		return
@@ -63,7 +70,9 @@ func (s *sheet) arrange(room rect) {
 	switch {
 	case len(groups) == 0:
 		s.Write(room.x, room.y, paint.Text(paint.Dim, "There is no topic yet, and no group."))
-	case len(groups) == 1 || !more && s.stacked(groups, enough) <= room.height:
+	case len(groups) == 1:
+		s.band(groups[0], room)
+	case !more && s.stacked(groups, enough) <= room.height:
 		s.stack(groups, room)
 	case len(groups) == 2 && !more && room.width >= 2*halfWidth+3:
 		half := (room.width - 3) / 2
@@ -72,7 +81,7 @@ func (s *sheet) arrange(room rect) {
 		for y := room.y; y < room.bottom(); y++ {
 			s.Put(room.x+half+1, y, paint.Faint, '│')
 		}
-	case !more && s.stacked(groups, detail{2, 2, 0}) <= room.height:
+	case !more && s.stacked(groups, least) <= room.height:
 		s.stack(groups, room)
 	default:
 		focus := max(slices.IndexFunc(groups, func(g *view.Reading) bool { return g.Name == s.Group }), 0)
@@ -83,35 +92,21 @@ func (s *sheet) arrange(room rect) {
 	}
 }
 
-// stack gives each band what it needs, and then a row at a time to those that
-// can use more.
+// stack draws the bands one above the other, all with as much detail as fits.
 func (s *sheet) stack(groups []*view.Reading, room rect) {
-	heights := make([]int, len(groups))
-	left := room.height
-	grow := func(d detail) {
-		for grew := true; grew; {
-			grew = false
-			for i, g := range groups {
-				if left > 0 && heights[i] < s.rows(g, d) {
-					heights[i]++
-					left--
-					grew = true
-				}
-			}
-		}
+	gaps := len(groups) - 1
+	d := least
+	if s.stacked(groups, enough) <= room.height {
+		d = enough
 	}
-	grow(tight)
-	grow(enough)
-	gap := 0
-	if left >= len(groups)-1 {
-		gap = 1
+	if i := slices.IndexFunc(details, func(d detail) bool { return s.stacked(groups, d)+gaps <= room.height }); i >= 0 && details[i] != least {
+		d = details[i]
 	}
-	left -= gap * (len(groups) - 1)
-	grow(ample)
+	gap := min((room.height-s.stacked(groups, d))/gaps, 1)
 	y := room.y
-	for i, g := range groups {
-		s.band(g, rect{room.x, y, room.width, heights[i]})
-		y += heights[i] + gap
+	for _, g := range groups {
+		s.band(g, rect{room.x, y, room.width, s.rows(g, d)})
+		y += s.rows(g, d) + gap
 	}
 }
 
@@ -139,15 +134,12 @@ func topicsOf(g *view.Group) []string {
 // Rows returns the height beyond which a scene's picture gains nothing.
 func Rows(scene view.Scene, o Options) int {
 	s := &sheet{Options: o, scene: &scene}
-	var groups []*view.Reading
-	for i := range scene.Groups {
-		groups = append(groups, &scene.Groups[i])
-	}
+	groups := s.groups()
 	if len(groups) > 0 && isRace(groups) != o.Other {
 		return raceHeading + tallLane*len(groups)
 	}
 	if len(scene.Unread.Partitions) > 0 {
 		groups = append(groups, &scene.Unread)
 	}
-	return max(s.stacked(groups, ample)+len(groups)-1, 1)
+	return max(s.stacked(groups, ample)+len(groups), 1)
 }

@@ -1,12 +1,12 @@
 package picture
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
 // band is one group's part of the picture. From the left it has the producer,
@@ -26,6 +26,8 @@ type band struct {
 	// pitch is the rows that a partition has, and boxHeight those of a consumer.
 	pitch, boxHeight int
 	producer         producerForm
+	// framed puts a border around the group's boxes.
+	framed bool
 	// fullNames writes orders-0 where there would be just 0.
 	fullNames bool
 	// The columns at which each part begins. Wires turn between wiresX and boxesX.
@@ -39,22 +41,26 @@ type band struct {
 type row struct {
 	*view.Partition
 	*view.Track
-	index int
 	// y is the row of its records, and end the column after the last of them.
 	y, end int
 	// commitX is the column of its commit's mark.
 	commitX int
+	// arriving and leaving are when the records on its two lines set out.
+	arriving, leaving sim.Time
+	streaming         bool
 }
 
 // The widths that shape a band.
 const (
-	// plainLog and keyedLog are what a log needs before anything else gets more.
-	plainLog, keyedLog = 32, 37
+	// What a log needs before anything else gets more: one of a few records,
+	// one of a few with keys, and a long one.
+	shortLog, keyedLog, longLog = 28, 37, 44
 	// From roomy on, boxes and records are drawn wider. Below narrow, a band
 	// is one of two side by side.
 	roomy, narrow = 110, 60
 	lagWidth      = 8
 	mostWires     = 8
+	frameMargin   = 2
 )
 
 func (s *sheet) band(g *view.Reading, area rect) {
@@ -71,6 +77,9 @@ func (s *sheet) band(g *view.Reading, area rect) {
 	offsets := b.shareRows()
 	b.shareColumns()
 	b.heading()
+	for _, rows := range b.topicRows() {
+		b.sendOff(rows)
+	}
 	for i := range b.rows {
 		b.log(&b.rows[i])
 	}
@@ -103,7 +112,12 @@ func (b *band) shareRows() rect {
 		b.pitch--
 	}
 	b.boxHeight = min(b.fullBox(), b.body.height/max(len(b.members), 1))
-	used := max(b.logsHeight(b.pitch), (b.boxHeight+1)*len(b.members)-1, 1)
+	boxes := (b.boxHeight+1)*len(b.members) - 1
+	b.framed = b.area.width >= roomy && len(b.members) > 0 && b.Parts.Has(spec.PartGroup) && boxes+2 <= b.body.height
+	if b.framed {
+		boxes += 2
+	}
+	used := max(b.logsHeight(b.pitch), boxes, 1)
 	below := min(b.body.height, used+1)
 	b.body.height = min(b.body.height, used)
 
@@ -113,7 +127,7 @@ func (b *band) shareRows() rect {
 		if i > 0 && p.Topic != b.rows[i-1].Topic {
 			y++
 		}
-		b.rows = append(b.rows, row{Partition: p, Track: &b.g.Tracks[i], index: i, y: y})
+		b.rows = append(b.rows, row{Partition: p, Track: &b.g.Tracks[i], y: y})
 		y += b.pitch
 	}
 	return rect{b.area.x, b.body.y + below, b.area.width, offsets}
@@ -125,9 +139,12 @@ func (b *band) shareColumns() {
 	if len(b.members) > 0 {
 		b.boxesX -= b.boxWidth()
 	}
+	if b.framed {
+		b.boxesX -= frameMargin
+	}
 	b.wiresX = b.boxesX - b.wiresWidth()
 	b.lagX = b.wiresX
-	if b.g.Name != "" && b.Parts.Has(spec.PartLag) && width >= narrow {
+	if b.g.Name != "" && b.Parts.Has(spec.PartLag) && width >= narrow && !b.lagInTitle() {
 		b.lagX -= lagWidth
 	}
 
@@ -136,18 +153,38 @@ func (b *band) shareColumns() {
 		short = max(short, len(strconv.Itoa(int(r.Partition.Partition))))
 		full = max(full, paint.Width(r.String()))
 	}
-	spare := b.lagX - b.area.x - short - 1 - plainLog
-	if slices.ContainsFunc(b.topics, func(topic string) bool { return b.scene.Feeds[topic].Keyed }) {
-		spare -= keyedLog - plainLog
-	}
+	spare := b.lagX - b.area.x - short - 1 - b.logWidth()
 	b.producer = b.producerFormFor(spare)
 	b.namesX = b.area.x + b.producer.width
 	b.trunkX = b.area.x + b.producer.trunk
-	b.fullNames = spare-b.producer.width >= full-short
+	b.fullNames = spare-b.producer.width > full-short
 	b.logsX = b.namesX + short + 1
 	if b.fullNames {
+		b.namesX++
 		b.logsX = b.namesX + full + 1
 	}
+}
+
+// lagInTitle reports whether lag goes above a log, to leave its row to records.
+func (b *band) lagInTitle() bool { return b.pitch == ample.pitch && b.area.width < roomy }
+
+// logWidth returns what the band's logs need, going by what will be written to them.
+func (b *band) logWidth() int {
+	const few = 6
+	width := 10
+	for _, rows := range b.topicRows() {
+		feed, fed := b.scene.Feeds[rows[0].Topic]
+		switch {
+		case !fed:
+		case feed.Planned > few*int64(len(rows)) && b.boxed() && len(b.rows) <= 2:
+			width = max(width, longLog)
+		case feed.Keyed:
+			width = max(width, keyedLog)
+		default:
+			width = max(width, shortLog)
+		}
+	}
+	return width
 }
 
 func (b *band) boxWidth() int {
@@ -157,7 +194,7 @@ func (b *band) boxWidth() int {
 	case width >= narrow:
 		return max(width*2/7, 20)
 	default:
-		return max(width*2/5, 10)
+		return max((width+1)*2/5, 10)
 	}
 }
 
@@ -175,11 +212,17 @@ func (b *band) wiresWidth() int {
 		}
 		return min(names, b.area.width/8) + 6
 	}
-	b.spacing = 1
-	if b.area.width >= roomy {
+	switch {
+	case b.area.width >= roomy:
 		b.spacing = 3
+		return n*b.spacing + 6
+	case b.area.width >= narrow && n > 1 && n <= 3:
+		b.spacing = 2
+		return n*b.spacing + 1
+	default:
+		b.spacing = 1
+		return n + 2
 	}
-	return (n+1)*b.spacing + 1
 }
 
 func (b *band) subject(kind Kind) Subject { return Subject{Kind: kind, Group: b.g.Name} }

@@ -2,11 +2,13 @@ package picture
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 )
 
@@ -26,6 +28,17 @@ type look struct {
 	style paint.Style
 	// sign follows its offset, and word goes under it.
 	sign, word string
+}
+
+// ink is the style of a record's sign or word, outside its cell.
+func (l look) ink() paint.Style { return l.style &^ (paint.Tinted | paint.Inverse) }
+
+// signed returns the sign, or a blank in its place. A plain tick is green.
+func (l look) signed() paint.Line {
+	if l == lookOf(view.FateOnce) {
+		return paint.Text(paint.Good, l.sign)
+	}
+	return paint.Text(l.style, cmp.Or(l.sign, " "))
 }
 
 func lookOf(fate view.Fate) look {
@@ -51,6 +64,7 @@ func lookOf(fate view.Fate) look {
 // recordLook adds to a record's fate what is happening to it now.
 func (b *band) recordLook(r *row, record *view.Record) look {
 	l := lookOf(record.Fate)
+	reader := b.polledBy(r, record.Offset+1)
 	switch worker := b.working(protocol.RecordID{TopicPartition: r.TopicPartition, Offset: record.Offset}); {
 	case worker != nil && record.Fate == view.FateWaiting:
 		l.style = worker.colour | paint.Bold | paint.Inverse
@@ -65,9 +79,9 @@ func (b *band) recordLook(r *row, record *view.Record) look {
 	case record.Offset < r.Start && !record.Fate.Troubled():
 		l = look{paint.Faint, "·", "deleted"}
 	case record.Fate != view.FateWaiting:
-	case record.Offset < r.Position && b.member(r.Reader) != nil:
-		l.style = b.member(r.Reader).colour | paint.Tinted
-	case b.lately(record.At, 1):
+	case reader != nil:
+		l.style = reader.colour | paint.Tinted
+	case b.lately(record.At, 1) && !r.streaming:
 		l.style = paint.Accent | paint.Bold | paint.Tinted
 	}
 	return l
@@ -83,10 +97,7 @@ func (b *band) recordCell(r *row, record *view.Record, keys bool) cell {
 	l := b.recordLook(r, record)
 	offset := strconv.FormatInt(record.Offset, 10)
 	text := paint.Text(l.style, offset)
-	sign := paint.Text(l.style, cmp.Or(l.sign, " "))
-	if record.Fate == view.FateOnce && l.style == paint.Dim {
-		sign = paint.Text(paint.Good, l.sign)
-	}
+	sign := l.signed()
 	width := max(len(offset)+sign.Width(), 3)
 	if keys {
 		text = paint.Text(l.style, cmp.Or(record.Key, "-")).Shorten(max(b.area.width/12, 6))
@@ -106,59 +117,85 @@ func (b *band) recordCell(r *row, record *view.Record, keys bool) cell {
 	return cell{from: record.Offset, to: record.Offset + 1, record: record, look: l, text: text}
 }
 
-// foldText counts the records that a fold hides. The old end of a log needs no
-// count, since the offset after it is one.
-func foldText(from, to int64) string {
-	if from == 0 {
-		return "…"
-	}
-	return "+" + paint.Number(to-from)
-}
-
-// foldWidth is a fold's columns, with its edge.
-func foldWidth(from, to int64) int {
-	if from == to {
-		return 0
-	}
-	return paint.Width(foldText(from, to)) + 1
-}
-
-// fold looks like the records that it hides, if they are all alike.
+// fold stands for some records, and looks like them if they are all alike. It
+// counts them, but for the old end of a log, where the next offset does that.
 func (b *band) fold(r *row, from, to int64) cell {
 	l := look{style: paint.Dim}
-	for _, f := range r.Fates {
-		if f.From <= from && to <= f.To {
-			l = lookOf(f.Fate)
-		}
+	i, _ := slices.BinarySearchFunc(r.Fates, from+1, func(f view.FateRange, offset int64) int { return cmp.Compare(f.To, offset) })
+	if i < len(r.Fates) && to <= r.Fates[i].To {
+		l = lookOf(r.Fates[i].Fate)
 	}
-	if reader := b.member(r.Reader); reader != nil && to <= r.Position && l == lookOf(view.FateWaiting) {
+	if reader := b.polledBy(r, to); reader != nil && l == lookOf(view.FateWaiting) {
 		l.style = reader.colour | paint.Tinted
 	}
 	if to <= r.Start && l.word == "" {
 		l = look{style: paint.Faint, word: "deleted"}
 	}
-	return cell{from: from, to: to, look: l, text: paint.Text(l.style, foldText(from, to))}
+	text := paint.Text(l.style, "+"+paint.Number(to-from))
+	switch {
+	case from == 0 && to < r.End:
+		return cell{from: from, to: to, look: l, text: paint.Text(l.style, "…")}
+	case b.area.width >= roomy:
+		text = paint.Text(l.style, " "+paint.Number(to-from)+" more").Join(l.signed())
+	case l.sign != "":
+		text = text.Join(l.signed())
+	}
+	return cell{from: from, to: to, look: l, text: text}
+}
+
+// foldWidth is a fold's columns, with its edge.
+func (b *band) foldWidth(r *row, from, to int64) int {
+	if from == to {
+		return 0
+	}
+	return b.fold(r, from, to).text.Width() + 1
+}
+
+// landmarks leaves out the marks that are not on show.
+func (b *band) landmarks(r *row) []int64 {
+	p := *r.Partition
+	if !b.Parts.Has(spec.PartCommit) && p.Done != protocol.NoOffset {
+		p.Committed = protocol.NoOffset
+	}
+	if !b.Parts.Has(spec.PartPosition) {
+		p.Position = protocol.NoOffset
+	}
+	return b.g.Landmarks(p, r.Fates)
+}
+
+// polledBy returns the member that has polled the records below an offset, if
+// one has and that is on show.
+func (b *band) polledBy(r *row, below int64) *member {
+	if below > r.Position || !b.Parts.Has(spec.PartPosition) {
+		return nil
+	}
+	return b.member(r.Reader)
 }
 
 // byInterest returns a row's records: the landmarks, and then the others by how
 // near they are to one.
 func (b *band) byInterest(r *row) []*view.Record {
-	landmarks := b.g.Landmarks(r.index, r.Fates)
+	landmarks := b.landmarks(r)
 	type ranked struct {
 		record *view.Record
 		rank   int64
 	}
-	list := make([]ranked, len(r.Records))
+	var list []ranked
 	for i := range r.Records {
 		record := &r.Records[i]
-		list[i] = ranked{record, 1 << 62}
+		settled := !record.Fate.Troubled() && record.Fate != view.FateWaiting
+		nearest, rank := int64(math.MaxInt64), int64(math.MaxInt64)
 		for m, landmark := range landmarks {
 			distance := max(record.Offset-landmark, landmark-record.Offset)
-			// What is over and done with is the first to go.
-			if record.Offset < landmarks[0] && !record.Fate.Troubled() && record.Fate != view.FateWaiting {
-				distance *= 2
+			nearest = min(nearest, distance)
+			// What is over and done with is the first to go, and the far end of a backlog.
+			if settled || m == len(landmarks)-1 {
+				distance *= 3
 			}
-			list[i].rank = min(list[i].rank, distance*int64(len(landmarks))+int64(m))
+			rank = min(rank, distance*int64(len(landmarks))+int64(m))
+		}
+		if !settled || nearest <= b.hindsight(r) {
+			list = append(list, ranked{record, rank})
 		}
 	}
 	slices.SortStableFunc(list, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
@@ -169,13 +206,23 @@ func (b *band) byInterest(r *row) []*view.Record {
 	return records
 }
 
+// hindsight is how far from a landmark finished records are still drawn. Among
+// many long logs it is short, so that one that is behind stands out by its length.
+func (b *band) hindsight(r *row) int64 {
+	const short, few = 8, 3
+	if r.End <= short || len(b.rows) <= few {
+		return math.MaxInt64
+	}
+	return int64(max(b.area.width/40, 1))
+}
+
 // cells returns as many of a log's records as fit in width, with folds between them.
 func (b *band) cells(r *row, width int, keys bool) []cell {
 	// Folds take room too, so one record more can fit where one fewer did not.
-	const slack = 16
+	const slack = 24
 	var picked []cell
-	fitting, used := 0, 1+foldWidth(0, r.End)
 	var shown []int64
+	fitting, used := 0, 1+b.foldWidth(r, 0, r.End)
 	for _, record := range b.byInterest(r) {
 		at, _ := slices.BinarySearch(shown, record.Offset)
 		from, to := int64(0), r.End
@@ -186,7 +233,7 @@ func (b *band) cells(r *row, width int, keys bool) []cell {
 			to = shown[at]
 		}
 		c := b.recordCell(r, record, keys)
-		used += foldWidth(from, c.from) + c.text.Width() + 1 + foldWidth(c.to, to) - foldWidth(from, to)
+		used += b.foldWidth(r, from, c.from) + c.text.Width() + 1 + b.foldWidth(r, c.to, to) - b.foldWidth(r, from, to)
 		if used > width+slack {
 			break
 		}

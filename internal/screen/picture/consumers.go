@@ -3,6 +3,7 @@ package picture
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -25,7 +26,13 @@ func (b *band) fullBox() int {
 
 // consumers draws the boxes, spread over the height of the logs, and their wires.
 func (b *band) consumers() {
-	width := b.area.right() - b.boxesX
+	room := rect{b.boxesX, b.body.y, b.boxWidth(), b.body.height}
+	if b.framed {
+		b.frame(rect{room.x - frameMargin, room.y, room.width + 2*frameMargin, room.height})
+		room.y++
+		room.height -= 2
+	}
+	width := room.width
 	if b.boxHeight == 0 {
 		shown := b.troubledFirst(b.body.height - 1)
 		for i, m := range shown {
@@ -35,11 +42,13 @@ func (b *band) consumers() {
 		b.Write(b.boxesX, b.body.y+len(shown), paint.Textf(paint.Dim, "and %d more", len(b.members)-len(shown)).Clip(width))
 	} else {
 		n := len(b.members)
-		slot := b.body.height / n
-		if b.body.height%n == n-1 && slot == b.boxHeight {
-			slot++
+		// The last box needs no gap below it.
+		slot := room.height / n
+		if slot == b.boxHeight {
+			slot = max((room.height+1)/n, slot)
 		}
-		top := b.body.y + max(b.body.height-(n-1)*slot-b.boxHeight, 0)/2
+		slot = min(slot, max((room.height-b.boxHeight)/max(n-1, 1), b.boxHeight))
+		top := room.y + max(room.height-(n-1)*slot-b.boxHeight, 0)/2
 		for i := range b.members {
 			b.members[i].box = rect{b.boxesX, top + i*slot, width, b.boxHeight}
 			b.consumer(&b.members[i])
@@ -50,6 +59,15 @@ func (b *band) consumers() {
 	} else {
 		b.wires()
 	}
+}
+
+// frame encloses the group, and turns amber while it rebalances.
+func (b *band) frame(r rect) {
+	pen := solid(paint.Faint)
+	if c := &b.g.Coordination; len(c.Members) > 0 && c.State != protocol.Stable {
+		pen = solid(paint.Warn)
+	}
+	b.box(r, pen)
 }
 
 // troubledFirst returns at most n members. If that is not all, those in trouble come first.
@@ -87,18 +105,22 @@ func (b *band) consumer(m *member) {
 		margin = 1
 	}
 	inside := box.width - 2*margin
-	lines := []paint.Line{paint.Fitting(inside, b.doing(m)...)}
-	// The last line can go in the bottom border.
-	for _, t := range b.timers(m, box.height-2) {
-		lines = append(lines, t.line(m, b.scene.Now, inside))
-	}
-	for i, l := range lines {
-		if y := box.y + 1 + i; y < box.bottom()-1 || margin == 1 {
-			b.Write(box.x+margin, y, l)
-		} else if len(l) > 0 {
-			b.Write(box.x+1, y, padded(l))
+	b.inBox(box, 1, margin, paint.Fitting(inside, b.doing(m)...))
+	for i, t := range b.timers(m, box.height-2) {
+		if i+2 == box.height-1 {
+			inside -= 2 * (margin - 1)
 		}
+		b.inBox(box, i+2, margin, t.line(m, b.scene.Now, inside))
 	}
+}
+
+// inBox writes a row of a box. The last goes into the bottom border.
+func (b *band) inBox(box rect, row, margin int, l paint.Line) {
+	if row == box.height-1 && margin > 1 && len(l) > 0 {
+		b.Write(box.x+min(margin, box.width-3-l.Width()), box.y+row, padded(l))
+		return
+	}
+	b.Write(box.x+margin, box.y+row, l)
 }
 
 // title writes the name and condition in the top border, and returns where the name is.
@@ -118,9 +140,10 @@ func (b *band) title(m *member) rect {
 		b.Write(m.box.right()-4, m.box.y, padded(heart))
 		room -= 3
 	}
-	for _, role := range b.roles(m) {
-		if more := title.Add(paint.Dim, " "+role); more.Width() <= room {
+	for roles := b.roles(m); len(roles) > 0; roles = roles[:len(roles)-1] {
+		if more := title.Add(paint.Dim, " ("+strings.Join(roles, ", ")+")"); more.Width() <= room {
 			title = more
+			break
 		}
 	}
 	b.Write(m.box.x+1, m.box.y, padded(title))
@@ -131,7 +154,10 @@ func (b *band) title(m *member) rect {
 func (b *band) roles(m *member) []string {
 	var roles []string
 	if m.Client.State == view.Standalone {
-		roles = append(roles, "uses assign()")
+		roles = append(roles, "not a member")
+	}
+	if slices.ContainsFunc(m.Client.Partitions, func(p view.Position) bool { return p.Paused }) {
+		roles = append(roles, "paused")
 	}
 	if m.Member == nil {
 		return roles
@@ -202,6 +228,11 @@ func (t timer) line(m *member, now sim.Time, width int) paint.Line {
 		bar, number = paint.Warn, paint.Warn|paint.Bold
 	}
 	name, left := paint.Text(paint.Dim, t.name), paint.Text(number, paint.Brief(t.ends-now))
+	if left.Width() >= digits && t.ends-now > time.Minute {
+		left = paint.Textf(number, "%dm", (t.ends-now).Round(time.Minute)/time.Minute)
+	} else if left.Width() >= digits {
+		left = paint.Textf(number, "%.1fs", (t.ends - now).Seconds())
+	}
 	if width < names+digits+3 {
 		return name.Join(space, left).Clip(width)
 	}

@@ -3,6 +3,7 @@ package picture
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
@@ -50,8 +51,9 @@ func (b *band) readAbove(topic string) bool {
 // of that as it needs, down to from. The totals go before it.
 func (b *band) groupHeading(from, x int) {
 	y, end := b.area.y, b.area.right()
-	totals := b.totals(&b.g.Totals)
+	totals := b.brokersDown().Join(b.totals(&b.g.Totals))
 	if b.area.width < narrow {
+		totals = totals.Clip(b.area.width / 2)
 		end -= totals.Width()
 		b.Write(end, y, totals)
 	} else if len(totals) > 0 {
@@ -64,9 +66,13 @@ func (b *band) groupHeading(from, x int) {
 		return
 	}
 	name := paint.Text(paint.Bold, b.g.Name).Shorten(max((end-from)/2, 8))
+	// Words about a rebalance matter more than the word "group".
 	var wordings []paint.Line
 	for _, state := range b.state() {
-		wordings = append(wordings, paint.Text(paint.Dim, "group ").Join(name, state), name.Join(state))
+		wordings = append(wordings, paint.Text(paint.Dim, "group ").Join(name, state))
+		if b.g.Coordination.State != protocol.Stable {
+			wordings = append(wordings, name.Join(state))
+		}
 	}
 	text := paint.Fitting(end-from, append(wordings, name)...)
 	b.label(b.subject(Group), max(min(x, end-text.Width()), from), y, text)
@@ -124,7 +130,7 @@ func (b *band) state() []paint.Line {
 	add := func(format string, args ...any) {
 		wordings = slices.Insert(wordings, 0, wordings[0].Addf(paint.Dim, format, args...))
 	}
-	if b.showsBrokers() && b.brokerDown() {
+	if b.showsBrokers() && len(b.brokersDown()) > 0 {
 		add(", on broker %d", c.Coordinator)
 	}
 	if b.Parts.Has(spec.PartGeneration) {
@@ -140,8 +146,17 @@ func (b *band) state() []paint.Line {
 	return wordings
 }
 
-func (b *band) brokerDown() bool {
-	return slices.ContainsFunc(b.scene.Brokers, func(broker view.Broker) bool { return !broker.Up })
+func (b *band) brokersDown() paint.Line {
+	var down []string
+	for _, broker := range b.scene.Brokers {
+		if !broker.Up {
+			down = append(down, fmt.Sprint(broker.ID))
+		}
+	}
+	if len(down) == 0 {
+		return nil
+	}
+	return paint.Text(paint.Bad|paint.Bold, " "+plural(len(down), "broker")+" "+strings.Join(down, ",")+" down")
 }
 
 // waitsFor names the member that holds a rebalance up: one in trouble, if there is one.

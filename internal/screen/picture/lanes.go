@@ -95,7 +95,7 @@ func (s *sheet) lane(g *view.Reading, area rect, names, place int) {
 	x := area.x + names + 2
 	scores := min(15, area.width/3)
 	width := area.right() - x - scores - 1
-	s.Write(x, area.y, bar(style, done, min(t.InFlight, t.Waiting), all, width).Join(space, score.Clip(scores)))
+	s.Write(x, area.y, bar(style, done, all, width).Join(space, score.Clip(scores)))
 	if area.height >= 2 {
 		s.Write(x, area.y+1, crew(g).Join(s.totals(t)).Clip(area.right()-x))
 	}
@@ -104,11 +104,10 @@ func (s *sheet) lane(g *view.Reading, area rect, names, place int) {
 	}
 }
 
-// bar shows records that are done, in hand and waiting. It is full only when all are done.
-func bar(style paint.Style, done, inHand, all int64, width int) paint.Line {
-	cells := func(n int64) int { return int(float64(n) / float64(max(all, 1)) * float64(width)) }
-	full, taken := cells(done), cells(done+inHand)
-	return paint.Repeat(style, '█', full).Join(paint.Repeat(style, '▒', taken-full), paint.Repeat(paint.Faint, '░', width-taken))
+// bar is full only when all records are done.
+func bar(style paint.Style, done, all int64, width int) paint.Line {
+	full := int(float64(done) / float64(max(all, 1)) * float64(width))
+	return paint.Repeat(style, '█', full).Join(paint.Repeat(paint.Faint, '░', width-full))
 }
 
 // crew says who does a group's work.
@@ -142,12 +141,12 @@ func workers(g *view.Reading, width int) paint.Line {
 	if busy == 0 {
 		return nil
 	}
-	count := paint.Textf(paint.Plain, " %s in progress", paint.Number(int64(busy)))
+	count := paint.Textf(paint.Plain, "%s in progress", paint.Number(int64(busy)))
 	room := max(width-count.Width(), 1)
-	each := (busy + room - 1) / room
+	each := (2*busy + room - 1) / room
 	var l paint.Line
 	for i := range g.Consumers {
-		l = l.Join(paint.Repeat(paint.Member(i), '■', (len(g.Consumers[i].App.Lanes)+each-1)/each))
+		l = l.Add(paint.Member(i), strings.Repeat("■ ", (len(g.Consumers[i].App.Lanes)+each-1)/each))
 	}
 	return l.Clip(room).Join(count).Clip(width)
 }

@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -26,9 +25,13 @@ func (b *band) log(r *row) {
 	}
 
 	keys := b.showsKeys(r)
-	cells := b.cells(r, b.lagX-b.logsX, keys)
+	width := b.lagX - b.logsX
+	if b.offline(r) && b.area.width >= narrow {
+		width -= len(offlineNote)
+	}
+	cells := b.cells(r, width, keys)
 	if r.End == 0 {
-		cells = []cell{{text: paint.Fitting(b.lagX-b.logsX-2, paint.Text(paint.Dim, " empty "), space)}}
+		cells = []cell{{text: paint.Fitting(width-2, paint.Text(paint.Dim, " empty "), space)}}
 	}
 	x := b.logsX
 	for i := range cells {
@@ -38,7 +41,7 @@ func (b *band) log(r *row) {
 	b.edge(r, b.logsX, '┌', '└')
 	b.edge(r, x, '┐', '┘')
 	r.end = x + 1
-	if b.pitch > 1 {
+	if b.pitch > 1 && r.End > 0 {
 		b.marks(r, cells)
 	}
 }
@@ -77,7 +80,7 @@ func (b *band) drawCell(r *row, c *cell, keys bool) int {
 		return inside.right()
 	}
 	if keys && b.boxed() {
-		sign := c.look.style &^ (paint.Tinted | paint.Inverse)
+		sign := c.look.ink()
 		if sign == paint.Dim {
 			sign = paint.Good
 		}
@@ -88,137 +91,4 @@ func (b *band) drawCell(r *row, c *cell, keys bool) int {
 	subject.Kind, subject.Offset = Record, c.from
 	b.offer(subject, inside, inside)
 	return inside.right()
-}
-
-// columnOf returns where an offset's mark goes: on the edge before its record.
-func columnOf(r *row, cells []cell, offset int64) int {
-	for _, c := range cells {
-		switch {
-		case offset <= c.from:
-			return c.x
-		case offset < c.to:
-			return c.x + 1 + c.text.Width()/2
-		}
-	}
-	return r.end - 1
-}
-
-// caption is a row of words under a log, in which none overlaps another.
-type caption struct {
-	*band
-	y, from, to int
-	taken       []rect
-}
-
-func (c *caption) free(x, width int) bool {
-	return x >= c.from && x+width <= c.to && !slices.ContainsFunc(c.taken, func(r rect) bool { return x < r.right() && r.x < x+width })
-}
-
-func (c *caption) write(x int, l paint.Line) {
-	c.taken = append(c.taken, rect{x: x, width: l.Width()})
-	c.Write(x, c.y, l)
-}
-
-// beside writes the longest wording that fits next to a mark, on either side.
-func (c *caption) beside(x int, leftFirst bool, wordings ...paint.Line) {
-	for _, l := range wordings {
-		l = padded(l)
-		places := []int{x + 1, x - l.Width()}
-		if leftFirst {
-			slices.Reverse(places)
-		}
-		for _, at := range places {
-			if c.free(at, l.Width()) {
-				c.write(at, l)
-				return
-			}
-		}
-	}
-}
-
-// under writes a word as near to the middle of some columns as there is room.
-func (c *caption) under(from, to int, l paint.Line) {
-	l = padded(l)
-	middle := (from + to + 1 - l.Width()) / 2
-	for shift := range (to - from + l.Width()) / 2 {
-		for _, at := range []int{middle + shift, middle - shift} {
-			if c.free(at, l.Width()) {
-				c.write(at, l)
-				return
-			}
-		}
-	}
-}
-
-// marks draws the commit and the position, and names the records' troubles.
-func (b *band) marks(r *row, cells []cell) {
-	words := &caption{band: b, y: r.y + 1, from: b.namesX, to: b.wiresX + 1}
-	if b.pitch > 3 {
-		words.y++
-	}
-	words.to = min(words.to, b.area.right())
-	hasCommit := r.Partition.Committed != protocol.NoOffset && b.Parts.Has(spec.PartCommit)
-	reader := b.member(r.Reader)
-	hasPosition := r.Position != protocol.NoOffset && reader != nil && b.Parts.Has(spec.PartPosition)
-	r.commitX = columnOf(r, cells, r.Partition.Committed)
-	positionX := columnOf(r, cells, r.Position)
-	point := func(x int, style paint.Style, glyph string) {
-		words.write(x, paint.Text(style, glyph))
-		if b.pitch > 3 {
-			b.Put(x, r.y+1, style, []rune(glyph)[0])
-			b.Put(x, words.y, style, '╵')
-		}
-	}
-	named := func(style paint.Style, name string, offset int64) paint.Line {
-		return paint.Text(style, name+" "+strconv.FormatInt(offset, 10))
-	}
-	committed := paint.Good
-	if b.lately(r.Handling.Committed, 1) {
-		committed |= paint.Bold
-	}
-	if hasPosition {
-		point(positionX, reader.colour, "△")
-	}
-	if hasCommit {
-		point(r.commitX, committed, "▲")
-	}
-	if b.pitch <= 3 {
-		defer nameFates(words, cells)
-	}
-	commit := []paint.Line{named(committed, "commit", r.Partition.Committed), paint.Text(committed, "commit")}
-	together := hasCommit && hasPosition && r.Partition.Committed == r.Position
-	if together {
-		both := paint.Text(committed, "commit").Add(paint.Dim, " = ").Join(named(reader.colour, "position", r.Position))
-		commit = slices.Insert(commit, 0, both)
-	}
-	if hasCommit {
-		words.beside(r.commitX, !hasPosition || r.commitX <= positionX, commit...)
-	}
-	if hasPosition && !together {
-		words.beside(positionX, false, named(reader.colour, "position", r.Position), paint.Text(reader.colour, "position"), paint.Text(reader.colour, "pos"))
-	}
-	if b.pitch > 3 {
-		border := &caption{band: b, y: r.y + 1, from: b.logsX, to: b.wiresX}
-		for _, mark := range words.taken {
-			if mark.width == 1 {
-				border.taken = append(border.taken, mark)
-			}
-		}
-		nameFates(border, cells)
-	}
-}
-
-// nameFates writes a word under each run of records that has one, the newest first.
-func nameFates(words *caption, cells []cell) {
-	for last := len(cells) - 1; last >= 0; {
-		first := last
-		for first > 0 && cells[first-1].look.word == cells[last].look.word {
-			first--
-		}
-		if l := cells[last].look; l.word != "" {
-			style := l.style &^ (paint.Tinted | paint.Inverse)
-			words.under(cells[first].x+1, cells[last].x+1+cells[last].text.Width(), paint.Text(style, l.word))
-		}
-		last = first - 1
-	}
 }

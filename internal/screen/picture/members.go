@@ -72,7 +72,7 @@ func (b *band) conditionOf(c *view.Consumer) (condition, string) {
 	case !c.Life.Alive():
 		return dead, string(c.Life)
 	case removed && len(c.Client.Partitions) > 0 && c.Life != view.Closing:
-		return zombie, "zombie"
+		return zombie, "is a zombie"
 	case c.Life == view.Frozen:
 		return stuck, string(c.Life)
 	case c.CutOff:
@@ -170,31 +170,34 @@ func (b *band) doing(m *member) []paint.Line {
 	case m.App.Activity == view.Stalled:
 		return words(paint.Bad, "does not call poll()", "does not poll", "no polls")
 	case m.ghost != nil:
-		return words(paint.Bad, "its old process is a member", "old self is in too", "in twice")
+		return words(paint.Bad, "its old process is a member", "old process stays", "old one stays")
 	case len(m.App.Lanes) > 1:
 		n := paint.Number(int64(len(m.App.Lanes)))
-		return words(paint.Plain, "working on "+n+" records at once", n+" records at once", n+" at once")
+		return words(paint.Plain, "works on "+n+" records at once", n+" records at once", n+" at once")
 	case len(m.App.Lanes) == 1 && m.App.Lanes[0].Until-m.App.Lanes[0].Since >= b.Beat/8:
 		return workingOn(&m.App.Lanes[0])
 	case len(held) == 0 && m.condition == well:
 		return words(paint.Dim, "idle: has no partition", "has no partition", "idle")
 	case len(held) == 0:
-		return words(paint.Warn, "reads nothing", "waits")
+		return words(paint.Warn, "reads nothing", "no work")
 	case m.App.Activity == view.BackingOff || m.App.Activity == view.Draining:
 		return words(paint.Warn, string(m.App.Activity))
 	}
 	count := wording.Count(len(held), "partition").String()
+	if m.condition == changing && m.Life != view.Closing {
+		return words(paint.Plain, "still reads "+paint.Ranges(held), "still reads "+count, "still reads "+paint.Number(int64(len(held))), "reading")
+	}
 	return words(paint.Plain, "reads "+paint.Ranges(held), "reads "+count, count, "reading")
 }
 
 func workingOn(lane *view.Lane) []paint.Line {
-	verb := "working on "
+	verb := "works on "
 	if lane.Waiting {
-		verb = "waiting with "
+		verb = "waits with "
 	}
 	record, offset := lane.Record.String(), paint.Number(lane.Record.Offset)
 	if lane.Key == "" {
-		return words(paint.Plain, verb+record, verb+offset, "working")
+		return words(paint.Plain, verb+record, verb+"offset "+offset, verb+offset, "working")
 	}
 	return words(paint.Plain, verb+lane.Key+", "+record, verb+lane.Key, verb+offset, "working")
 }

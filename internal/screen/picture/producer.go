@@ -110,9 +110,7 @@ func (b *band) fanOut(rows []row) {
 		b.Put(tip, r.y, pen.style, '►')
 	}
 	for _, r := range rows {
-		if n := len(r.Records); n > 0 {
-			b.travel(route(from, b.trunkX, point{tip, r.y}), r.Records[n-1].At, paint.Accent)
-		}
+		b.travel(route(from, b.trunkX, point{tip, r.y}), r.arriving, paint.Accent)
 	}
 }
 
@@ -120,9 +118,9 @@ func (b *band) fanOut(rows []row) {
 func (b *band) producerBox(rows []row, y int, sending bool, newest *view.Record) {
 	topic := rows[0].Topic
 	box := rect{b.area.x, y - 1, b.producer.box, 3}
-	style := paint.Dim
+	style, state := paint.Dim, "quiet"
 	if sending {
-		style = paint.Accent
+		style, state = paint.Accent, "sending"
 	}
 	b.box(box, solid(style))
 	b.Put(box.right()-1, y, style, '├')
@@ -131,7 +129,7 @@ func (b *band) producerBox(rows []row, y int, sending bool, newest *view.Record)
 		sent += r.End
 	}
 	inside := box.width - 2
-	text := paint.Fitting(inside, paint.Text(style, paint.Number(sent)+" sent"), paint.Text(style, paint.Number(sent)))
+	text := paint.Fitting(inside, paint.Text(style, paint.Number(sent)+" sent"), paint.Text(style, state))
 	if sending && newest != nil && newest.Key != "" {
 		text = paint.Text(paint.Bold, newest.Key).Shorten(inside)
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
 // claim is a line from a partition to a member.
@@ -50,7 +50,7 @@ func (b *band) wires() {
 	claims := make([][]claim, len(b.members))
 	// reach holds, for each row, the column at which its longest line turns.
 	reach := map[int]int{}
-	turn := func(i int) int { return b.wiresX + (i+1)*b.spacing - b.spacing/2 }
+	turn := func(i int) int { return b.wiresX + 1 + i*b.spacing }
 	for i := range slices.Backward(b.members) {
 		claims[i] = b.claims(&b.members[i])
 		for _, c := range claims[i] {
@@ -127,20 +127,13 @@ func port(m *member, claims []claim, turn int, reach map[int]int) int {
 // deliveries draws records on their way to a member: a batch that it has just
 // polled from a backlog, or new records that it takes as they come.
 func (b *band) deliveries(m *member, r *row, path []point) {
-	const most = 3
 	if r.Reader != m.Name || m.troubled() {
 		return
 	}
-	newest := r.Records[max(len(r.Records)-most, 0):]
-	streaming := false
-	for _, record := range newest {
-		if record.Offset < r.Position && b.lately(record.At, 2) {
-			b.travel(path, record.At+b.Beat, m.colour)
-			streaming = true
-		}
-	}
 	polled := slices.ContainsFunc(m.App.LastPoll, func(batch view.OffsetRange) bool { return batch.TopicPartition == r.TopicPartition })
-	if polled && !streaming {
+	if r.streaming || r.arriving != sim.Never {
+		b.travel(path, r.leaving, m.colour)
+	} else if polled {
 		b.travel(path, m.App.LastPollAt, m.colour)
 	}
 }
@@ -160,47 +153,4 @@ func (b *band) tags() {
 			b.Write(b.wiresX+4, c.row.y, m.name().Shorten(width).Fit(width))
 		}
 	}
-}
-
-// notes writes on each partition's line what is amiss with it, and its lag.
-func (b *band) notes() {
-	for i := range b.rows {
-		r := &b.rows[i]
-		wired := !b.Blank(r.end, r.y)
-		until := b.lagX
-		if lag, known := r.Lag(); known && lag != 0 && b.Parts.Has(spec.PartLag) {
-			text := paint.Text(b.lagStyle(r.Partition), "lag "+paint.Number(lag))
-			text = paint.Fitting(b.wiresX-r.end, padded(text), text, nil)
-			until = b.wiresX - text.Width()
-			b.Write(until, r.y, text)
-		} else if r.end < b.wiresX {
-			until = b.wiresX
-		}
-		var note []paint.Line
-		switch {
-		case r.Leader == protocol.NoBroker:
-			note = words(paint.Bad|paint.Bold, " its broker is down ", " offline ", "×")
-		case r.Paused:
-			note = words(paint.Warn, " paused ", "║")
-		case !wired && b.anyRunning():
-			note = words(paint.Warn, " nobody reads it ", " no reader ", " unread ")
-		}
-		if text := paint.Fitting(until-r.end, append(note, nil)...); wired {
-			b.Write(max(until-text.Width()-1, r.end), r.y, text)
-		} else {
-			b.Write(r.end, r.y, text)
-		}
-	}
-}
-
-func (b *band) anyRunning() bool {
-	return slices.ContainsFunc(b.members, func(m member) bool { return m.Life != view.NotStarted })
-}
-
-// lagStyle is alarming if nobody is getting on with the partition.
-func (b *band) lagStyle(p *view.Partition) paint.Style {
-	if reader := b.member(p.Reader); reader == nil || reader.troubled() {
-		return paint.Bad | paint.Bold
-	}
-	return paint.Plain
 }
