@@ -1,0 +1,8 @@
+duration: 30s
+topics: {orders: {partitions: 400}}
+groups:
+  billing: {topics: [orders], consumers: 40}
+steps:
+  - {at: 0s, produce: {topic: orders, rate: 200, partition: round-robin}}
+  - {at: 0s, start: billing}
+  - {at: 15s, crash: billing-33}
