@@ -8,7 +8,7 @@ import (
 
 // marks explains the screen, under the keys.
 var marks = []panes.Fact{
-	{Label: "█ ▓ ▒ ░", Value: "A partition's records: committed; processed but not committed; polled but not processed; not yet polled. A red × is a lost record"},
+	{Label: "▇ ▅ ▃ ▁", Value: "A partition's records: committed; processed but not committed; polled but not processed; not yet polled. A red × is a lost record"},
 	{Label: "commit", Value: "The committed offset: where the next owner would start"},
 	{Label: "pos", Value: "The position: the next offset that poll() returns"},
 	{Label: "lag", Value: "The log end less the committed offset"},

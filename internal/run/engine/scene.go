@@ -14,12 +14,14 @@ const mostFates = 256
 
 // Scene gathers what the picture draws.
 func (r *Run) Scene(want view.SceneRequest) view.Scene {
-	s := view.Scene{Now: r.Now(), Brokers: r.Brokers(), Feeds: r.feeds()}
+	s := view.Scene{Now: r.Now(), Brokers: r.Brokers()}
 	all := r.GroupNames()
 	// The groups on show are a page of the list, so that they hold still.
 	page := max(want.Groups, 1)
 	first := max(slices.Index(all, want.Group), 0) / page * page
-	for _, name := range all[first:min(first+page, len(all))] {
+	shown := all[first:min(first+page, len(all))]
+	s.Feeds = r.feeds(shown)
+	for _, name := range shown {
 		g := view.Reading{Group: r.Group(name)}
 		g.Declared = slices.ContainsFunc(r.Scenario().Groups, func(declared spec.Group) bool { return declared.Name == name })
 		g.Tracks = r.tracks(&g.Group, want)
@@ -34,10 +36,10 @@ func (r *Run) Scene(want view.SceneRequest) view.Scene {
 }
 
 // feeds looks at all of the steps, so that a producer is there before it sends.
-func (r *Run) feeds() map[string]view.Feed {
+func (r *Run) feeds(groups []string) map[string]view.Feed {
 	feeds := map[string]view.Feed{}
 	for _, g := range r.Scenario().Groups {
-		if len(g.Consumers) == 0 {
+		if len(g.Consumers) == 0 || !slices.Contains(groups, g.Name) {
 			continue
 		}
 		c := &g.Consumers[0]

@@ -132,8 +132,9 @@ func (v *Viewport) ClickAt(f *Frame, x, line int) {
 		v.Click(f, line)
 		return
 	}
-	v.cursor = c.rowAt(x-1, line)
-	v.selected = v.cursor >= 0
+	row := c.rowAt(x-1, line)
+	v.selected = row >= 0
+	v.cursor = max(row, 0)
 	v.subject = Subject{}
 	v.follow(c)
 }

@@ -168,15 +168,26 @@ func (b *band) shareColumns() {
 // lagInTitle reports whether lag goes above a log, to leave its row to records.
 func (b *band) lagInTitle() bool { return b.pitch == ample.pitch && b.area.width < roomy }
 
+// fewRecords reports whether a topic's logs will stay short, if its records spread evenly.
+func (b *band) fewRecords(topic string) bool {
+	const few = 6
+	var room int64
+	for i := range b.rows {
+		if b.rows[i].Topic == topic {
+			room += few
+		}
+	}
+	return b.scene.Feeds[topic].Planned <= room
+}
+
 // logWidth returns what the band's logs need, going by what will be written to them.
 func (b *band) logWidth() int {
-	const few = 6
 	width := 10
 	for _, rows := range b.topicRows() {
 		feed, fed := b.scene.Feeds[rows[0].Topic]
 		switch {
 		case !fed:
-		case feed.Planned > few*int64(len(rows)) && b.boxed() && len(b.rows) <= 2:
+		case !b.fewRecords(rows[0].Topic) && b.boxed() && len(b.rows) <= 2:
 			width = max(width, longLog)
 		case feed.Keyed:
 			width = max(width, keyedLog)

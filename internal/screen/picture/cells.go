@@ -109,7 +109,7 @@ func (b *band) recordCell(r *row, record *view.Record, keys bool) cell {
 		text = text.Join(sign)
 		width = max(text.Width(), 3)
 	}
-	if b.area.width >= roomy {
+	if b.area.width >= roomy && (keys || b.fewRecords(r.Topic)) {
 		width += 2
 	}
 	left := (width - text.Width() + 1) / 2
@@ -134,9 +134,9 @@ func (b *band) fold(r *row, from, to int64) cell {
 	text := paint.Text(l.style, "+"+paint.Number(to-from))
 	switch {
 	case from == 0 && to < r.End:
-		return cell{from: from, to: to, look: l, text: paint.Text(l.style, "…")}
-	case b.area.width >= roomy:
-		text = paint.Text(l.style, " "+paint.Number(to-from)+" more").Join(l.signed())
+		text = paint.Text(l.style, "…")
+	case b.area.width >= roomy && to-from >= 10:
+		text = paint.Text(l.style, paint.Number(to-from)+" more").Join(l.signed())
 	case l.sign != "":
 		text = text.Join(l.signed())
 	}

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -74,10 +75,11 @@ func (b *band) crowd() {
 func (b *band) bundle(y int, sum *bundle, m *member) {
 	names := b.area.width / 5
 	count := wording.Count(len(sum.partitions), "partition").String()
-	name := paint.Fitting(names, words(paint.Plain, paint.Ranges(sum.partitions[:min(len(sum.partitions), names)]), count)...)
-	if len(sum.partitions) > names {
-		name = paint.Text(paint.Plain, count).Clip(names)
+	wordings := []string{count, paint.Number(int64(len(sum.partitions)))}
+	if len(sum.partitions) <= names {
+		wordings = slices.Insert(wordings, 0, paint.Ranges(sum.partitions))
 	}
+	name := paint.Fitting(names, words(paint.Plain, wordings...)...)
 	b.Write(b.area.x+1, y, name)
 	pen, lag := solid(paint.Dim), paint.Bad|paint.Bold
 	if m != nil {

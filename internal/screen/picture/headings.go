@@ -75,7 +75,10 @@ func (b *band) groupHeading(from, x int) {
 		}
 	}
 	text := paint.Fitting(end-from, append(wordings, name)...)
-	b.label(b.subject(Group), max(min(x, end-text.Width()), from), y, text)
+	at := rect{max(min(x, end-text.Width()), from), y, text.Width(), 1}
+	b.Write(at.x, y, text)
+	before, _, _ := strings.Cut(text.String(), name.String())
+	b.offer(b.subject(Group), at, rect{at.x, y, min(paint.Width(before)+name.Width(), at.width), 1})
 }
 
 func plural(n int, noun string) string {

@@ -39,11 +39,11 @@ func (b *band) notes() {
 
 func (b *band) lag(r *row) paint.Line {
 	lag, known := r.Lag()
-	if !known || lag == 0 || !b.Parts.Has(spec.PartLag) {
+	if !known || lag == 0 || !b.Parts.Has(spec.PartLag) || b.area.width < narrow {
 		return nil
 	}
 	style := paint.Plain
-	if reader := b.member(r.Reader); reader == nil || reader.troubled() {
+	if reader := b.member(r.Reader); r.Reader == "" || reader != nil && reader.troubled() {
 		style = paint.Bad | paint.Bold
 	}
 	return paint.Text(style, "lag "+paint.Number(lag))

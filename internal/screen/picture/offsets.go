@@ -55,7 +55,7 @@ func (b *band) commits(width int) paint.Line {
 		offset := strconv.FormatInt(r.Partition.Committed, 10)
 		long = long.Join(space).Add(value, " "+r.String()+" → "+offset+" ")
 		if r.Topic != topic && len(b.topics) > 1 {
-			short = short.Add(paint.Dim, " "+r.Topic)
+			short = short.Join(space, paint.Text(paint.Dim, r.Topic).Shorten(12))
 		}
 		topic = r.Topic
 		short = short.Join(space).Addf(value, "%d→%s", r.Partition.Partition, offset)

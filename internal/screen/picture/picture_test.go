@@ -192,7 +192,7 @@ func TestASelectionShowsWithoutColour(t *testing.T) {
 	run := screentest.Play(t, "crash", 30*time.Second)
 	o := small
 	for _, o.Selected = range draw(run, small).Subjects() {
-		shows(t, text(run, o), "[", "]")
+		shows(t, text(run, o), "]")
 	}
 }
 

@@ -5,10 +5,11 @@ groups:
   eager:
     topics: [orders]
     consumers: [a, b, c]
+    config: {auto.offset.reset: earliest}
   cooperative:
     topics: [orders]
     consumers: [x, y, z]
-    config: {partition.assignment.strategy: cooperative-sticky}
+    config: {auto.offset.reset: earliest, partition.assignment.strategy: cooperative-sticky}
 steps:
   - {at: 0s, produce: {topic: orders, rate: 30, partition: round-robin}}
   - {at: 0s, start: [a, b, x, y]}
