@@ -5,7 +5,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // reconciler moves a KIP-848 member from what it has to what it was told to
@@ -25,11 +24,11 @@ type reconciler struct {
 }
 
 func (m *async) retarget(parts []protocol.TopicPartition, cause sim.EventID) {
-	m.target, m.pending = parts, true
-	m.heard = m.emit(trace.Event{Kind: trace.RejoinNeeded, Cause: cause, Partitions: parts, Generation: m.epoch,
-		Text: trace.Say("%s learns from its heartbeat that it is to have %s", m.name, trace.Partitions(parts))})
+	m.target = parts
+	m.pending = true
+	m.heard = m.narrate.newTarget(parts, m.epoch, cause)
 	m.reconcile(false)
-	m.wakeAtTurnEnd()
+	m.poll.wakeAtTurnEnd()
 }
 
 func (m *async) reconciliationDue() bool { return m.pending && !m.busy && m.state == inGroup }
@@ -37,11 +36,13 @@ func (m *async) reconciliationDue() bool { return m.pending && !m.busy && m.stat
 // reconcile starts on the target. Anything that involves a commit or a
 // revocation waits for poll(), when the last batch is known to be finished.
 func (m *async) reconcile(inPoll bool) {
-	if !m.reconciliationDue() || m.closer != nil {
+	if !m.reconciliationDue() || m.closer.closing {
 		return
 	}
 	if m.acknowledged && slices.Equal(m.target, m.current) {
-		m.pending, m.reported, m.urgent = false, false, m.heard
+		m.pending = false
+		m.reported = false
+		m.heartbeatNow = raisedBy(m.heard)
 		m.timer.Set(m.now())
 		return
 	}
@@ -50,17 +51,18 @@ func (m *async) reconcile(inPoll bool) {
 	if !inPoll && (m.cfg.AutoCommit || len(taken) > 0) {
 		return
 	}
-	m.pending, m.busy = false, true
-	m.stopFetching(taken)
+	m.pending = false
+	m.busy = true
+	m.held.markPendingRevocation(taken)
 	m.commitBeforeHandOver(sim.Add(m.now(), m.cfg.MaxPollInterval), func() {
 		if len(taken) == 0 {
 			m.assign(round, target, cause)
 			return
 		}
 		m.onApplicationThread(round, func() {
-			m.release(trace.Revoked, taken, cause, func(sim.EventID) {
+			m.listener.revoke(taken, cause, func(sim.EventID) {
 				m.assign(round, target, cause)
-				m.resumePass()
+				m.poll.resume()
 			})
 		})
 	})
@@ -72,9 +74,9 @@ func (m *async) commitBeforeHandOver(deadline sim.Time, done func()) {
 		return
 	}
 	round := m.round
-	m.autoCommit(func(err protocol.ErrorCode) {
+	m.autoCommit.commit(func(err protocol.ErrorCode) {
 		if again := retriable(err) || err == protocol.StaleMemberEpoch; again && m.round == round && m.now() < deadline {
-			m.env.Process.After(m.retryBackoff(0), func() { m.commitBeforeHandOver(deadline, done) })
+			m.env.Process.NewTimer(func() { m.commitBeforeHandOver(deadline, done) }).Set(m.retryAt(0))
 			return
 		}
 		done()
@@ -84,14 +86,17 @@ func (m *async) commitBeforeHandOver(deadline sim.Time, done func()) {
 // assign has poll() take on the target, and then acknowledges it.
 func (m *async) assign(round int, target []protocol.TopicPartition, cause sim.EventID) {
 	m.onApplicationThread(round, func() {
-		m.acquire(target, m.epoch, cause, func(assigned sim.EventID) {
+		m.listener.assign(target, m.epoch, cause, func(assigned sim.EventID) {
 			if m.round == round {
-				m.current, m.busy, m.urgent = target, false, assigned
-				m.acknowledged, m.reported = true, false
-				m.restartAutoCommit(m.cfg.AutoCommitInterval)
+				m.current = target
+				m.busy = false
+				m.heartbeatNow = raisedBy(assigned)
+				m.acknowledged = true
+				m.reported = false
+				m.autoCommit.restart()
 				m.tick()
 			}
-			m.resumePass()
+			m.poll.resume()
 		})
 	})
 }
@@ -103,7 +108,7 @@ func (m *async) onApplicationThread(round int, callback func()) {
 		if m.round == round {
 			callback()
 		} else {
-			m.resumePass()
+			m.poll.resume()
 		}
 		return suspended
 	})

@@ -9,8 +9,6 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/trace"
-	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // classicState is AbstractCoordinator.MemberState.
@@ -23,195 +21,207 @@ const (
 	stable
 )
 
-// classic is a member of a classic group: Kafka's ConsumerCoordinator.
+// classic is a member of a classic group: Kafka's ConsumerCoordinator. It holds
+// the state that the rebalance and the heartbeat thread share.
 type classic struct {
-	*Consumer
+	memberParts
 	cooperative bool
 
 	state      classicState
 	id         protocol.MemberID
 	generation int32
-	// removed is the event that last cost it its generation.
-	removed sim.EventID
+	// completed is who it was when its last rebalance ended.
+	completed protocol.Membership
+	// rejoin is raised from outside poll() too, but only poll() acts on it.
+	rejoin flag
+	// dropped is raised once it has lost a generation.
+	dropped flag
 
-	// rejoin is the event that makes a rejoin necessary, or zero.
-	rejoin sim.EventID
-	// joinedTopics is the subscription of the last JoinGroup, once joined is set.
-	joinedTopics []string
-	joined       bool
-
-	join   join
-	leader leader
-	beats  heartbeats
+	rebalance  *rebalance
+	leader     *leader
+	heartbeats *heartbeatThread
 }
 
-func newClassic(c *Consumer) *classic {
-	m := &classic{Consumer: c, generation: protocol.NoGeneration, rejoin: c.env.Client.Started}
+// A flag is a boolean that remembers, for "why?", the event that raised it.
+type flag struct {
+	raised bool
+	cause  sim.EventID
+}
+
+func raisedBy(cause sim.EventID) flag { return flag{true, cause} }
+
+func newClassic(parts memberParts) *classic {
+	m := &classic{memberParts: parts, generation: protocol.NoGeneration, completed: parts.outsider()}
+	m.rejoin = raisedBy(m.env.Client.Started)
 	// One eager assignor in the list makes the member eager, whichever wins the vote.
-	m.cooperative = !slices.ContainsFunc(c.cfg.Strategies, func(name string) bool {
-		a := c.env.Assignors[name]
+	m.cooperative = !slices.ContainsFunc(m.cfg.Strategies, func(name string) bool {
+		a := m.env.Assignors[name]
 		return a == nil || a.Protocol() != assignors.Cooperative
 	})
-	m.join.previousGeneration = protocol.NoGeneration
-	m.join.syncTimer = c.env.Process.NewTimer(m.readReplies)
-	m.initHeartbeats()
+	m.rebalance = newRebalance(m)
+	m.leader = &leader{shared: m.shared, metadata: m.metadata}
+	m.heartbeats = newHeartbeatThread(m)
 	return m
 }
 
 // advance is ConsumerCoordinator.poll, then updateFetchPositions.
-func (m *classic) advance(bool) progress {
-	m.matchPattern()
-	m.runCommitCallbacks()
-	if f := m.commits.fenced; f != nil {
-		return m.throw(f)
+func (m *classic) advance(pass passKind) progress {
+	m.subscription.matchPattern(m.metadata)
+	m.committer.runCallbacks()
+	if m.committer.fenced != nil {
+		return m.poll.throw(m.committer.fenced)
 	}
-	if m.inGroup() {
-		if f := m.beats.failure; f != nil {
-			m.beats.failure = nil
-			return m.throw(f)
+	if m.subscription.inGroup() {
+		if got := m.ensureActiveGroup(pass); got != proceed {
+			return got
 		}
-		m.restartPollTimer()
-		m.commits.suspended = true
-		if !m.coordinatorReady() {
-			if m.notYet(m.beats.thawed) {
-				return proceed
-			}
-			return blocked
-		}
-		if m.rejoinNeeded() {
-			if state, finished := m.rebalance(); !finished {
-				return state
-			}
-		}
-		m.commits.suspended = false
 	}
-	m.autoCommitIfDue()
-	waiting := m.updatePositions()
-	if f := m.positions.failure; f != nil {
-		m.positions.failure = nil
-		return m.throw(f)
+	m.autoCommit.commitIfDue()
+	got := m.positions.update()
+	if f := m.positions.takeFailure(); f != nil {
+		return m.poll.throw(f)
 	}
-	if waiting {
-		return blocked
-	}
-	return proceed
+	return got
 }
 
-// rejoinNeeded is rejoinNeededOrPending.
-func (m *classic) rejoinNeeded() bool {
-	if m.rejoin == 0 {
-		if topic := m.changedTopic(); topic != nil {
-			m.requestRejoin(topic.Changed, trace.Say("%s, the leader, learns from its metadata that %s has %s",
-				m.name, topic.Name, wording.Count(len(topic.Leaders), "partition")), trace.Millis("metadata.max.age.ms", m.cfg.MetadataMaxAge))
-		} else if m.joined && !slices.Equal(m.joinedTopics, m.subscribed.topics) {
-			m.requestRejoin(m.subscribed.changed, trace.Say("%s has to rejoin, as its topics have changed", m.name), trace.Setting{})
-		}
+func (m *classic) ensureActiveGroup(pass passKind) progress {
+	if f := m.heartbeats.takeFailure(); f != nil {
+		return m.poll.throw(f)
 	}
-	return m.rejoin != 0 || m.join.underWay
+	if pass != resumedPass {
+		m.poll.restartPollTimer()
+	}
+	if m.coordinator.known() {
+		return m.rebalance.advance(pass)
+	}
+	m.coordinator.find()
+	if m.now() < m.heartbeats.thawed {
+		m.poll.wakeAt(m.heartbeats.thawed)
+		return rebalancing
+	}
+	return blocked
 }
 
-func (m *classic) requestRejoin(cause sim.EventID, text trace.Text, setting trace.Setting) {
-	if m.rejoin == 0 {
-		m.rejoin = m.emit(trace.Event{Kind: trace.RejoinNeeded, Cause: cause, Text: text, Setting: setting})
+// requestRejoin tells of the reason, unless there was one already.
+func (m *classic) requestRejoin(why rejoinReason, cause sim.EventID) {
+	if !m.rejoin.raised {
+		m.rejoin = raisedBy(m.narrate.rejoinNeeded(why, cause))
 	}
 }
 
-// forget drops the generation, so that the next poll runs onPartitionsLost.
-func (m *classic) forget(keepID bool, cause sim.EventID) {
-	m.state, m.generation, m.join.prepared = unjoined, protocol.NoGeneration, false
-	if !keepID {
+// resetGeneration makes the next poll run onPartitionsLost and join again.
+func (m *classic) resetGeneration(cause sim.EventID) {
+	m.state = unjoined
+	m.generation = protocol.NoGeneration
+	m.rebalance.prepared = false
+	m.dropped = raisedBy(cause)
+	m.rejoin = raisedBy(cause)
+}
+
+// onDisowned handles UNKNOWN_MEMBER_ID, ILLEGAL_GENERATION and FENCED_INSTANCE_ID.
+func (m *classic) onDisowned(req protocol.Request) {
+	if req.Header().Err != protocol.IllegalGeneration {
 		m.id = ""
 	}
-	m.removed, m.rejoin = cause, cause
+	m.resetGeneration(m.narrate.disowned(req))
 }
 
-// disowned handles UNKNOWN_MEMBER_ID, ILLEGAL_GENERATION and FENCED_INSTANCE_ID.
-func (m *classic) disowned(req protocol.Request) {
-	call := req.Header()
-	m.forget(call.Err == protocol.IllegalGeneration, m.emit(trace.Event{
-		Kind: trace.MembershipLost, Cause: cmp.Or(call.ReplyCause, m.env.Trace.Blame(m.env.Client)),
-		Text: trace.Say("%s learns that it is out of the group: its %s gets %s", m.name, req.API(), call.Err),
-	}))
-}
+func (m *classic) current() protocol.Membership { return m.identity(m.id, m.generation) }
 
 // unchanged reports whether a reply is about the membership that the client still has.
-func (m *classic) unchanged(sent protocol.Membership) bool {
-	return sent.Member == m.id && sent.Generation == m.generation
-}
+func (m *classic) unchanged(sent protocol.Membership) bool { return sent == m.current() }
 
-func (m *classic) rebalancing() bool {
+func (m *classic) rebalanceInProgress() bool {
 	return m.state == preparingRebalance || m.state == completingRebalance
 }
 
-func (m *classic) committer() (protocol.Membership, *client.Failure) {
-	who := m.identity(m.id, m.generation)
+func (m *classic) commitAs() (protocol.Membership, *client.Failure) {
 	switch {
 	case m.state == stable:
-		return who, nil
-	case m.rebalancing():
-		return who, &client.Failure{
-			Exception: protocol.RebalanceInProgress.Exception(), Cause: cmp.Or(m.rejoin, m.env.Client.Started),
-			Reason: trace.Say("it is in the middle of joining the group"),
-		}
+		return m.current(), nil
+	case m.rebalanceInProgress():
+		return m.current(), stillJoining(cmp.Or(m.rejoin.cause, m.env.Client.Started))
 	}
-	return who, &client.Failure{
-		Exception: protocol.CommitFailedException, Cause: cmp.Or(m.removed, m.env.Client.Started),
-		Reason: trace.Say("it is no longer in the group"),
-	}
+	return m.current(), notInGroup(cmp.Or(m.dropped.cause, m.env.Client.Started))
 }
+
+func (m *classic) readOffsetsAs() protocol.Membership { return m.outsider() }
+
+func (m *classic) groupMetadata() protocol.Membership { return m.completed }
 
 // A commit makes the application thread read the network, even if it fails at once.
-func (m *classic) committing() { m.readReplies() }
+func (m *classic) onCommit() { m.rebalance.readReplies() }
 
-func (m *classic) commitRefused(req *protocol.OffsetCommit) protocol.Exception {
+func (m *classic) onCommitRefused(req *protocol.OffsetCommit) protocol.Exception {
 	overtaken := !m.unchanged(req.Membership)
-	switch req.Err {
-	case protocol.RebalanceInProgress:
-		m.requestRejoin(req.ReplyCause, trace.Say("%s learns of the rebalance from a commit", m.name), trace.Setting{})
-	case protocol.FencedInstanceID, protocol.UnknownMemberID, protocol.IllegalGeneration:
-		switch {
-		case overtaken && m.state == preparingRebalance:
-			return protocol.RebalanceInProgress.Exception()
-		case req.Err == protocol.FencedInstanceID && !overtaken:
-			return req.Err.Exception()
-		case req.Err != protocol.FencedInstanceID && m.inGroup() && m.state != unjoined:
-			m.disowned(req)
-		}
-		return protocol.CommitFailedException
+	fenced := req.Err == protocol.FencedInstanceID
+	switch {
+	case req.Err == protocol.RebalanceInProgress:
+		m.requestRejoin(heardFromCommit, req.ReplyCause)
+		return req.Err.Exception()
+	case !disowns(req.Err), fenced && !overtaken:
+		return req.Err.Exception()
+	case overtaken && m.state == preparingRebalance:
+		return protocol.RebalanceInProgress.Exception()
+	case !fenced && m.state != unjoined:
+		m.onDisowned(req)
 	}
-	return req.Err.Exception()
+	return protocol.CommitFailedException
 }
 
+// disowns reports whether an error says that the sender is not the member that it claims to be.
+func disowns(err protocol.ErrorCode) bool {
+	return err == protocol.UnknownMemberID || err == protocol.IllegalGeneration || err == protocol.FencedInstanceID
+}
+
+// The classic client reads the network in poll(), so any reply wakes it.
+func (m *classic) onReply()     { m.poll.wake() }
+func (m *classic) onPositions() { m.poll.wake() }
+
+func (m *classic) onCoordinatorChange() { m.heartbeats.onCoordinatorChange() }
+
+func (m *classic) onThaw() { m.heartbeats.onThaw() }
+
+// leave is onLeavePrepare, then maybeLeaveGroup.
 func (m *classic) leave(cause sim.EventID, done func()) {
-	m.beats.stopped = true
-	kind := trace.Revoked
-	if m.generation == protocol.NoGeneration || m.rebalancing() {
-		kind = trace.Lost
-	}
-	m.releaseAny(kind, m.held.names, cause, func(sim.EventID) {
+	m.heartbeats.closed = true
+	then := func(sim.EventID) {
 		m.leaveGroup(cause)
 		done()
-	})
+	}
+	if m.generation == protocol.NoGeneration || m.rebalanceInProgress() {
+		m.listener.loseAll(cause, then)
+	} else {
+		m.listener.revokeAny(m.held.names, cause, then)
+	}
 }
 
 // leaveGroup is maybeLeaveGroup. A static member says nothing, so that it can
 // come back to the same partitions.
 func (m *classic) leaveGroup(cause sim.EventID) {
-	if m.coordinator.conn != nil && m.state != unjoined && m.id != "" && m.cfg.InstanceID == "" {
-		req := &protocol.LeaveGroup{Membership: m.identity(m.id, m.generation)}
+	if m.coordinator.known() && m.state != unjoined && m.id != "" && m.cfg.InstanceID == "" {
+		req := &protocol.LeaveGroup{Membership: m.current()}
 		req.Cause = cause
-		m.askCoordinator(req, m.cfg.RequestTimeout, m.wake)
+		m.coordinator.ask(req, m.poll.wake)
 	}
-	m.forget(false, cause)
+	m.id = ""
+	m.resetGeneration(cause)
+}
+
+var classicStates = [...]view.ClientState{
+	unjoined: view.Unjoined, preparingRebalance: view.Joining, completingRebalance: view.Syncing, stable: view.InGroup,
 }
 
 func (m *classic) describe(v *view.Client) {
-	v.Cooperative, v.Member, v.Generation, v.LastHeartbeat = m.cooperative, m.id, m.generation, m.beats.last
-	v.State = [...]view.ClientState{view.Unjoined, view.Joining, view.Syncing, view.InGroup}[m.state]
-	if m.state == unjoined && m.removed != 0 && m.closer == nil {
+	v.Cooperative = m.cooperative
+	v.Member = m.id
+	v.Generation = m.generation
+	v.LastHeartbeat = m.heartbeats.last
+	v.State = classicStates[m.state]
+	if m.state == unjoined && m.dropped.raised && !m.closer.closing {
 		v.State = view.Evicted
 	}
-	if m.beating() {
-		v.PollDeadline = m.pollDeadline()
+	if m.heartbeats.enabled() {
+		v.PollDeadline = m.poll.deadline()
 	}
 }

@@ -4,115 +4,117 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// heartbeats is the classic client's heartbeat thread. It keeps the session
-// alive whatever the application does, and it is also what enforces
-// max.poll.interval.ms. It is off from JoinGroup until the reply is read.
-type heartbeats struct {
-	timer *sim.Timer
-	// spare is an answered request, to be sent again.
-	spare *protocol.Heartbeat
+// heartbeatThread keeps a classic member's session alive whatever the
+// application does. It is also what enforces max.poll.interval.ms. It is off
+// from JoinGroup until the reply is read.
+type heartbeatThread struct {
+	*shared
+	member      *classic
+	coordinator *coordinator
+	timer       *sim.Timer
 
 	last, next, sessionEnds sim.Time
 	failures                int
-	stopped                 bool
+	closed                  bool
 	// thawed is the end of the instant in which a long freeze ended.
 	thawed sim.Time
 	// failure has ended the thread, and waits to be thrown by poll().
 	failure *client.Failure
 }
 
-func (m *classic) initHeartbeats() {
-	m.beats.timer, m.beats.last = m.env.Process.NewTimer(m.tick), sim.Never
-	m.beats.timer.SetRank(m.env.Process.NewRank(sim.Heartbeats))
+func newHeartbeatThread(m *classic) *heartbeatThread {
+	h := &heartbeatThread{shared: m.shared, member: m, coordinator: m.coordinator, last: sim.Never}
+	h.timer = m.env.Process.NewTimer(h.run)
+	h.timer.SetRank(m.env.Process.NewRank(sim.Heartbeats))
+	return h
 }
 
-func (m *classic) beating() bool {
-	return !m.beats.stopped && (m.state == completingRebalance || m.state == stable)
+func (h *heartbeatThread) enabled() bool {
+	return !h.closed && (h.member.state == completingRebalance || h.member.state == stable)
 }
 
-// startHeartbeats restarts all three timers, so members beat in step after a rebalance.
-func (m *classic) startHeartbeats() {
-	m.beats.next = sim.Add(m.now(), m.cfg.HeartbeatInterval+heartbeatSlack)
-	m.beats.sessionEnds = sim.Add(m.now(), m.cfg.SessionTimeout)
-	m.poll.last = m.now()
-	m.tick()
+// start restarts all three timers, so members beat in step after a rebalance.
+func (h *heartbeatThread) start() {
+	h.restartInterval()
+	h.restartSession()
+	h.poll.restartPollTimer()
+	h.run()
 }
 
-func (m *classic) coordinatorChanged() {
-	m.beats.sessionEnds = sim.Add(m.now(), m.cfg.SessionTimeout)
-	m.beats.timer.Set(max(m.now(), m.beats.thawed))
+func (h *heartbeatThread) restartInterval() {
+	h.next = sim.Add(h.now(), h.cfg.HeartbeatInterval+heartbeatSlack)
 }
 
-func (m *classic) thaw() {
-	if m.beating() && m.now() >= m.beats.sessionEnds {
+func (h *heartbeatThread) restartSession() { h.sessionEnds = sim.Add(h.now(), h.cfg.SessionTimeout) }
+
+// run is one round of the thread's loop.
+func (h *heartbeatThread) run() {
+	switch {
+	case !h.enabled():
+	case !h.coordinator.known():
+		h.coordinator.find()
+	case h.now() >= h.sessionEnds:
+		// The client does not give up its partitions for this.
+		h.coordinator.markUnknown("it has had no heartbeat reply for a session timeout", h.narrate.blame())
+	case h.now() > h.poll.deadline():
+		h.member.leaveGroup(h.narrate.pollTimeout(h.now() - h.poll.lastPoll))
+		h.poll.wakeAtTurnEnd()
+	default:
+		if h.now() >= h.next {
+			h.send()
+		}
+		h.timer.Set(min(h.next, h.sessionEnds, sim.Add(h.poll.deadline(), heartbeatSlack)))
+	}
+}
+
+func (h *heartbeatThread) send() {
+	req := &protocol.Heartbeat{Membership: h.member.current()}
+	req.Routine = true
+	h.last = h.now()
+	h.restartInterval()
+	h.coordinator.ask(req, func() { h.answered(req) })
+}
+
+func (h *heartbeatThread) answered(req *protocol.Heartbeat) {
+	switch {
+	case req.Err == protocol.None || req.Err == protocol.RebalanceInProgress:
+		h.restartSession()
+		h.failures = 0
+		if req.Err == protocol.RebalanceInProgress && h.member.state == stable {
+			h.member.requestRejoin(heardFromHeartbeat(&h.cfg), req.ReplyCause)
+		}
+	case !disowns(req.Err):
+		h.next = h.retryAt(h.failures)
+		h.failures++
+		h.timer.SetEarlier(h.next)
+	case h.member.unchanged(req.Membership):
+		h.member.onDisowned(req)
+		if req.Err == protocol.FencedInstanceID {
+			h.failure = refusal(&h.cfg, &req.Call)
+		}
+	}
+	h.poll.wake()
+}
+
+func (h *heartbeatThread) takeFailure() *client.Failure {
+	f := h.failure
+	h.failure = nil
+	return f
+}
+
+func (h *heartbeatThread) onCoordinatorChange() {
+	h.restartSession()
+	h.timer.Set(max(h.now(), h.thawed))
+}
+
+func (h *heartbeatThread) onThaw() {
+	if h.enabled() && h.now() >= h.sessionEnds {
 		// Both threads wake together, and an idle poll() gets its next fetch out
 		// before the lookup, which then waits behind it.
-		m.beats.thawed = m.now() + heartbeatSlack
-		m.coordinator.allowed = m.beats.thawed
+		h.thawed = h.now() + heartbeatSlack
+		h.coordinator.allowed = h.thawed
 	}
-	m.tick()
-}
-
-// tick is one round of the thread's loop.
-func (m *classic) tick() {
-	b, now := &m.beats, m.now()
-	switch {
-	case !m.beating() || !m.coordinatorReady():
-		return
-	case now >= b.sessionEnds:
-		// The client does not give up its partitions for this.
-		m.loseCoordinator("it has had no heartbeat reply for a session timeout", m.env.Trace.Blame(m.env.Client))
-		return
-	case now > m.pollDeadline():
-		outcome := "it leaves the group"
-		if m.cfg.InstanceID != "" {
-			outcome = "it stops heartbeating; being static, it does not leave"
-		}
-		m.leaveGroup(m.pollTimedOut(outcome))
-		m.wakeAtTurnEnd()
-		return
-	case now >= b.next:
-		m.sendHeartbeat()
-	}
-	b.timer.Set(min(b.next, b.sessionEnds, sim.Add(m.pollDeadline(), heartbeatSlack)))
-}
-
-func (m *classic) sendHeartbeat() {
-	b := &m.beats
-	req := b.spare
-	if b.spare = nil; req == nil {
-		req = &protocol.Heartbeat{Call: protocol.Call{Routine: true}}
-		req.OnReply = func() { m.heartbeatAnswered(req) }
-	}
-	req.Membership = m.identity(m.id, m.generation)
-	b.last, b.next = m.now(), sim.Add(m.now(), m.cfg.HeartbeatInterval+heartbeatSlack)
-	m.coordinator.conn.Send(req, m.cfg.RequestTimeout)
-}
-
-func (m *classic) heartbeatAnswered(req *protocol.Heartbeat) {
-	b := &m.beats
-	m.noteCoordinatorReply(&req.Call)
-	switch req.Err {
-	case protocol.None, protocol.RebalanceInProgress:
-		b.sessionEnds, b.failures, b.spare = sim.Add(m.now(), m.cfg.SessionTimeout), 0, req
-		if req.Err != protocol.None && m.state == stable {
-			m.requestRejoin(req.ReplyCause, trace.Say("%s learns of the rebalance from its heartbeat", m.name),
-				trace.Millis("heartbeat.interval.ms", m.cfg.HeartbeatInterval))
-		}
-	case protocol.UnknownMemberID, protocol.IllegalGeneration, protocol.FencedInstanceID:
-		if !m.unchanged(req.Membership) {
-			break
-		}
-		if m.disowned(req); req.Err == protocol.FencedInstanceID {
-			b.failure = m.refusal(&req.Call)
-		}
-	default:
-		b.next = sim.Add(m.now(), m.retryBackoff(b.failures))
-		b.failures++
-		b.timer.SetEarlier(b.next)
-	}
-	m.wake()
+	h.run()
 }

@@ -10,55 +10,51 @@ import (
 // leader is the extra work of the member that runs the assignor. It is also
 // the only one that watches partition counts.
 type leader struct {
-	leading bool
-	// waiting is the join reply, while the leader waits for metadata.
-	waiting *protocol.JoinGroup
-	// assignedFrom is the partition counts behind the last assignment, last
-	// compared with metadata version checked.
+	*shared
+	metadata *metadata
+	leading  bool
+	// assignedFrom is the partition counts behind the last assignment, and
+	// checked the version of the metadata that they were last compared with.
 	assignedFrom map[string]int
 	checked      int
 }
 
-func (m *classic) elected(req *protocol.JoinGroup) {
+// watchTopicsOf asks for metadata if the group reads topics that the leader does not.
+func (l *leader) watchTopicsOf(members []protocol.JoinedMember) {
 	seen := map[string]bool{}
 	var topics []string
-	foreign := false
-	for _, member := range req.Reply.Members {
+	for _, member := range members {
 		for _, topic := range member.Subscription.Topics {
 			if !seen[topic] {
-				seen[topic], topics = true, append(topics, topic)
-				foreign = foreign || !slices.Contains(m.subscribed.topics, topic)
+				seen[topic] = true
+				topics = append(topics, topic)
 			}
 		}
 	}
-	if m.metadata.groupTopics = topics; foreign {
-		m.requestNewTopics()
+	l.metadata.groupTopics = topics
+	foreign := func(topic string) bool { return !slices.Contains(l.metadata.subscription.topics, topic) }
+	if slices.ContainsFunc(topics, foreign) {
+		l.metadata.requestForNewTopics()
 	}
-	m.leader.waiting = req
-	m.lead()
 }
 
-// lead assigns and syncs, once metadata that was asked for has come.
-func (m *classic) lead() {
-	l, req := &m.leader, m.leader.waiting
-	if m.metadata.stale() {
-		return
-	}
-	l.waiting, l.leading, l.checked = nil, true, m.metadata.version
+// assign is onLeaderElected. A restarted static leader is told to skip the assignor.
+func (l *leader) assign(join *protocol.JoinReply) map[protocol.MemberID][]protocol.TopicPartition {
+	l.leading = true
+	l.checked = l.metadata.version
 	l.assignedFrom = map[string]int{}
-	for _, name := range m.metadata.groupTopics {
-		if t := m.metadata.topic(name); t != nil {
+	for _, name := range l.metadata.groupTopics {
+		if t := l.metadata.topic(name); t != nil {
 			l.assignedFrom[name] = len(t.Leaders)
 		}
 	}
-	if req.Reply.SkipAssignment {
-		m.sendSync(req, nil)
-		return
+	if join.SkipAssignment {
+		return nil
 	}
-	m.sendSync(req, assign(m.env.Assignors[req.Reply.Assignor], l.assignedFrom, req.Reply.Members))
+	return runAssignor(l.env.Assignors[join.Assignor], l.assignedFrom, join.Members)
 }
 
-func assign(a assignors.Assignor, topics map[string]int, members []protocol.JoinedMember) map[protocol.MemberID][]protocol.TopicPartition {
+func runAssignor(a assignors.Assignor, topics map[string]int, members []protocol.JoinedMember) map[protocol.MemberID][]protocol.TopicPartition {
 	group := assignors.Group{Topics: topics, Members: make([]assignors.Member, len(members))}
 	for i, member := range members {
 		s := member.Subscription
@@ -78,15 +74,25 @@ func assign(a assignors.Assignor, topics map[string]int, members []protocol.Join
 	return assignments
 }
 
+func (l *leader) resign() {
+	l.leading = false
+	l.metadata.groupTopics = nil
+}
+
+func (l *leader) onJoinComplete() {
+	if !l.leading {
+		l.assignedFrom = nil
+	}
+}
+
 // changedTopic returns a topic whose size is not what the leader assigned from.
-func (m *classic) changedTopic() *protocol.TopicMetadata {
-	l := &m.leader
-	if l.assignedFrom == nil || l.checked == m.metadata.version {
+func (l *leader) changedTopic() *protocol.TopicMetadata {
+	if l.assignedFrom == nil || l.checked == l.metadata.version {
 		return nil
 	}
-	l.checked = m.metadata.version
-	for _, name := range m.metadata.groupTopics {
-		if t := m.metadata.topic(name); t != nil && len(t.Leaders) != l.assignedFrom[name] {
+	l.checked = l.metadata.version
+	for _, name := range l.metadata.groupTopics {
+		if t := l.metadata.topic(name); t != nil && len(t.Leaders) != l.assignedFrom[name] {
 			return t
 		}
 	}

@@ -1,7 +1,6 @@
 package consumer
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
@@ -11,66 +10,81 @@ import (
 // closeTimeout is the limit of close() without arguments.
 const closeTimeout = 30 * time.Second
 
-// closer is a close() in progress.
+// closer is the application thread inside close(). Its methods stand in the
+// order in which they run.
 type closer struct {
+	memberParts
+	closing  bool
 	deadline sim.Time
-	timer    *sim.Timer
-	// until says when the present wait is over, and then goes on.
+	cause    sim.EventID
+	done     func()
+
+	// until says when the present wait is over, and then goes on. They are nil between waits.
 	until func() bool
 	then  func()
+	timer *sim.Timer
 }
 
-// Close auto-commits, runs the last callback and leaves the group. The caller
-// then ends the process.
-func (c *Consumer) Close(cause sim.EventID, done func()) {
-	c.closer = &closer{deadline: sim.Add(c.now(), closeTimeout), timer: c.env.Process.NewTimer(c.continueClose)}
-	// Closing a fetch session queues behind the fetch that is waiting.
-	closeFetchers := func() {
-		c.closeWait(func() bool { return !slices.ContainsFunc(c.nodes, func(n *node) bool { return n.fetcher.inFlight }) }, done)
-	}
-	leave := func() {
-		c.runCommitCallbacks()
-		if !c.inGroup() {
-			closeFetchers()
-			return
-		}
-		c.member.leave(cause, func() {
-			c.env.Trace.Silence(c.env.Client, max(c.env.Trace.Blame(c.env.Client), cause))
-			c.closeWait(func() bool { return c.coordinator.conn == nil || c.coordinator.conn.InFlight() == 0 }, closeFetchers)
-		})
-	}
-	finishCommits := func(f *client.Failure) {
-		if f != c.commits.fenced {
-			c.logCommitFailure(f)
-		}
-		c.closeWait(func() bool { return c.commits.pending == 0 }, leave)
-	}
+func newCloser(parts memberParts) *closer {
+	c := &closer{memberParts: parts}
+	c.timer = c.env.Process.NewTimer(c.look)
+	return c
+}
+
+func (c *closer) close(cause sim.EventID, done func()) {
+	c.closing = true
+	c.deadline = sim.Add(c.now(), closeTimeout)
+	c.cause = cause
+	c.done = done
 	if c.cfg.AutoCommit {
-		c.commitWithin(closeTimeout, c.consumed(), finishCommits)
+		c.committer.commitSync(c.held.consumed(), closeTimeout, c.awaitAsyncCommits)
 	} else {
-		finishCommits(nil)
+		c.awaitAsyncCommits(nil)
 	}
 }
 
-func (c *Consumer) closeWait(until func() bool, then func()) {
-	c.closer.until, c.closer.then = until, then
-	c.continueClose()
-}
-
-// nudgeClose has close() look again, once the reply in hand has been dealt with.
-func (c *Consumer) nudgeClose() {
-	if c.closer != nil && c.closer.until != nil {
-		c.closer.timer.Set(c.now())
+func (c *closer) awaitAsyncCommits(autoCommit *client.Failure) {
+	if autoCommit != c.committer.fenced {
+		c.narrate.autoCommitFailed(autoCommit)
 	}
+	c.wait(func() bool { return c.committer.pending == 0 }, c.leave)
 }
 
-func (c *Consumer) continueClose() {
-	cl := c.closer
-	if !cl.until() && c.now() < cl.deadline {
-		cl.timer.Set(cl.deadline)
+func (c *closer) leave() {
+	c.committer.runCallbacks()
+	if !c.subscription.inGroup() {
+		c.closeFetchSessions()
 		return
 	}
-	cl.timer.Stop()
-	cl.until = nil
-	cl.then()
+	c.membership.leave(c.cause, func() {
+		c.narrate.fallsSilent(c.cause)
+		c.wait(c.coordinator.idle, c.closeFetchSessions)
+	})
+}
+
+// The request that closes a fetch session queues behind the fetch that is waiting.
+func (c *closer) closeFetchSessions() { c.wait(c.fetcher.idle, c.done) }
+
+// wait goes on when a condition holds, or when close() has no time left.
+func (c *closer) wait(until func() bool, then func()) {
+	c.until = until
+	c.then = then
+	c.look()
+}
+
+// onReply has close() look again, once the reply in hand has been dealt with.
+func (c *closer) onReply() {
+	if c.until != nil {
+		c.timer.Set(c.now())
+	}
+}
+
+func (c *closer) look() {
+	if !c.until() && c.now() < c.deadline {
+		c.timer.Set(c.deadline)
+		return
+	}
+	c.timer.Stop()
+	c.until = nil
+	c.then()
 }

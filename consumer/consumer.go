@@ -1,13 +1,8 @@
-// Package consumer behaves as Kafka's Java consumer does, on either group
-// protocol. It shares nothing with the brokers but requests and replies.
-//
-// An application uses it through client.Consumer.
-//
-// The package is a part of the simulator, not an API: its types cannot be
-// built from outside this module.
 package consumer
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
@@ -15,46 +10,74 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// Consumer is one KafkaConsumer. The fields that every pass of poll() reads are
-// kept together, which matters with thousands of consumers.
+// Consumer is one KafkaConsumer. It hands each call to the part whose job that is.
 type Consumer struct {
-	poll   poller
-	member membership
-	nodes  []*node
-	closer *closer // nil until Close
-	held   assignment
-	buffer buffer
-
-	commits     commits
-	positions   positions
-	coordinator coordinator
-	env         client.Env
-	cfg         config.Consumer
-	subscribed  subscription
-	metadata    metadata
-	name        string
+	*shared
+	subscription *subscription
+	held         *assignment
+	metadata     *metadata
+	buffer       *buffer
+	committer    *committer
+	listener     *listener
 }
 
-// membership is the part of the client that differs between the protocols.
+// shared is what every part of a consumer can reach: its settings, the
+// application thread, which is in poll or close if it waits for anything, and
+// the membership.
+type shared struct {
+	env        client.Env
+	cfg        config.Consumer
+	narrate    narrator
+	poll       *pollLoop
+	closer     *closer
+	membership membership
+}
+
+// membership is the part of the client that differs between the group protocols.
 type membership interface {
 	// advance is what each pass of poll() does before it looks for records.
-	advance(firstPass bool) progress
-	// committer returns who the client would commit as, or why it cannot.
-	committer() (protocol.Membership, *client.Failure)
-	// committing is told once the application has handed over a commit.
-	committing()
-	// commitRefused acts on a refused commit and names its exception.
-	commitRefused(*protocol.OffsetCommit) protocol.Exception
-	// coordinatorChanged is told when the coordinator is found or lost.
-	coordinatorChanged()
-	// thaw lets the background thread act first after a freeze.
-	thaw()
+	advance(passKind) progress
 	// leave runs the last callback and tells the coordinator.
 	leave(cause sim.EventID, done func())
+
+	// commitAs returns who the client commits as, or why it cannot commit.
+	commitAs() (protocol.Membership, *client.Failure)
+	// readOffsetsAs returns who asks for the committed offsets.
+	readOffsetsAs() protocol.Membership
+	// groupMetadata is who goes with offsets sent to a transaction.
+	groupMetadata() protocol.Membership
+
+	// onCommit is told when the application has handed over a commit.
+	onCommit()
+	// onCommitRefused acts on a refused commit, and names its exception.
+	onCommitRefused(*protocol.OffsetCommit) protocol.Exception
+	// onReply is told of a reply that poll() may want to act on, and
+	// onPositions of one that gave positions or should have.
+	onReply()
+	onPositions()
+	// onCoordinatorChange is told when the coordinator is found or lost.
+	onCoordinatorChange()
+	// onThaw lets the background thread act first after a freeze.
+	onThaw()
+
 	describe(*view.Client)
+}
+
+// memberParts are the parts that a membership drives.
+type memberParts struct {
+	*shared
+	subscription *subscription
+	held         *assignment
+	metadata     *metadata
+	coordinator  *coordinator
+	positions    *positions
+	buffer       *buffer
+	fetcher      *fetcher
+	committer    *committer
+	autoCommit   *autoCommitter
+	listener     *listener
 }
 
 // New constructs a consumer. Like Kafka's, it fails on settings that are wrong
@@ -64,40 +87,129 @@ func New(env client.Env, cfg config.Consumer) (*Consumer, *client.Failure) {
 		f.Cause = env.Client.Started
 		return nil, f
 	}
-	c := &Consumer{env: env, cfg: cfg, name: env.Client.Name}
-	c.initNodes()
-	c.initMetadata()
-	c.initCoordinator()
-	c.initPoll()
-	c.restartAutoCommit(cfg.AutoCommitInterval)
+	s := &shared{env: env, cfg: cfg}
+	s.narrate = narrator{env: &s.env, cfg: &s.cfg}
+
+	p := memberParts{shared: s, subscription: &subscription{}, held: &assignment{}}
+	p.metadata = newMetadata(s, p.subscription, p.held)
+	nodes := p.metadata.nodes
+	p.coordinator = newCoordinator(s, nodes)
+	p.positions = &positions{shared: s, held: p.held, metadata: p.metadata, nodes: nodes, coordinator: p.coordinator}
+	p.buffer = &buffer{shared: s, held: p.held, metadata: p.metadata}
+	p.fetcher = newFetcher(s, p.held, p.metadata, p.buffer)
+	p.committer = &committer{shared: s, subscription: p.subscription, held: p.held, coordinator: p.coordinator}
+	p.autoCommit = newAutoCommitter(p.committer)
+	p.listener = &listener{shared: s, held: p.held, metadata: p.metadata}
+
+	s.poll = newPollLoop(s, p.buffer, p.fetcher, p.autoCommit)
+	s.closer = newCloser(p)
 	if cfg.Protocol == protocol.ConsumerProtocol {
-		c.member = newAsync(c)
+		s.membership = newAsync(p)
 	} else {
-		c.member = newClassic(c)
+		s.membership = newClassic(p)
 	}
 	env.Process.OnThaw(func(frozenAt sim.Time) {
-		c.thawPoll(frozenAt)
-		c.member.thaw()
+		s.poll.onThaw(frozenAt)
+		s.membership.onThaw()
 	})
-	return c, nil
+	return &Consumer{s, p.subscription, p.held, p.metadata, p.buffer, p.committer, p.listener}, nil
+}
+
+// Subscribe is subscribe() or assign(). Nothing is joined until the next poll.
+func (c *Consumer) Subscribe(s client.Subscription, l client.Listener, cause sim.EventID) *client.Failure {
+	if f := c.subscription.change(s, &c.cfg, cause); f != nil {
+		f.Cause = cause
+		return f
+	}
+	c.listener.app = l
+	switch c.subscription.kind {
+	case byAssign:
+		c.held.replace(slices.Compact(slices.SortedFunc(slices.Values(s.Assign), protocol.TopicPartition.Compare)), cause)
+		c.metadata.locateAll()
+	case byTopics:
+		c.held.markUnsubscribed(c.subscription)
+	case unsubscribed, byPattern, byServerPattern:
+	}
+	c.metadata.requestForNewTopics()
+	return nil
+}
+
+// Poll calls poll() until it has something, or just once if timeout is zero.
+func (c *Consumer) Poll(timeout time.Duration, done func([]client.Record, *client.Failure)) {
+	c.poll.start(timeout, done)
+}
+
+// StopPolling makes Poll return when its present poll() times out.
+func (c *Consumer) StopPolling() { c.poll.stop() }
+
+// CommitSync commits offsets, or all positions if offsets is nil. It retries
+// while the coordinator is away, up to default.api.timeout.ms.
+func (c *Consumer) CommitSync(offsets []protocol.Offset, done func(*client.Failure)) {
+	if c.cfg.GroupID == "" {
+		done(noGroupID("a commit", c.env.Client.Started))
+		return
+	}
+	c.committer.commitSync(c.orConsumed(offsets), c.cfg.DefaultAPITimeout, done)
+}
+
+// CommitAsync sends a commit and returns. It never retries, and done runs in a
+// later poll, commit or close.
+func (c *Consumer) CommitAsync(offsets []protocol.Offset, done func(*client.Failure)) {
+	if c.cfg.GroupID == "" {
+		done(noGroupID("a commit", c.env.Client.Started))
+		return
+	}
+	c.committer.runCallbacks()
+	c.committer.commitAsync(c.orConsumed(offsets), done)
+}
+
+func (c *Consumer) orConsumed(offsets []protocol.Offset) []protocol.Offset {
+	if offsets == nil {
+		return c.held.consumed()
+	}
+	return slices.Clone(offsets)
 }
 
 // GroupMetadata is the identity that goes with offsets sent to a transaction:
 // the one from the last completed rebalance, which is how zombies are caught.
-func (c *Consumer) GroupMetadata() protocol.Membership {
-	if c.subscribed.identity.Member == "" {
-		return c.outsider()
+func (c *Consumer) GroupMetadata() protocol.Membership { return c.membership.groupMetadata() }
+
+// Position tells where the consumer is in a partition.
+func (c *Consumer) Position(name protocol.TopicPartition) client.Position {
+	if p := c.held.byName[name]; p != nil {
+		return client.Position{Offset: p.position(), StartedFrom: p.startedFrom, Cause: p.cause}
 	}
-	return c.subscribed.identity
+	none := protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}
+	return client.Position{Offset: protocol.NoOffset, StartedFrom: none, Cause: c.env.Client.Started}
 }
 
-func (c *Consumer) outsider() protocol.Membership {
-	return protocol.Membership{Group: c.cfg.GroupID, Generation: protocol.NoGeneration}
+// Seek is seek(), seekToBeginning() or seekToEnd(). The last two look up their
+// offset in the next poll.
+func (c *Consumer) Seek(name protocol.TopicPartition, offset int64, cause sim.EventID) {
+	p := c.held.byName[name]
+	if p == nil {
+		return
+	}
+	p.cause = cmp.Or(cause, p.cause)
+	switch offset {
+	case client.Beginning:
+		c.held.requestReset(p, config.OffsetReset{Strategy: config.Earliest}, askedToSeek)
+	case client.End:
+		c.held.requestReset(p, config.OffsetReset{Strategy: config.Latest}, askedToSeek)
+	default:
+		c.held.seek(p, offset)
+		c.narrate.seek(p, cause)
+	}
 }
 
-func (c *Consumer) identity(id protocol.MemberID, generation int32) protocol.Membership {
-	return protocol.Membership{Group: c.cfg.GroupID, Member: id, Instance: c.cfg.InstanceID, Generation: generation}
+// SetPaused is pause() or resume().
+func (c *Consumer) SetPaused(name protocol.TopicPartition, paused bool) {
+	c.held.setPaused(name, paused)
 }
+
+// Close auto-commits, runs the last callback and leaves the group. The caller
+// then ends the process.
+func (c *Consumer) Close(cause sim.EventID, done func()) { c.closer.close(cause, done) }
 
 // View copies out the client's state.
 func (c *Consumer) View() view.Client {
@@ -110,49 +222,23 @@ func (c *Consumer) View() view.Client {
 		PollDeadline:    sim.Never,
 		Partitions:      make([]view.Position, len(c.held.sorted)),
 	}
-	if c.inGroup() {
-		c.member.describe(&v)
+	if c.subscription.inGroup() {
+		c.membership.describe(&v)
 	}
-	buffered := map[protocol.TopicPartition]int64{}
-	for _, ch := range c.buffer.chunks {
-		buffered[ch.partition.TopicPartition] += ch.To - ch.From
-	}
+	buffered := c.buffer.sizes()
 	for i, p := range c.held.sorted {
 		v.Partitions[i] = view.Position{TopicPartition: p.TopicPartition, Offset: p.position(), Paused: p.paused, Buffered: buffered[p.TopicPartition]}
 	}
 	return v
 }
 
-func (c *Consumer) now() sim.Time { return c.env.Process.Now() }
+func (s *shared) now() sim.Time { return s.env.Process.Now() }
 
-func (c *Consumer) emit(e trace.Event) sim.EventID {
-	e.Group, e.Consumer = c.env.Group, c.name
-	if e.Cause == 0 {
-		e.Cause = c.env.Client.Started
-	}
-	return c.env.Trace.Emit(e)
+func (s *shared) identity(id protocol.MemberID, generation int32) protocol.Membership {
+	return protocol.Membership{Group: s.cfg.GroupID, Member: id, Instance: s.cfg.InstanceID, Generation: generation}
 }
 
-// shortestWait keeps settings of zero from stopping the clock.
-const shortestWait = time.Millisecond
-
-// backoff doubles from initial up to limit, give or take 20%, as Kafka's
-// ExponentialBackoff does.
-func (c *Consumer) backoff(initial, limit time.Duration, attempts int) time.Duration {
-	if limit <= initial {
-		return max(limit, shortestWait)
-	}
-	d := initial
-	for range min(attempts, 30) {
-		d = min(d, limit/2) * 2
-	}
-	d = d / 1000 * time.Duration(800+c.env.Rand.IntN(401))
-	return max(min(d, limit), shortestWait)
+// outsider is the identity of a client that uses the group only for its offsets.
+func (s *shared) outsider() protocol.Membership {
+	return protocol.Membership{Group: s.cfg.GroupID, Generation: protocol.NoGeneration}
 }
-
-func (c *Consumer) retryBackoff(attempts int) time.Duration {
-	return c.backoff(c.cfg.RetryBackoff, c.cfg.RetryBackoffMax, attempts)
-}
-
-// soon is one retry.backoff.ms from now.
-func (c *Consumer) soon() sim.Time { return sim.Add(c.now(), max(c.cfg.RetryBackoff, shortestWait)) }

@@ -6,126 +6,125 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/network"
-	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // coordinator is the client's knowledge of its group's coordinator, to which
 // it keeps a connection apart from those that fetch.
 type coordinator struct {
+	*shared
+	nodes *nodes
 	conns map[protocol.BrokerID]*network.Conn
 	conn  *network.Conn // nil while the coordinator is unknown
 
 	looking bool
-	// attempts counts lookups since the coordinator last answered.
+	// attempts counts lookups since the coordinator last answered, and allowed
+	// is the end of their back-off.
 	attempts int
 	allowed  sim.Time
 	timer    *sim.Timer
-	// lost is the event that began the present search.
-	lost sim.EventID
 	// waiters run once it is found.
 	waiters []func()
 }
 
-func (c *Consumer) initCoordinator() {
-	c.coordinator.conns = map[protocol.BrokerID]*network.Conn{}
-	c.coordinator.timer = c.env.Process.NewTimer(c.lookUpCoordinator)
+func newCoordinator(s *shared, nodes *nodes) *coordinator {
+	c := &coordinator{shared: s, nodes: nodes, conns: map[protocol.BrokerID]*network.Conn{}}
+	c.timer = s.env.Process.NewTimer(c.lookUp)
+	return c
 }
 
-// coordinatorReady reports whether the coordinator is known, and looks for it if not.
-func (c *Consumer) coordinatorReady() bool {
-	co := &c.coordinator
-	if co.conn == nil && !co.looking {
-		co.looking = true
-		c.lookUpCoordinator()
+func (c *coordinator) known() bool { return c.conn != nil }
+
+func (c *coordinator) idle() bool { return !c.known() || c.conn.InFlight() == 0 }
+
+// find starts to look for an unknown coordinator, unless that is under way.
+func (c *coordinator) find() {
+	if !c.looking {
+		c.looking = true
+		c.lookUp()
 	}
-	return co.conn != nil
 }
 
-func (c *Consumer) withCoordinator(f func()) {
-	if c.coordinatorReady() {
+// whenKnown calls f now, or when the coordinator has been found.
+func (c *coordinator) whenKnown(f func()) {
+	if c.known() {
 		f()
-	} else {
-		c.coordinator.waiters = append(c.coordinator.waiters, f)
-	}
-}
-
-func (c *Consumer) lookUpCoordinator() {
-	co := &c.coordinator
-	if c.now() < co.allowed {
-		co.timer.Set(co.allowed)
 		return
 	}
-	n, next := c.leastLoaded()
+	c.find()
+	c.waiters = append(c.waiters, f)
+}
+
+func (c *coordinator) lookUp() {
+	if c.now() < c.allowed {
+		c.timer.Set(c.allowed)
+		return
+	}
+	n, next := c.nodes.leastLoaded()
 	if n == nil {
-		co.timer.Set(next)
+		c.timer.Set(next)
 		return
 	}
 	req := &protocol.FindCoordinator{Group: c.cfg.GroupID}
-	req.Cause = co.lost
-	c.send(n, req, func() { c.coordinatorFound(req) })
+	req.Cause = c.narrate.search
+	c.nodes.ask(n, req, func() { c.lookedUp(req) })
 }
 
-func (c *Consumer) coordinatorFound(req *protocol.FindCoordinator) {
-	co := &c.coordinator
-	co.allowed = sim.Add(c.now(), c.retryBackoff(co.attempts))
-	co.attempts++
+func (c *coordinator) lookedUp(req *protocol.FindCoordinator) {
+	c.allowed = c.retryAt(c.attempts)
+	c.attempts++
 	if req.Err != protocol.None {
-		co.timer.Set(co.allowed)
+		c.timer.Set(c.allowed)
 		return
 	}
-	if co.conns[req.Reply] == nil {
-		co.conns[req.Reply] = c.dial(req.Reply)
+	if c.conns[req.Reply] == nil {
+		c.conns[req.Reply] = c.nodes.dial(req.Reply)
 	}
-	co.conn, co.looking = co.conns[req.Reply], false
-	c.member.coordinatorChanged()
-	waiters := co.waiters
-	co.waiters = nil
+	c.conn = c.conns[req.Reply]
+	c.looking = false
+	c.membership.onCoordinatorChange()
+	waiters := c.waiters
+	c.waiters = nil
 	for _, f := range waiters {
-		c.withCoordinator(f)
+		c.whenKnown(f)
 	}
-	c.replied()
+	c.membership.onReply()
 }
 
-// loseCoordinator is markCoordinatorUnknown: it also fails what is in flight.
-func (c *Consumer) loseCoordinator(why string, cause sim.EventID) {
-	co := &c.coordinator
-	conn := co.conn
+// markUnknown is markCoordinatorUnknown. It also fails what is in flight.
+func (c *coordinator) markUnknown(why string, cause sim.EventID) {
+	conn := c.conn
 	if conn == nil {
 		return
 	}
-	if co.lost == 0 {
-		co.lost = c.emit(trace.Event{Kind: trace.CoordinatorLost, Cause: cause,
-			Text: trace.Say("%s looks for its coordinator again: %s", c.name, why)})
-	}
-	co.conn = nil
-	conn.Close(co.lost)
-	c.member.coordinatorChanged()
+	c.conn = nil
+	conn.Close(c.narrate.coordinatorLost(why, cause))
+	c.membership.onCoordinatorChange()
 }
 
-// askCoordinator sends a request to the coordinator, which must be known.
-func (c *Consumer) askCoordinator(req protocol.Request, timeout time.Duration, reply func()) {
+// ask sends a request to the coordinator, which must be known.
+func (c *coordinator) ask(req protocol.Request, onReply func()) {
+	c.askWithin(c.cfg.RequestTimeout, req, onReply)
+}
+
+func (c *coordinator) askWithin(timeout time.Duration, req protocol.Request, onReply func()) {
 	call := req.Header()
 	call.OnReply = func() {
-		c.noteCoordinatorReply(call)
-		reply()
+		c.noteReply(call)
+		onReply()
 	}
-	c.coordinator.conn.Send(req, timeout)
+	c.conn.Send(req, timeout)
 }
 
-func (c *Consumer) noteCoordinatorReply(call *protocol.Call) {
-	c.nudgeClose()
-	switch co := &c.coordinator; {
+func (c *coordinator) noteReply(call *protocol.Call) {
+	c.closer.onReply()
+	switch {
 	case call.Err == protocol.NetworkException:
-		c.loseCoordinator("the connection failed or timed out", call.ReplyCause)
+		c.markUnknown("the connection failed or timed out", call.ReplyCause)
 	case call.Err.CoordinatorLost():
-		c.loseCoordinator("the broker answered "+call.Err.String(), call.ReplyCause)
+		c.markUnknown("the broker answered "+call.Err.String(), call.ReplyCause)
 	default:
-		co.attempts, co.allowed, co.lost = 0, 0, 0
+		c.attempts = 0
+		c.allowed = 0
+		c.narrate.coordinatorAnswered()
 	}
-}
-
-// retriable is whether the Java client would try again.
-func retriable(err protocol.ErrorCode) bool {
-	return err.CoordinatorLost() || err == protocol.CoordinatorLoadInProgress ||
-		err == protocol.UnknownTopicOrPartition || err == protocol.UnstableOffsetCommit
 }

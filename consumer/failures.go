@@ -3,10 +3,12 @@ package consumer
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
@@ -45,28 +47,28 @@ func validate(cfg config.Consumer) *client.Failure {
 	return nil
 }
 
-func (c *Consumer) noGroupID(call string) *client.Failure {
+func noGroupID(call string, cause sim.EventID) *client.Failure {
 	return &client.Failure{
 		Exception: protocol.InvalidGroupIDException,
 		Reason:    trace.Say("%s needs a group.id, and the client does not make one up", call),
-		Cause:     c.env.Client.Started,
+		Cause:     cause,
 		Advice:    trace.Say("Set group.id"),
 	}
 }
 
 // refusal explains an error code that the client cannot recover from.
-func (c *Consumer) refusal(call *protocol.Call) *client.Failure {
+func refusal(cfg *config.Consumer, call *protocol.Call) *client.Failure {
 	f := &client.Failure{Exception: call.Err.Exception(), Cause: cmp.Or(call.ReplyCause, call.Cause)}
-	instance := trace.Setting{Name: "group.instance.id", Value: c.cfg.InstanceID}
+	instance := trace.Setting{Name: "group.instance.id", Value: cfg.InstanceID}
 	ownInstance := trace.Say("Give every process its own group.instance.id")
 	switch call.Err {
 	case protocol.InvalidSessionTimeout:
 		f.Reason = trace.Say("the broker does not allow this session timeout")
-		f.Setting = trace.Millis("session.timeout.ms", c.cfg.SessionTimeout)
+		f.Setting = trace.Millis("session.timeout.ms", cfg.SessionTimeout)
 		f.Advice = trace.Say("Keep session.timeout.ms between the broker's group.min.session.timeout.ms and group.max.session.timeout.ms")
 	case protocol.InconsistentGroupProtocol:
 		f.Reason = trace.Say("it has no assignor or protocol in common with the group")
-		f.Setting = trace.Setting{Name: "partition.assignment.strategy", Value: strings.Join(c.cfg.Strategies, ",")}
+		f.Setting = trace.Setting{Name: "partition.assignment.strategy", Value: strings.Join(cfg.Strategies, ",")}
 		f.Advice = trace.Say("List the old strategy as well as the new until every member has both")
 	case protocol.GroupMaxSizeReached:
 		f.Reason = trace.Say("the group already has as many members as the broker allows")
@@ -78,7 +80,7 @@ func (c *Consumer) refusal(call *protocol.Call) *client.Failure {
 		f.Advice = trace.Say("%s. After a crash, wait for the old session to end", ownInstance)
 	case protocol.UnsupportedAssignor:
 		f.Reason = trace.Say("the broker does not offer this assignor")
-		f.Setting = trace.Setting{Name: "group.remote.assignor", Value: c.cfg.RemoteAssignor}
+		f.Setting = trace.Setting{Name: "group.remote.assignor", Value: cfg.RemoteAssignor}
 		f.Advice = trace.Say("Name one of the broker's group.consumer.assignors")
 	case protocol.GroupIDNotFound:
 		f.Reason = trace.Say("the group is a classic one, and the broker will not convert it")
@@ -92,13 +94,13 @@ func (c *Consumer) refusal(call *protocol.Call) *client.Failure {
 }
 
 // commitRefusal explains a commit that the coordinator turned down.
-func (c *Consumer) commitRefusal(req *protocol.OffsetCommit) *client.Failure {
-	f := c.refusal(&req.Call)
-	f.Exception, f.Offsets = c.member.commitRefused(req), req.Offsets
+func commitRefusal(cfg *config.Consumer, req *protocol.OffsetCommit) *client.Failure {
+	f := refusal(cfg, &req.Call)
+	f.Offsets = req.Offsets
 	switch {
-	case req.Err == protocol.UnknownMemberID && !c.inGroup():
-		f.Reason = trace.Say("it uses assign(), and group %s has members that subscribe; slow polling has nothing to do with it", c.cfg.GroupID)
-		f.Setting = trace.Setting{Name: "group.id", Value: c.cfg.GroupID}
+	case req.Err == protocol.UnknownMemberID && req.Member == "":
+		f.Reason = trace.Say("it uses assign(), and group %s has members that subscribe; slow polling has nothing to do with it", cfg.GroupID)
+		f.Setting = trace.Setting{Name: "group.id", Value: cfg.GroupID}
 		f.Advice = trace.Say("Give the assign() consumer a group.id of its own")
 	case req.Err == protocol.UnknownMemberID:
 		f.Reason = trace.Say("the coordinator no longer counts it as a member")
@@ -112,4 +114,65 @@ func (c *Consumer) commitRefusal(req *protocol.OffsetCommit) *client.Failure {
 		f.Reason = trace.Say("the commit's metadata is longer than the broker's offset.metadata.max.bytes")
 	}
 	return f
+}
+
+func stillJoining(cause sim.EventID) *client.Failure {
+	return &client.Failure{
+		Exception: protocol.RebalanceInProgress.Exception(),
+		Reason:    trace.Say("it is in the middle of joining the group"),
+		Cause:     cause,
+	}
+}
+
+func notInGroup(cause sim.EventID) *client.Failure {
+	return &client.Failure{Exception: protocol.CommitFailedException, Reason: trace.Say("it is no longer in the group"), Cause: cause}
+}
+
+func commitTimeout(cfg *config.Consumer, offsets []protocol.Offset, limit time.Duration, cause sim.EventID) *client.Failure {
+	return &client.Failure{
+		Exception: protocol.TimeoutException,
+		Reason:    trace.Say("the commit got no answer from a working coordinator in %s", sim.Span(limit)),
+		Cause:     cause,
+		Setting:   trace.Millis("default.api.timeout.ms", cfg.DefaultAPITimeout),
+		Offsets:   offsets,
+	}
+}
+
+func illegalState(reason string) *client.Failure {
+	return &client.Failure{Exception: protocol.IllegalStateException, Reason: trace.Say("%s", reason)}
+}
+
+func resetSetting(cfg *config.Consumer) trace.Setting {
+	const name = "auto.offset.reset"
+	return trace.Setting{Name: name, Value: cmp.Or(cfg.Explicit[name], string(cfg.AutoOffsetReset.Strategy))}
+}
+
+func noOffset(cfg *config.Consumer, parts []*partition) *client.Failure {
+	return &client.Failure{
+		Exception: protocol.NoOffsetForPartitionException,
+		Reason:    trace.Say("there is no committed offset for %s, and auto.offset.reset is none", trace.Partitions(namesOf(parts))),
+		Cause:     parts[0].cause,
+		Setting:   resetSetting(cfg),
+		Advice:    trace.Say("Commit a starting offset first, or choose earliest or latest"),
+	}
+}
+
+func offsetOutOfRange(cfg *config.Consumer, p *partition, cause sim.EventID) *client.Failure {
+	return &client.Failure{
+		Exception: protocol.OffsetOutOfRange.Exception(),
+		Reason:    trace.Say("the log does not hold %s, and auto.offset.reset is none", p.at(p.offset)),
+		Cause:     cause,
+		Setting:   resetSetting(cfg),
+	}
+}
+
+func poisoned(p *partition, id protocol.RecordID, key protocol.Key) *client.Failure {
+	return &client.Failure{
+		Exception: protocol.RecordDeserializationException,
+		Reason:    trace.Say("%s cannot be deserialized, and the position stays on it", id),
+		Cause:     p.cause,
+		Record:    &id,
+		Key:       key,
+		Advice:    trace.Say("Catch the exception and seek past the record, keeping a copy in a dead-letter topic"),
+	}
 }

@@ -3,148 +3,162 @@ package consumer
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
-// fetcher is the one fetch that may be in flight to a broker.
+// fetcher asks the brokers for records, and puts them in the buffer.
 type fetcher struct {
+	*shared
+	held     *assignment
+	metadata *metadata
+	buffer   *buffer
+	sessions []*fetchSession
+}
+
+// fetchSession is the client's side of a fetch session (KIP-227) with one
+// broker. A full fetch opens it, and later ones list only what has moved.
+type fetchSession struct {
+	node *node
+	// req is sent again and again, one at a time. It is nil if no session is open.
 	req      *protocol.Fetch
-	timeout  time.Duration
 	inFlight bool
-	// parts holds the partitions of the fetch session, sorted by id.
+	// parts is sorted by id.
 	parts []*partition
-	// listed holds those that the request lists.
-	listed []*partition
-	// built is the assignment's version when req was filled in. If whole is
-	// set, req needs no more than new offsets while that version lasts.
-	built int
-	whole bool
-	// buffered is the partition that last kept req from being filled in.
-	buffered *partition
+	// opened is the state of things when parts was drawn up.
+	opened sessionStamp
+	// heldUpBy is the partition whose buffered records last kept a session from opening.
+	heldUpBy *partition
+}
+
+// A session lasts until the assignment changes or the connection is lost.
+type sessionStamp struct{ version, disconnects int }
+
+func newFetcher(s *shared, held *assignment, m *metadata, b *buffer) *fetcher {
+	f := &fetcher{shared: s, held: held, metadata: m, buffer: b}
+	for _, n := range m.nodes.all {
+		f.sessions = append(f.sessions, &fetchSession{node: n})
+	}
+	return f
+}
+
+func (f *fetcher) stamp(s *fetchSession) sessionStamp {
+	return sessionStamp{f.held.version, s.node.disconnects}
+}
+
+func (f *fetcher) idle() bool {
+	return !slices.ContainsFunc(f.sessions, func(s *fetchSession) bool { return s.inFlight })
 }
 
 // sendFetches asks each broker for more, unless a fetch to it is in flight or
 // any of its fetchable partitions still has records in the buffer.
-func (c *Consumer) sendFetches() {
-	for _, n := range c.nodes {
-		f := &n.fetcher
-		if f.inFlight || n.failures > 0 && c.notYet(n.reconnect) {
-			continue
+func (f *fetcher) sendFetches() {
+	for _, s := range f.sessions {
+		unchanged := s.opened == f.stamp(s)
+		switch {
+		case s.inFlight:
+		case s.node.failures > 0 && f.now() < s.node.reconnect:
+			f.poll.wakeAt(s.node.reconnect)
+		case unchanged && s.req != nil:
+			f.continueSession(s)
+		case unchanged && s.heldUpBy != nil && s.heldUpBy.chunks > 0:
+		default:
+			f.openSession(s)
 		}
-		same := f.whole && f.built == c.held.version
-		if same && f.followReply() || !same && c.buildFetch(n) {
-			n.sendFetch(same)
-		}
 	}
 }
 
-func (n *node) sendFetch(same bool) {
-	f := &n.fetcher
-	f.req.Session, f.req.Partitions = protocol.FetchSession{}, f.req.Partitions[:0]
-	if same {
-		f.req.Session = f.req.Reply.Next
-	}
-	slices.SortFunc(f.listed, func(p, q *partition) int { return cmp.Compare(p.rank, q.rank) })
-	for _, p := range f.listed {
-		f.req.Partitions = append(f.req.Partitions, protocol.FetchPartition{PartitionID: p.id(), Offset: p.offset})
-	}
-	f.req.Routine, f.inFlight = true, true
-	n.conn.Send(f.req, f.timeout)
-}
-
-// followReply lists the partitions of the last reply for the next request,
-// and reports whether it
-// can be sent. No other partition of it can have moved or be in the buffer.
-func (f *fetcher) followReply() bool {
-	f.listed = f.listed[:0]
-	for _, got := range slices.Backward(f.req.Reply.Partitions) {
-		p := f.part(got.PartitionID)
-		if p.chunks > 0 {
-			return false
-		}
-		f.listed = append(f.listed, p)
-	}
-	return len(f.parts) > 0
-}
-
-func (f *fetcher) part(id protocol.PartitionID) *partition {
-	i, _ := slices.BinarySearchFunc(f.parts, id, func(p *partition, id protocol.PartitionID) int { return p.id().Compare(id) })
-	return f.parts[i]
-}
-
-func (p *partition) id() protocol.PartitionID {
-	return protocol.PartitionID{Topic: p.topicID, Partition: p.Partition}
-}
-
-// buildFetch fills the request in afresh, and reports whether it can be sent.
-func (c *Consumer) buildFetch(n *node) bool {
-	f := &n.fetcher
-	if f.built == c.held.version && f.buffered != nil && f.buffered.chunks > 0 {
-		return false
-	}
-	if f.req == nil {
-		f.req = &protocol.Fetch{
-			MaxWait: c.cfg.FetchMaxWait, MinBytes: c.cfg.FetchMinBytes, MaxBytes: c.cfg.FetchMaxBytes,
-			MaxPartitionBytes: c.cfg.MaxPartitionFetchBytes, ReadCommitted: c.cfg.ReadCommitted,
-		}
-		f.req.OnReply = func() { c.fetched(n) }
-	}
-	f.parts, f.req.Reply.Partitions = f.parts[:0], f.req.Reply.Partitions[:0]
-	f.built, f.whole, f.buffered = c.held.version, true, nil
-	for _, p := range c.held.sorted {
+func (f *fetcher) openSession(s *fetchSession) {
+	*s = fetchSession{node: s.node, opened: f.stamp(s)}
+	for _, p := range f.held.sorted {
 		switch {
 		case !p.fetchable():
 		case p.leader == protocol.NoBroker:
-			c.requestMetadata()
-		case p.leader != n.id:
+			f.metadata.request()
+		case p.leader != s.node.id:
 		case p.chunks > 0:
-			f.whole, f.buffered = false, p
-			return false
+			s.heldUpBy = p
+			return
 		default:
-			f.parts = append(f.parts, p)
+			s.parts = append(s.parts, p)
 		}
 	}
-	slices.SortFunc(f.parts, func(p, q *partition) int { return p.id().Compare(q.id()) })
-	f.listed = append(f.listed[:0], f.parts...)
-	return len(f.parts) > 0
+	s.req = &protocol.Fetch{
+		MaxWait: f.cfg.FetchMaxWait, MinBytes: f.cfg.FetchMinBytes, MaxBytes: f.cfg.FetchMaxBytes,
+		MaxPartitionBytes: f.cfg.MaxPartitionFetchBytes, ReadCommitted: f.cfg.ReadCommitted,
+	}
+	s.req.OnReply = func() { f.fetched(s) }
+	slices.SortFunc(s.parts, func(p, q *partition) int { return p.id().Compare(q.id()) })
+	f.send(s, slices.Clone(s.parts))
 }
 
-func (c *Consumer) fetched(n *node) {
-	f, req := &n.fetcher, n.fetcher.req
-	f.inFlight = false
-	c.noteReply(n, req.Err)
-	if req.Err != protocol.None {
-		// The broker may still hold the old request, so it is not sent again.
-		f.req, f.whole = nil, false
-	} else if len(req.Reply.Partitions) > 0 {
-		for _, got := range req.Reply.Partitions {
-			c.addChunk(f.part(got.PartitionID), got)
+// continueSession lists the partitions of the last reply. No other can have
+// moved, or be in the buffer.
+func (f *fetcher) continueSession(s *fetchSession) {
+	moved := make([]*partition, 0, 16)
+	for _, got := range slices.Backward(s.req.Reply.Partitions) {
+		p := s.partition(got.PartitionID)
+		if p.chunks > 0 {
+			return
 		}
-		c.moveBufferedToBack()
-		if f.built != c.held.version {
-			// The records may be for partitions that another broker leads by now.
-			c.held.changed()
-		}
+		moved = append(moved, p)
 	}
-	c.nudgeClose()
-	c.wake()
+	s.req.Session = s.req.Reply.Next
+	f.send(s, moved)
+}
+
+func (s *fetchSession) partition(id protocol.PartitionID) *partition {
+	i, _ := slices.BinarySearchFunc(s.parts, id, func(p *partition, id protocol.PartitionID) int { return p.id().Compare(id) })
+	return s.parts[i]
+}
+
+func byRank(p, q *partition) int { return cmp.Compare(p.rank, q.rank) }
+
+func (f *fetcher) send(s *fetchSession, listed []*partition) {
+	if len(s.parts) == 0 {
+		return
+	}
+	slices.SortFunc(listed, byRank)
+	s.req.Partitions = s.req.Partitions[:0]
+	for _, p := range listed {
+		s.req.Partitions = append(s.req.Partitions, protocol.FetchPartition{PartitionID: p.id(), Offset: p.offset})
+	}
+	s.req.Routine = true
+	s.inFlight = true
+	s.node.conn.Send(s.req, f.cfg.RequestTimeout)
+}
+
+func (f *fetcher) fetched(s *fetchSession) {
+	s.inFlight = false
+	f.metadata.nodes.noteReply(s.node, s.req.Err)
+	if s.req.Err != protocol.None {
+		s.req = nil
+	} else if len(s.req.Reply.Partitions) > 0 {
+		f.store(s)
+	}
+	f.closer.onReply()
+	f.poll.wake()
+}
+
+func (f *fetcher) store(s *fetchSession) {
+	for _, got := range s.req.Reply.Partitions {
+		f.buffer.add(s.partition(got.PartitionID), got)
+	}
+	f.moveBufferedToBack()
+	if s.opened.version != f.held.version {
+		// The records may be for partitions that another broker leads by now.
+		f.held.changed()
+	}
 }
 
 // moveBufferedToBack gives partitions that got nothing first call on the next fetch.
-func (c *Consumer) moveBufferedToBack() {
-	if len(c.buffer.chunks) == 1 {
-		c.held.moveToBack(c.buffer.chunks[0].partition)
-		return
+func (f *fetcher) moveBufferedToBack() {
+	buffered := make([]*partition, 0, 16)
+	for i := range f.buffer.chunks {
+		buffered = append(buffered, f.buffer.chunks[i].partition)
 	}
-	var few [16]*partition
-	buffered := few[:0]
-	for i := range c.buffer.chunks {
-		buffered = append(buffered, c.buffer.chunks[i].partition)
-	}
-	slices.SortFunc(buffered, func(p, q *partition) int { return cmp.Compare(p.rank, q.rank) })
+	slices.SortFunc(buffered, byRank)
 	for _, p := range buffered {
-		c.held.moveToBack(p)
+		f.held.moveToBack(p)
 	}
 }

@@ -11,6 +11,11 @@ import (
 // metadata is the client's copy of the cluster's topics and leaders. It is
 // refreshed on demand, and otherwise only at metadata.max.age.ms.
 type metadata struct {
+	*shared
+	subscription *subscription
+	held         *assignment
+	nodes        *nodes
+
 	topics []protocol.TopicMetadata
 	// version counts replies.
 	version int
@@ -26,7 +31,12 @@ type metadata struct {
 	timer     *sim.Timer
 }
 
-func (c *Consumer) initMetadata() { c.metadata.timer = c.env.Process.NewTimer(c.refreshMetadata) }
+func newMetadata(s *shared, sub *subscription, held *assignment) *metadata {
+	m := &metadata{shared: s, subscription: sub, held: held}
+	m.nodes = newNodes(s, m.request)
+	m.timer = s.env.Process.NewTimer(m.refresh)
+	return m
+}
 
 // stale reports that an update was asked for and has not come.
 func (m *metadata) stale() bool { return m.wanted || m.inFlight }
@@ -39,100 +49,104 @@ func (m *metadata) topic(name string) *protocol.TopicMetadata {
 	return &m.topics[i]
 }
 
-func (c *Consumer) requestMetadata() {
-	m := &c.metadata
-	if m.wanted = true; !m.inFlight {
+// request asks for an update, once the back-off allows it.
+func (m *metadata) request() {
+	m.wanted = true
+	if !m.inFlight {
 		m.timer.SetEarlier(m.allowed)
 	}
 }
 
-// requestNewTopics skips the back-off, as Metadata.requestUpdateForNewTopics does.
-func (c *Consumer) requestNewTopics() {
-	c.metadata.allowed, c.metadata.newTopics = 0, true
-	c.requestMetadata()
+// requestForNewTopics skips the back-off, as Metadata.requestUpdateForNewTopics does.
+func (m *metadata) requestForNewTopics() {
+	m.allowed = 0
+	m.newTopics = true
+	m.request()
 }
 
-func (c *Consumer) refreshMetadata() {
-	m := &c.metadata
-	n, next := c.leastLoaded()
+func (m *metadata) refresh() {
+	n, next := m.nodes.leastLoaded()
 	if n == nil {
 		m.timer.Set(next)
 		return
 	}
-	req := &protocol.Metadata{All: c.subscribed.kind == byPattern, AutoCreate: c.cfg.AutoCreateTopics}
+	req := &protocol.Metadata{All: m.subscription.kind == byPattern, AutoCreate: m.cfg.AutoCreateTopics}
 	if !req.All {
-		req.Topics = slices.Concat(c.subscribed.topics, m.groupTopics)
-		for _, p := range c.held.names {
-			req.Topics = append(req.Topics, p.Topic)
-		}
-		slices.Sort(req.Topics)
-		req.Topics = slices.Compact(req.Topics)
+		req.Topics = m.neededTopics()
 	}
-	m.inFlight, m.newTopics = true, false
-	c.send(n, req, func() { c.metadataArrived(req) })
+	m.inFlight = true
+	m.newTopics = false
+	m.nodes.ask(n, req, func() { m.answered(req) })
 }
 
-func (c *Consumer) metadataArrived(req *protocol.Metadata) {
-	m, now := &c.metadata, c.now()
-	m.inFlight = false
-	complete := req.Err == protocol.None && c.absorb(req)
+func (m *metadata) neededTopics() []string {
+	topics := slices.Concat(m.subscription.topics, m.groupTopics)
+	for _, p := range m.held.names {
+		topics = append(topics, p.Topic)
+	}
+	slices.Sort(topics)
+	return slices.Compact(topics)
+}
+
+func (m *metadata) answered(req *protocol.Metadata) {
+	succeeded := req.Err == protocol.None
+	if succeeded {
+		m.absorb(req.Reply)
+	}
+	complete := succeeded && len(m.topics) >= len(req.Topics) && m.leadersReachable()
 	if complete {
 		m.fruitless = 0
 	}
-	m.allowed = sim.Add(now, c.retryBackoff(m.fruitless))
-	m.wanted = req.Err != protocol.None || m.newTopics
+	m.inFlight = false
+	m.wanted = !succeeded || m.newTopics
+	m.allowed = m.retryAt(m.fruitless)
 	switch {
-	case m.newTopics && req.Err == protocol.None:
-		m.timer.Set(now)
+	case succeeded && m.newTopics:
+		m.timer.Set(m.now())
 	case complete:
-		m.timer.Set(max(m.allowed, sim.Add(now, c.cfg.MetadataMaxAge)))
+		m.timer.Set(max(m.allowed, sim.Add(m.now(), m.cfg.MetadataMaxAge)))
 	default:
 		m.fruitless++
 		m.timer.Set(m.allowed)
 	}
-	c.replied()
+	m.membership.onReply()
 }
 
-// absorb takes in a reply, and reports whether it had all that the client needs.
-func (c *Consumer) absorb(req *protocol.Metadata) bool {
-	m := &c.metadata
-	m.topics = req.Reply.Topics
+func (m *metadata) absorb(reply protocol.MetadataReply) {
+	m.topics = reply.Topics
 	m.version++
-	for _, n := range c.nodes {
-		n.listed = slices.Contains(req.Reply.Brokers, n.id)
+	for _, n := range m.nodes.all {
+		n.listed = slices.Contains(reply.Brokers, n.id)
 	}
-	complete := len(m.topics) >= len(req.Topics)
-	for _, p := range c.held.sorted {
-		c.locate(p)
-		complete = complete && p.leader != protocol.NoBroker && c.node(p.leader).failures == 0
+	m.locateAll()
+}
+
+func (m *metadata) leadersReachable() bool {
+	return !slices.ContainsFunc(m.held.sorted, func(p *partition) bool {
+		return p.leader == protocol.NoBroker || m.nodes.byID(p.leader).failures > 0
+	})
+}
+
+func (m *metadata) locateAll() {
+	for _, p := range m.held.sorted {
+		m.locate(p)
 	}
-	return complete
 }
 
 // locate looks up a partition's leader. A position read from the old one has
 // to be checked with the new.
-func (c *Consumer) locate(p *partition) {
+func (m *metadata) locate(p *partition) {
 	leader := protocol.NoBroker
-	if t := c.metadata.topic(p.Topic); t != nil && int(p.Partition) < len(t.Leaders) {
-		p.topicID, leader = t.ID, t.Leaders[p.Partition]
+	if t := m.topic(p.Topic); t != nil && int(p.Partition) < len(t.Leaders) {
+		p.topicID = t.ID
+		leader = t.Leaders[p.Partition]
 	}
 	if leader == p.leader {
 		return
 	}
 	p.leader = leader
-	c.held.changed()
+	m.held.changed()
 	if p.state == fetching && p.hasEpoch && leader != protocol.NoBroker {
-		c.held.move(p, awaitValidation)
-	}
-}
-
-// replied lets poll() see a reply that is not a fetch's. The classic client
-// reads the network in poll() and wakes at once; the KIP-848 client's
-// background thread does not wake it.
-func (c *Consumer) replied() {
-	if c.cfg.Protocol == protocol.ConsumerProtocol {
-		c.wakeAtTurnEnd()
-	} else {
-		c.wake()
+		m.held.transition(p, awaitValidation)
 	}
 }

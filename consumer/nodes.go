@@ -13,36 +13,49 @@ type node struct {
 	conn *network.Conn
 	// listed is whether the last metadata named the broker.
 	listed bool
-	// failures counts lost connections in a row, and reconnect ends their back-off.
-	failures  int
+	// disconnects counts all lost connections, and failures those in a row.
+	disconnects, failures int
+	// reconnect is the end of the back-off after the last of them.
 	reconnect sim.Time
-	fetcher   fetcher
 }
 
-func (c *Consumer) initNodes() {
-	for i := range c.env.Network.Brokers() {
+// load ranks a broker that has just failed behind any that is connected.
+func (n *node) load() int { return n.failures<<16 + n.conn.InFlight() }
+
+// nodes is NetworkClient: the brokers, and which of them to ask.
+type nodes struct {
+	*shared
+	all          []*node
+	onDisconnect func()
+}
+
+func newNodes(s *shared, onDisconnect func()) *nodes {
+	ns := &nodes{shared: s, onDisconnect: onDisconnect}
+	for i := range s.env.Network.Brokers() {
 		id := protocol.BrokerID(i + 1)
-		c.nodes = append(c.nodes, &node{id: id, listed: true, conn: c.dial(id), fetcher: fetcher{timeout: c.cfg.RequestTimeout}})
+		ns.all = append(ns.all, &node{id: id, listed: true, conn: ns.dial(id)})
 	}
+	return ns
 }
 
-func (c *Consumer) dial(id protocol.BrokerID) *network.Conn {
-	return c.env.Network.Dial(c.env.Process, c.env.Client, id)
+func (ns *nodes) dial(id protocol.BrokerID) *network.Conn {
+	return ns.env.Network.Dial(ns.env.Process, ns.env.Client, id)
 }
 
-func (c *Consumer) node(id protocol.BrokerID) *node { return c.nodes[id-1] }
+func (ns *nodes) byID(id protocol.BrokerID) *node { return ns.all[id-1] }
 
 // leastLoaded picks the broker for a request that any can answer. If all are
 // backing off it says until when.
-func (c *Consumer) leastLoaded() (*node, sim.Time) {
+func (ns *nodes) leastLoaded() (*node, sim.Time) {
 	var best *node
-	next, first := sim.Never, c.env.Rand.IntN(len(c.nodes))
+	next := sim.Never
+	first := ns.env.Rand.IntN(len(ns.all))
 	// With no listed broker left to try, the client goes back to bootstrap.servers.
 	for _, anyBroker := range []bool{false, true} {
-		for i := range c.nodes {
-			switch n := c.nodes[(first+i)%len(c.nodes)]; {
+		for i := range ns.all {
+			switch n := ns.all[(first+i)%len(ns.all)]; {
 			case !n.listed && !anyBroker:
-			case c.now() < n.reconnect:
+			case ns.now() < n.reconnect:
 				next = min(next, n.reconnect)
 			case best == nil || n.load() < best.load():
 				best = n
@@ -55,27 +68,22 @@ func (c *Consumer) leastLoaded() (*node, sim.Time) {
 	return best, next
 }
 
-// load ranks a broker that has just failed behind any that is connected.
-func (n *node) load() int { return n.failures<<16 + n.conn.InFlight() }
-
-// send sends a request that is not a fetch.
-func (c *Consumer) send(n *node, req protocol.Request, reply func()) {
+func (ns *nodes) ask(n *node, req protocol.Request, onReply func()) {
 	call := req.Header()
 	call.OnReply = func() {
-		c.noteReply(n, call.Err)
-		reply()
+		ns.noteReply(n, call.Err)
+		onReply()
 	}
-	n.conn.Send(req, c.cfg.RequestTimeout)
+	n.conn.Send(req, ns.cfg.RequestTimeout)
 }
 
-func (c *Consumer) noteReply(n *node, err protocol.ErrorCode) {
+func (ns *nodes) noteReply(n *node, err protocol.ErrorCode) {
 	if err != protocol.NetworkException {
 		n.failures = 0
 		return
 	}
-	n.reconnect = sim.Add(c.now(), c.backoff(c.cfg.ReconnectBackoff, c.cfg.ReconnectBackoffMax, n.failures))
+	n.reconnect = sim.Add(ns.now(), ns.backoff(ns.cfg.ReconnectBackoff, ns.cfg.ReconnectBackoffMax, n.failures))
 	n.failures++
-	// The fetch session has ended with the connection.
-	n.fetcher.whole = false
-	c.requestMetadata()
+	n.disconnects++
+	ns.onDisconnect()
 }

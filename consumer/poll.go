@@ -5,7 +5,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // A thread wakes a little after its time, never before. This settles ties as a
@@ -15,251 +14,254 @@ const (
 	heartbeatSlack = 500 * time.Microsecond
 )
 
-// progress is how far the group's part of a pass got.
+// pollState is where the application thread is.
+type pollState uint8
+
+const (
+	outsidePoll pollState = iota
+	// running is in a pass, or in a rebalance callback that a pass has called.
+	running
+	// awaitingReply sleeps in the membership's part of a pass, and takes no records.
+	awaitingReply
+	// awaitingRecords sleeps at the end of a pass.
+	awaitingRecords
+)
+
+// passKind is how a pass came about.
+type passKind uint8
+
+const (
+	// firstPass begins a call of poll().
+	firstPass passKind = iota
+	laterPass
+	// resumedPass is the rest of one that stopped for a rebalance callback.
+	resumedPass
+)
+
+// progress is how far the membership's part of a pass got.
 type progress uint8
 
 const (
 	// proceed goes on to look for records.
 	proceed progress = iota
+	// rebalancing looks for records too, but has not got as far as the auto-commit.
+	rebalancing
+	// moreToDo looks for records, and without any makes another pass at once.
+	moreToDo
 	// blocked waits for a reply, and looks for records only when poll() times out.
 	blocked
 	// suspended has left the pass: a callback resumes it, or poll() has thrown.
 	suspended
 )
 
-// poller is the application thread inside poll(). One poll() is a turn, made of
-// passes. A loop of turns that finds nothing sleeps until something can change,
-// and works out afterwards which turns it would have taken.
-type poller struct {
-	done    func([]client.Record, *client.Failure) // nil outside poll()
-	looping bool
+// afterTimeout is what the application does when poll() returns nothing.
+type afterTimeout uint8
+
+const (
+	pollAgain afterTimeout = iota
+	returnEmpty
+)
+
+// pollLoop is the application thread inside poll(). One call of poll() is a
+// turn, and is made of passes, as the do-while loop in Kafka's poll() is.
+//
+// Turns that would find nothing are not played. The loop sleeps until something
+// can change, and then works out which turn it is in.
+type pollLoop struct {
+	*shared
+	buffer     *buffer
+	fetcher    *fetcher
+	autoCommit *autoCommitter
+
+	state     pollState
+	nextPass  passKind
+	onTimeout afterTimeout
+	done      func([]client.Record, *client.Failure)
+	passes    *sim.Loop
+
 	turn    time.Duration
 	turnEnd sim.Time
+	// lastPoll is when max.poll.interval.ms began to count.
+	lastPoll sim.Time
 
-	firstPass bool
-	// waiting is set while the thread sleeps, and forRecords if it would take any.
-	waiting, forRecords bool
-	// resumed marks a pass that goes on after a callback.
-	resumed bool
-	// again asks for another pass at once, in place of waiting.
-	again, driving bool
-
-	// last is when the poll timer was last restarted.
-	last sim.Time
-
-	timer *sim.Timer
-	retry *sim.Timer
+	// sleep ends the present sleep, and reminder one in which a back-off runs out.
+	sleep, reminder *sim.Timer
 }
 
-func (c *Consumer) initPoll() {
-	c.poll.timer = c.env.Process.NewTimer(c.wake)
-	c.poll.timer.SetRank(c.env.Process.NewRank(sim.Polls))
-	c.poll.retry = c.env.Process.NewTimer(c.wake)
-	c.poll.last = c.now()
+func newPollLoop(s *shared, b *buffer, f *fetcher, a *autoCommitter) *pollLoop {
+	p := &pollLoop{shared: s, buffer: b, fetcher: f, autoCommit: a, lastPoll: s.now()}
+	p.passes = sim.NewLoop(p.pass)
+	p.reminder = s.env.Process.NewTimer(p.wake)
+	p.sleep = s.env.Process.NewTimer(p.wake)
+	p.sleep.SetRank(s.env.Process.NewRank(sim.Polls))
+	return p
 }
 
-// Poll calls poll() until it has something, or just once if timeout is zero.
-func (c *Consumer) Poll(timeout time.Duration, done func([]client.Record, *client.Failure)) {
-	c.startPoll(timeout, timeout > 0, done)
-}
-
-// StopPolling makes Poll return when its present poll() times out.
-func (c *Consumer) StopPolling() {
-	c.wakeAtTurnEnd()
-	c.poll.looping = false
-}
-
-func (c *Consumer) startPoll(timeout time.Duration, looping bool, done func([]client.Record, *client.Failure)) {
-	p := &c.poll
+func (p *pollLoop) start(timeout time.Duration, done func([]client.Record, *client.Failure)) {
+	p.done = done
+	p.turn = 0
+	p.onTimeout = returnEmpty
 	if timeout > 0 {
-		timeout = sim.Add(timeout, pollSlack)
+		p.turn = sim.Add(timeout, pollSlack)
+		p.onTimeout = pollAgain
 	}
-	p.done, p.looping, p.turn, p.turnEnd = done, looping, timeout, sim.Add(c.now(), timeout)
-	p.firstPass, p.forRecords = true, false
-	c.drive()
+	p.startTurn()
+	p.passes.Run()
 }
 
-// drive runs passes in a loop, so that an application that polls again from
-// its callback does not deepen the stack.
-func (c *Consumer) drive() {
-	p := &c.poll
-	if p.again = true; p.driving {
+func (p *pollLoop) startTurn() {
+	p.state = running
+	p.nextPass = firstPass
+	p.turnEnd = sim.Add(p.now(), p.turn)
+}
+
+func (p *pollLoop) stop() {
+	p.wakeAtTurnEnd()
+	p.onTimeout = returnEmpty
+}
+
+// resume goes on with poll() after a rebalance callback.
+func (p *pollLoop) resume() {
+	p.nextPass = resumedPass
+	p.passes.Run()
+}
+
+// pass is one round of poll(): the membership has its say, then come records.
+func (p *pollLoop) pass() {
+	if p.state == outsidePoll || p.env.Process.Dead() {
 		return
 	}
-	for p.driving = true; p.again && p.done != nil && !c.env.Process.Dead(); {
-		p.again = false
-		c.pass()
-	}
-	p.driving = false
-}
-
-// resumePass goes on with poll() after a rebalance callback.
-func (c *Consumer) resumePass() {
-	c.poll.resumed = true
-	c.drive()
-}
-
-func (c *Consumer) pass() {
-	p := &c.poll
-	p.waiting = false
-	if p.forRecords {
-		p.forRecords = false
-		if c.takeRecords() || c.timedOut() {
+	if p.state == awaitingRecords {
+		p.state = running
+		if p.collect() == suspended || p.checkTimeout() == suspended {
 			return
 		}
 	}
-	first := p.firstPass
-	p.firstPass = false
-	state := c.member.advance(first)
-	p.resumed = p.resumed && state == suspended
-	switch {
-	case state == suspended:
-	case state == blocked && c.now() < p.turnEnd:
-		p.waiting = !p.again
-		p.timer.Set(p.turnEnd)
-	case !c.takeRecords():
-		c.sendFetches()
-		c.awaitRecords(state == blocked)
+	kind := p.nextPass
+	p.state = running
+	p.nextPass = laterPass
+	switch got := p.membership.advance(kind); {
+	case got == suspended:
+	case got == blocked && p.now() < p.turnEnd:
+		p.state = awaitingReply
+		p.sleep.Set(p.turnEnd)
+	case p.collect() == proceed:
+		p.fetcher.sendFetches()
+		p.awaitRecords(got)
 	}
 }
 
-func (c *Consumer) awaitRecords(restless bool) {
-	p, now := &c.poll, c.now()
-	if p.forRecords = true; now >= p.turnEnd {
-		p.again = true
+// collect ends the turn if the buffer has anything to give.
+func (p *pollLoop) collect() progress {
+	got := p.buffer.collect()
+	if got.failure != nil {
+		return p.throw(got.failure)
 	}
-	if p.again {
-		return
+	if !got.moved {
+		return proceed
 	}
-	until := sim.Never
-	if c.cfg.AutoCommit && !c.commits.suspended {
-		if until = c.commits.due; until <= now {
-			until = now + shortestWait
-		}
+	// The next records are fetched while the application works on these.
+	p.fetcher.sendFetches()
+	if len(got.records) == 0 && p.onTimeout == pollAgain {
+		p.startTurn()
+		p.passes.Run()
+	} else {
+		p.end(got.records, nil)
 	}
-	if !p.looping || restless {
-		until = min(until, p.turnEnd)
-	}
-	p.waiting = true
-	p.timer.Set(until)
-}
-
-// timedOut ends poll() if its time is up, or starts the loop's next turn.
-func (c *Consumer) timedOut() bool {
-	p := &c.poll
-	if c.now() < p.turnEnd {
-		return false
-	}
-	if !p.looping {
-		c.endPoll(nil, nil)
-		return true
-	}
-	p.turnEnd, p.firstPass = c.now()+p.turn, true
-	return false
-}
-
-// takeRecords ends poll() if the buffer has anything to give.
-func (c *Consumer) takeRecords() bool {
-	if len(c.buffer.chunks) == 0 {
-		return false
-	}
-	records, moved, failure := c.collect()
-	if failure == nil && !moved {
-		return false
-	}
-	if failure == nil {
-		c.sendFetches()
-	}
-	if failure == nil && len(records) == 0 && c.poll.looping {
-		c.startPoll(c.poll.turn-pollSlack, true, c.poll.done)
-		return true
-	}
-	c.endPoll(records, failure)
-	return true
-}
-
-func (c *Consumer) endPoll(records []client.Record, failure *client.Failure) {
-	p, done := &c.poll, c.poll.done
-	p.done, p.again, p.resumed = nil, false, false
-	p.timer.Stop()
-	done(records, failure)
-}
-
-// throw ends poll() with an exception.
-func (c *Consumer) throw(f *client.Failure) progress {
-	c.endPoll(nil, f)
 	return suspended
 }
 
-// wake ends poll()'s sleep, as any reply does in the classic client.
-func (c *Consumer) wake() {
-	if c.poll.waiting {
-		c.catchUp(c.now())
-		c.drive()
+func (p *pollLoop) awaitRecords(got progress) {
+	p.state = awaitingRecords
+	if got == moreToDo || p.now() >= p.turnEnd {
+		p.passes.Run()
+		return
+	}
+	until := sim.Never
+	if got != rebalancing {
+		until = p.autoCommit.nextDue()
+	}
+	if p.onTimeout == returnEmpty {
+		until = min(until, p.turnEnd)
+	}
+	p.sleep.Set(until)
+}
+
+// checkTimeout ends the turn if its time is up, and may start the next.
+func (p *pollLoop) checkTimeout() progress {
+	switch {
+	case p.now() < p.turnEnd:
+	case p.onTimeout == pollAgain:
+		p.startTurn()
+	default:
+		p.end(nil, nil)
+		return suspended
+	}
+	return proceed
+}
+
+// throw ends poll() with an exception.
+func (p *pollLoop) throw(f *client.Failure) progress {
+	p.end(nil, f)
+	return suspended
+}
+
+func (p *pollLoop) end(records []client.Record, f *client.Failure) {
+	p.state = outsidePoll
+	p.sleep.Stop()
+	p.done(records, f)
+}
+
+func (p *pollLoop) asleep() bool { return p.state == awaitingReply || p.state == awaitingRecords }
+
+// wake ends poll()'s sleep.
+func (p *pollLoop) wake() {
+	if p.asleep() {
+		p.catchUp(p.now())
+		p.passes.Run()
 	}
 }
+
+// wakeAt makes sure of a pass at an instant, if poll() is asleep then.
+func (p *pollLoop) wakeAt(at sim.Time) { p.reminder.SetEarlier(at) }
 
 // wakeAtTurnEnd makes sure of a pass when the present poll() times out.
-func (c *Consumer) wakeAtTurnEnd() {
-	if p := &c.poll; p.waiting {
-		c.catchUp(c.awakeUntil())
-		p.timer.SetEarlier(p.turnEnd)
-	} else if p.done != nil {
-		p.retry.SetEarlier(p.turnEnd)
+func (p *pollLoop) wakeAtTurnEnd() {
+	if p.asleep() {
+		p.catchUp(p.awakeUntil())
+		p.sleep.SetEarlier(p.turnEnd)
+	} else if p.state == running {
+		p.wakeAt(p.turnEnd)
 	}
 }
 
-// notYet reports whether a back-off is still running, and sees to a pass at its end.
-func (c *Consumer) notYet(until sim.Time) bool {
-	if c.now() >= until {
-		return false
-	}
-	c.poll.retry.SetEarlier(until)
-	return true
-}
-
-// catchUp accounts for the turns that the loop slept through before now.
-func (c *Consumer) catchUp(now sim.Time) {
-	if p := &c.poll; p.waiting && p.looping && now > p.turnEnd {
-		p.last = p.turnEnd + (now-p.turnEnd-1)/p.turn*p.turn
-		p.turnEnd, p.firstPass = p.last+p.turn, true
+// catchUp accounts for the turns that the loop slept through before an instant.
+func (p *pollLoop) catchUp(at sim.Time) {
+	if p.asleep() && p.onTimeout == pollAgain && at > p.turnEnd {
+		p.lastPoll = p.turnEnd + (at-p.turnEnd-1)/p.turn*p.turn
+		p.turnEnd = p.lastPoll + p.turn
+		p.nextPass = firstPass
 	}
 }
 
-func (c *Consumer) awakeUntil() sim.Time {
-	since, _, _ := c.env.Process.Frozen()
-	return min(since, c.now())
+// awakeUntil is now or, in a frozen process, when it froze.
+func (p *pollLoop) awakeUntil() sim.Time {
+	since, _, _ := p.env.Process.Frozen()
+	return min(since, p.now())
 }
 
-func (c *Consumer) thawPoll(frozenAt sim.Time) {
-	c.catchUp(frozenAt)
-	if p := &c.poll; p.waiting && p.turnEnd <= c.now() {
-		p.turnEnd = c.now()
-		p.timer.SetEarlier(p.turnEnd)
+func (p *pollLoop) onThaw(frozenAt sim.Time) {
+	p.catchUp(frozenAt)
+	if p.asleep() && p.turnEnd <= p.now() {
+		p.turnEnd = p.now()
+		p.sleep.SetEarlier(p.turnEnd)
 	}
 }
 
-func (c *Consumer) restartPollTimer() {
-	if p := &c.poll; !p.resumed {
-		p.last = c.now()
-	}
-}
+func (p *pollLoop) restartPollTimer() { p.lastPoll = p.now() }
 
-// pollDeadline is when max.poll.interval.ms runs out.
-func (c *Consumer) pollDeadline() sim.Time {
-	c.catchUp(c.awakeUntil())
-	return sim.Add(c.poll.last, c.cfg.MaxPollInterval)
-}
-
-// pollTimedOut records that the client is giving up on its application.
-func (c *Consumer) pollTimedOut(outcome string) sim.EventID {
-	timedOut := c.emit(trace.Event{
-		Kind:    trace.PollTimeout,
-		Cause:   c.env.Trace.Blame(c.env.Client),
-		Text:    trace.Say("%s has not called poll() for %s, so %s", c.name, sim.Span(c.now()-c.poll.last), outcome),
-		Setting: trace.Millis("max.poll.interval.ms", c.cfg.MaxPollInterval),
-		Advice:  trace.Say("Do less between polls, or raise max.poll.interval.ms. A longer session.timeout.ms does not help"),
-	})
-	c.env.Trace.Silence(c.env.Client, timedOut)
-	return timedOut
+// deadline is when max.poll.interval.ms runs out.
+func (p *pollLoop) deadline() sim.Time {
+	p.catchUp(p.awakeUntil())
+	return sim.Add(p.lastPoll, p.cfg.MaxPollInterval)
 }
