@@ -39,7 +39,7 @@ Expectations that fail do not change the exit status.`,
 	}
 	scenario := e.takesScenario(cmd)
 	cmd.ValidArgsFunction = e.completeScenario
-	format := formatFlag(cmd, "text", "csv", "jsonl", "svg")
+	format := formatFlag(cmd, "text", "markdown", "csv", "jsonl", "svg")
 	slide := takesSlide(cmd)
 	vary := cmd.Flags().StringArray("vary", nil, "try each of these values, as `[SCOPE:]KEY=V1,V2`")
 	show := cmd.Flags().StringSlice("show", nil, "show these `TOTALS`; the first gets the bars")
@@ -63,13 +63,16 @@ Expectations that fail do not change the exit status.`,
 		}
 		defer e.delayExit(windUp)()
 		stopped := e.playComparison(cmd.Context(), c)
+		style := compare.Style{Measures: measures, Width: cmp.Or(e.page().Width, 80), ASCII: *ascii}
 		switch *format {
+		case "markdown":
+			err = c.WriteMarkdown(e.stdout, style)
 		case "csv":
 			err = c.WriteCSV(e.stdout, measures)
 		case "jsonl":
 			err = c.WriteJSONLines(e.stdout, measures)
 		default:
-			err = c.WriteText(e.stdout, compare.Style{Measures: measures, Width: cmp.Or(e.page().Width, 80), ASCII: *ascii})
+			err = c.WriteText(e.stdout, style)
 		}
 		return cmp.Or(stopped, err)
 	}

@@ -1,14 +1,14 @@
 package compare
 
 import (
-	"encoding/csv"
 	"encoding/json"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/run/view"
-	"github.com/kafkasim/kafkasim/internal/text/safetext"
+	"github.com/kafkasim/kafkasim/internal/text/texttable"
 )
 
 // WriteJSONLines writes an object for each run. Its groups hold the totals of a
@@ -19,11 +19,15 @@ func (c *Comparison) WriteJSONLines(w io.Writer, measures []view.Measure) error 
 		Vary         map[string]string         `json:"vary"`
 		FailedChecks int                       `json:"failed_checks"`
 		Groups       map[string]map[string]any `json:"groups"`
+		Stopped      string                    `json:"stopped,omitempty"`
 	}
 	out := json.NewEncoder(w)
 	rows, _ := c.played()
 	for _, r := range rows {
-		l := line{r.source.Name, map[string]string{}, r.result.failedChecks, map[string]map[string]any{}}
+		l := line{Scenario: r.source.Name, Vary: map[string]string{}, FailedChecks: r.result.failedChecks, Groups: map[string]map[string]any{}}
+		if r.result.stopped != nil {
+			l.Stopped = r.result.stopped.Error()
+		}
 		for i, key := range c.keys {
 			l.Vary[key] = r.values[i]
 		}
@@ -37,6 +41,9 @@ func (c *Comparison) WriteJSONLines(w io.Writer, measures []view.Measure) error 
 			if g.bottleneck != "" {
 				totals["bottleneck"] = g.bottleneck
 			}
+			if g.casualties != "" {
+				totals["died"] = g.casualties
+			}
 			l.Groups[g.name] = totals
 		}
 		if err := out.Encode(l); err != nil {
@@ -47,7 +54,8 @@ func (c *Comparison) WriteJSONLines(w io.Writer, measures []view.Measure) error 
 }
 
 // WriteCSV writes a row for each run. If a run has several groups, each measure
-// has a column for each, called GROUP.MEASURE.
+// has a column for each, called GROUP.MEASURE. A last column is added if any
+// run had trouble.
 func (c *Comparison) WriteCSV(w io.Writer, measures []view.Measure) error {
 	measures = orTotals(measures)
 	rows, groups := c.played()
@@ -61,6 +69,7 @@ func (c *Comparison) WriteCSV(w io.Writer, measures []view.Measure) error {
 		}
 	}
 	records := [][]string{append(header, "failed_checks")}
+	troubles := []string{"trouble"}
 	for _, r := range rows {
 		record := append([]string{r.source.Name}, r.values...)
 		for _, group := range groups {
@@ -73,22 +82,29 @@ func (c *Comparison) WriteCSV(w io.Writer, measures []view.Measure) error {
 			}
 		}
 		records = append(records, append(record, strconv.Itoa(r.result.failedChecks)))
+		troubles = append(troubles, r.troubles(groups))
 	}
-	for _, record := range records {
-		for i, cell := range record {
-			record[i] = defuse(cell)
+	if slices.ContainsFunc(troubles[1:], func(t string) bool { return t != "" }) {
+		for i := range records {
+			records[i] = append(records[i], troubles[i])
 		}
 	}
-	return csv.NewWriter(w).WriteAll(records)
+	return texttable.WriteCSV(w, records)
 }
 
-// defuse keeps a spreadsheet from taking text for a formula.
-func defuse(cell string) string {
-	cell = safetext.Clean(cell)
-	if _, err := strconv.ParseFloat(cell, 64); err != nil && strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
-		return "'" + cell
+func (r row) troubles(groups []string) string {
+	var all []string
+	for _, group := range groups {
+		trouble := r.trouble(group)
+		if trouble == "" {
+			continue
+		}
+		if group != soleGroup && r.result.stopped == nil {
+			trouble = group + ": " + trouble
+		}
+		all = append(all, trouble)
 	}
-	return cell
+	return strings.Join(slices.Compact(all), "; ")
 }
 
 func orTotals(measures []view.Measure) []view.Measure {

@@ -109,9 +109,13 @@ func (c *Comparison) request(base loader.Request, values []string) loader.Reques
 
 // blame says which run an error is from.
 func (c *Comparison) blame(r row, err error) error {
-	words := []string{r.source.Name}
+	return fmt.Errorf("%s: %w", strings.Join(append([]string{r.source.Name}, c.settings(r)...), ", "), err)
+}
+
+// settings lists what a run varies, as KEY=VALUE.
+func (c *Comparison) settings(r row) (words []string) {
 	for i, key := range c.keys {
 		words = append(words, key+"="+r.values[i])
 	}
-	return fmt.Errorf("%s: %w", strings.Join(words, ", "), err)
+	return words
 }

@@ -39,7 +39,8 @@ func ParseAxis(text string) (Axis, error) {
 		if err != nil {
 			return axis, err
 		}
-		if axis.Values = append(axis.Values, values...); len(axis.Values) > maxRuns {
+		axis.Values = append(axis.Values, values...)
+		if len(axis.Values) > maxRuns {
 			return axis, errTooMany
 		}
 	}

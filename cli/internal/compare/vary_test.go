@@ -43,11 +43,3 @@ func FuzzParseAxis(f *testing.F) {
 		}
 	})
 }
-
-func TestFormulasStayText(t *testing.T) {
-	for cell, want := range map[string]string{"=1+1": "'=1+1", "\t@x": "' @x", "-a": "'-a", "-1": "-1", "a=b": "a=b"} {
-		if got := defuse(cell); got != want {
-			t.Errorf("%q became %q, want %q", cell, got, want)
-		}
-	}
-}

@@ -18,7 +18,7 @@ func Assignors(own []assignors.Assignor) []assignors.Assignor {
 		switch i := slices.IndexFunc(all, named(a.Name())); {
 		case i < 0:
 			all = append(all, a)
-		case !isKafkas(a.Name()):
+		case !IsKafkas(a.Name()):
 			all[i] = a
 		}
 	}
@@ -29,7 +29,7 @@ func Assignors(own []assignors.Assignor) []assignors.Assignor {
 func CustomNames(own []assignors.Assignor) []string {
 	var names []string
 	for _, a := range Assignors(own) {
-		if !isKafkas(a.Name()) {
+		if !IsKafkas(a.Name()) {
 			names = append(names, a.Name())
 		}
 	}
@@ -45,7 +45,7 @@ func CheckOwn(own []assignors.Assignor) error {
 		switch name := a.Name(); {
 		case !validName.MatchString(name):
 			return fmt.Errorf("%q cannot name an assignor: use letters, digits, dots, dashes and underscores", name)
-		case isKafkas(name):
+		case IsKafkas(name):
 			return fmt.Errorf("one of Kafka's assignors is called %s: give yours another name", name)
 		case slices.ContainsFunc(own[:i], named(name)):
 			return fmt.Errorf("two assignors are called %s: rename one", name)
@@ -60,13 +60,14 @@ func named(name string) func(assignors.Assignor) bool {
 	return func(a assignors.Assignor) bool { return a.Name() == name }
 }
 
-func isKafkas(name string) bool { return slices.ContainsFunc(assignors.Builtin(), named(name)) }
+// IsKafkas reports whether one of Kafka's own assignors has this name.
+func IsKafkas(name string) bool { return slices.ContainsFunc(assignors.Builtin(), named(name)) }
 
 // guardAssignors indexes the assignors by name, and puts each under the watchdog.
 func guardAssignors(own []assignors.Assignor, w *watchdog) map[string]assignors.Assignor {
 	byName := map[string]assignors.Assignor{}
 	for _, a := range Assignors(own) {
-		byName[a.Name()] = guarded{Assignor: a, watchdog: w, trusted: isKafkas(a.Name())}
+		byName[a.Name()] = guarded{Assignor: a, watchdog: w, trusted: IsKafkas(a.Name())}
 	}
 	return byName
 }

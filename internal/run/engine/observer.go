@@ -89,6 +89,8 @@ func (o *observer) Group(name string) view.Group {
 	}
 	v.Partitions = o.progress(g)
 	v.Totals.Errors = g.errors
+	v.Deaths = g.deaths
+	v.ByPattern = len(g.reads.patterns) > 0
 	for i, p := range v.Partitions {
 		// To have caught up with a producer that goes on is not to have drained.
 		if (i == 0 || p.Topic != v.Partitions[i-1].Topic) && o.cluster.Producing(p.Topic) {
@@ -136,6 +138,8 @@ func (o *observer) consumerView(c *consumer) view.Consumer {
 		return v
 	}
 	v.Life, v.Client, v.App = c.process.View()
+	v.MetadataMaxAge = c.process.config.MetadataMaxAge
+	v.ReadCommitted = c.process.config.ReadCommitted
 	if v.Life == view.Frozen {
 		v.Until = c.process.thawsAt
 	} else if v.App.Activity == view.Stalled {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/run/app"
 	"github.com/kafkasim/kafkasim/internal/run/ledger"
 	"github.com/kafkasim/kafkasim/internal/run/view"
@@ -27,6 +28,7 @@ type group struct {
 	consumers []*consumer
 	reads     interests
 	errors    int64
+	deaths    view.Deaths
 }
 
 // consumer is a declared consumer, which outlives its processes.
@@ -51,8 +53,11 @@ type consumer struct {
 type process struct {
 	*app.App
 	settings spec.Settings
-	stopping bool
-	thawsAt  sim.Time
+	config   config.Consumer
+	// exceptions holds the latest error events. Closing can add a few to the fatal one.
+	exceptions []*trace.Event
+	stopping   bool
+	thawsAt    sim.Time
 	// successor is set if a start waits for close() to end.
 	successor *pendingStart
 }
@@ -113,11 +118,31 @@ func (r *roster) concerns(e *trace.Event, name string) bool {
 func (r *roster) hear(e *trace.Event) {
 	switch e.Kind {
 	case trace.Error:
-		r.consumers[e.Consumer].group.errors++
+		r.consumers[e.Consumer].caught(e)
+	case trace.Closed:
+		r.consumers[e.Consumer].closed(e)
 	case trace.MemberExpired, trace.MemberDropped:
 		// To the coordinator, a restarted consumer and its earlier process are just two members with one name.
 		if c := r.consumers[e.Consumer]; c != nil && c.process != nil && e.Cause < c.process.Client().Started {
 			e.Text = trace.Say("%s. That was its old process, from before the restart", e.Text)
+		}
+	}
+}
+
+func (c *consumer) caught(e *trace.Event) {
+	const kept = 4
+	c.group.errors++
+	if p := c.process; p != nil {
+		p.exceptions = appendBounded(p.exceptions, e, kept)
+	}
+}
+
+// closed counts a death if it was an exception that ended the process.
+func (c *consumer) closed(e *trace.Event) {
+	for _, exception := range c.process.exceptions {
+		if exception.ID == e.Cause {
+			c.group.deaths.Count++
+			c.group.deaths.Last = exception.Error
 		}
 	}
 }

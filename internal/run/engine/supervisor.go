@@ -60,7 +60,7 @@ func (s *supervisor) crash(c *consumer) {
 // launch starts a process with the consumer's present settings.
 func (s *supervisor) launch(c *consumer, cause sim.EventID) {
 	cancel(c.restart)
-	p := &process{settings: c.settings}
+	p := &process{settings: c.settings, config: c.settings.Consumer(c.name, c.group.name)}
 	onExit := func(failed bool, closed sim.EventID) {
 		if failed {
 			s.exited(c, view.Failed, closed)

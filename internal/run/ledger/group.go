@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
@@ -29,6 +30,9 @@ type group struct {
 	service                       string
 
 	rebalances, moved int64
+	evictions         []view.Eviction
+	// readCommitted is as its latest process has it.
+	readCommitted bool
 	// committing holds the partitions that have ever had a commit.
 	committing         []*partition
 	peakLag, recentLag int64

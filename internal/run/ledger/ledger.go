@@ -118,6 +118,14 @@ func (l *Ledger) hear(e *trace.Event) {
 				g.rebalances++
 			}
 		}
+	case trace.PollTimeout:
+		l.group(e.Group).evicted(e)
+	case trace.MemberExpired, trace.MemberDropped:
+		for _, g := range l.id(e.Group).groups {
+			if g.byName[e.Consumer] != nil {
+				g.evicted(e)
+			}
+		}
 	case trace.Position, trace.OffsetReset, trace.Seek:
 		if g := l.groups[e.Group]; g != nil {
 			for _, o := range e.Offsets {

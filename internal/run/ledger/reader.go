@@ -95,6 +95,7 @@ type staged struct {
 func (l *Ledger) Start(group, consumer string, cfg config.Consumer, effect Effect) *Reader {
 	g := l.group(group)
 	g.bind(l.id(cfg.GroupID))
+	g.readCommitted = cfg.ReadCommitted
 	r := &Reader{group: g, member: g.member(consumer), effect: effect, readCommitted: cfg.ReadCommitted, since: g.now()}
 	r.member.reader = r
 	r.member.spentBefore = r.member.spent

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"slices"
+
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -16,12 +18,14 @@ func (l *Ledger) Totals(group string) view.Totals {
 	now := g.now()
 	for p := range g.partitions() {
 		p.count(&t, now)
+		p.countHollowLag(&t)
 	}
 	t.Processed, t.Duplicates, t.DuplicateEffects = g.processed, g.duplicates, g.duplicateEffects
 	t.InFlight, t.PeakInFlight = g.inFlight, g.peakInFlight
 	t.Lag = g.lag()
 	t.PeakLag = max(g.peakLag, t.Lag)
 	t.Rebalances, t.PartitionsMoved = g.rebalances, g.moved
+	t.Evictions = slices.Clone(g.evictions)
 	if g.processed > 0 {
 		t.LastProcessed = g.lastEnd
 		t.LatencyP50, t.LatencyMax = g.latency.median(), g.latency.max
@@ -80,6 +84,24 @@ func (p *partition) count(t *view.Totals, now sim.Time) {
 			}
 		}
 		offset = s.until
+	}
+}
+
+// countHollowLag counts the offsets from the commit on that poll() will never
+// return. A commit names the offset after a record, so it can stay short of them.
+func (p *partition) countHollowLag(t *view.Totals) {
+	if !p.topic.use.transactional || p.committed == protocol.NoOffset {
+		return
+	}
+	for offset := p.committed; offset < p.log.End(); offset++ {
+		switch kind := p.log.Record(offset).Kind; {
+		case kind == protocol.Marker:
+			t.MarkerLag++
+		case kind == protocol.Aborted && p.group.readCommitted:
+			t.AbortedLag++
+		default:
+			return
+		}
 	}
 }
 

@@ -71,7 +71,7 @@ func Facts(g *view.Group) []Fact {
 	switch {
 	case !written:
 	case slices.ContainsFunc(g.Partitions, func(p view.Partition) bool { return p.Committed != protocol.NoOffset }):
-		add("Lag", "%s now and %s at its peak, counted from the last commit", wording.Number(t.Lag), wording.Number(t.PeakLag))
+		add("Lag", "%s now and %s at its peak, counted from the last commit%s%s", wording.Number(t.Lag), wording.Number(t.PeakLag), hollowLag(t), unseenLag(g))
 	default:
 		add("Lag", "unknown to Kafka, since nothing is committed")
 	}
@@ -87,6 +87,13 @@ func Facts(g *view.Group) []Fact {
 	if t.Errors > 0 {
 		add("Errors", "%s reached the application", wording.Count(t.Errors, "exception"))
 	}
+	if casualties := g.Casualties(); casualties != "" {
+		add("Died", "%s", casualties)
+	}
+	if len(t.Evictions) > 0 {
+		add("Evictions", "%s", evictions(t))
+	}
+	facts = append(facts, unread(g)...)
 	if t.Rebalances > 0 {
 		add("Rebalances", "%s; %s moved; nobody read for %s partition-seconds", wording.Number(t.Rebalances),
 			wording.Count(t.PartitionsMoved, "partition"), spelling.FormatNumber(math.Round(t.Unread.Seconds()*10)/10))
@@ -95,6 +102,44 @@ func Facts(g *view.Group) []Fact {
 		add("Bottleneck", "%s", t.Bottleneck)
 	}
 	return facts
+}
+
+// hollowLag says how much of the lag is not records that are waiting for a commit.
+func hollowLag(t *view.Totals) string {
+	hollow := t.MarkerLag + t.AbortedLag
+	what := "transaction markers"
+	if t.AbortedLag > 0 {
+		what += " and aborted records"
+	}
+	switch {
+	case hollow == 0:
+		return ""
+	case hollow == t.Lag:
+		return ". What is left is only " + what + ", which take offsets but which poll() never returns"
+	}
+	return fmt.Sprintf(". That includes %s for %s, which poll() never returns", wording.Number(hollow), what)
+}
+
+// unseenLag says what the lag leaves out.
+func unseenLag(g *view.Group) string {
+	n := 0
+	for i := range g.Partitions {
+		if p := &g.Partitions[i]; p.Committed == protocol.NoOffset && behind(p) {
+			n++
+		}
+	}
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(". It leaves out %s with records but no commit", wording.Count(n, "partition"))
+}
+
+func evictions(t *view.Totals) string {
+	var ways []string
+	for _, e := range t.Evictions {
+		ways = append(ways, fmt.Sprintf("%s %s (%s)", wording.Number(e.Count), e.How, e.Setting))
+	}
+	return strings.Join(ways, "; ")
 }
 
 // mostRanges bounds the search for records to name.

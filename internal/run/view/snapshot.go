@@ -47,6 +47,9 @@ type Group struct {
 	// Partitions holds those that the group reads or has committed, sorted.
 	Partitions []Partition
 	Totals     Totals
+	Deaths     Deaths
+	// ByPattern is set if a consumer looks for topics that match a pattern.
+	ByPattern bool
 	// OffsetsRecords counts the group's records in __consumer_offsets. That is
 	// slow, so it is done on demand, and holds only until the run moves on.
 	OffsetsRecords func(compacted bool) int
@@ -76,9 +79,11 @@ type Consumer struct {
 	Until   sim.Time
 	CutOff  bool
 	Latency time.Duration
-	// Client and App describe the running process, if there is one.
-	Client Client
-	App    App
+	// Client, App and the two settings describe the running process, if there is one.
+	Client         Client
+	App            App
+	MetadataMaxAge time.Duration
+	ReadCommitted  bool
 	// Member is its entry at the coordinator, which can outlive the process.
 	Member *Member
 }

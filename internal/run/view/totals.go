@@ -29,6 +29,11 @@ type Totals struct {
 	// processed, once nothing is waiting or still to be produced; otherwise sim.Never.
 	Drain time.Duration
 
+	// MarkerLag and AbortedLag are the part of Lag that no commit is waiting for:
+	// transaction markers and unseen aborted records, just after a committed offset.
+	MarkerLag, AbortedLag int64
+	// Evictions is in the order in which each way first came up.
+	Evictions []Eviction
 	// Errors counts the exceptions that reached the application.
 	Errors int64
 
