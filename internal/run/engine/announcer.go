@@ -6,8 +6,18 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// announcer writes the events of what is done to consumers from outside.
+// announcer writes the events of steps, and of what follows from them.
 type announcer struct{ events *trace.Trace }
+
+// step emits a step that is not on a consumer. The group may be empty.
+func (a announcer) step(group, format string, args ...any) sim.EventID {
+	return a.events.Emit(trace.Event{Kind: trace.Step, Group: group, Text: trace.Say(format, args...)})
+}
+
+// admin emits an administrator's request. The cluster may yet refuse it, so the words promise nothing.
+func (a announcer) admin(group, format string, args ...any) sim.EventID {
+	return a.step(group, "An administrator asks to "+format, args...)
+}
 
 // announce emits a step on a consumer, whose name is the format's first argument.
 func (a announcer) announce(c *consumer, format string, args ...any) sim.EventID {

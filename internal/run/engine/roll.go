@@ -11,7 +11,7 @@ import (
 // roll is a rolling deploy in progress.
 type roll struct {
 	*supervisor
-	step  spec.Roll
+	plan  spec.Roll
 	cause sim.EventID
 	// waiting have not had their turn; down counts those that are having it.
 	waiting []*consumer
@@ -27,12 +27,12 @@ func (s *supervisor) startRoll(a spec.Roll, consumers []*consumer) {
 	if change := describeChange(a.Change); change != noChange {
 		text = trace.Say("%s, to start them with %s", text, change)
 	}
-	cause := s.trace.Emit(trace.Event{Kind: trace.Step, Group: consumers[0].group.name, Text: text})
-	(&roll{supervisor: s, step: a, cause: cause, waiting: consumers}).nextBatch()
+	cause := s.step(consumers[0].group.name, "%s", text)
+	(&roll{supervisor: s, plan: a, cause: cause, waiting: consumers}).nextBatch()
 }
 
 func (r *roll) nextBatch() {
-	for r.down < r.step.Batch && len(r.waiting) > 0 {
+	for r.down < r.plan.Batch && len(r.waiting) > 0 {
 		c := r.waiting[0]
 		r.waiting = r.waiting[1:]
 		r.takeDown(c)
@@ -42,7 +42,7 @@ func (r *roll) nextBatch() {
 // takeDown gives a consumer its turn. As a deploy would, it replaces one that
 // has crashed or failed, but starts none that was meant to be off.
 func (r *roll) takeDown(c *consumer) {
-	c.settings = c.settings.With(r.step.Change)
+	c.settings = c.settings.With(r.plan.Change)
 	ignored := trace.Event{Kind: trace.Ignored, Cause: r.cause}
 	if c.turn != nil {
 		r.tell(c, ignored, "The deploy passes over %s, which another deploy is restarting")
@@ -58,7 +58,7 @@ func (r *roll) takeDown(c *consumer) {
 	switch step := (trace.Event{Kind: trace.Step, Cause: r.cause}); {
 	case c.process == nil:
 		r.bringBack(c, r.cause)
-	case r.step.Kill:
+	case r.plan.Kill:
 		r.kill(c, r.tell(c, step, "%s is killed by the deploy, and tells nobody"))
 	case !c.process.stopping:
 		r.shutDown(c, r.tell(c, step, "%s is told to stop by the deploy"))
@@ -66,7 +66,7 @@ func (r *roll) takeDown(c *consumer) {
 }
 
 func (r *roll) bringBack(c *consumer, cause sim.EventID) {
-	r.restartIn(c, r.step.Down, trace.Event{Cause: cause}, "%s is started again by the deploy")
+	r.restartIn(c, r.plan.Down, trace.Event{Cause: cause}, "%s is started again by the deploy")
 }
 
 // leaveRoll ends the consumer's turn in a roll, if it is having one.
@@ -78,6 +78,6 @@ func (c *consumer) leaveRoll() {
 	c.turn = nil
 	r.down--
 	if r.down == 0 && len(r.waiting) > 0 {
-		r.clock.After(r.step.Wait, r.nextBatch)
+		r.clock.After(r.plan.Wait, r.nextBatch)
 	}
 }

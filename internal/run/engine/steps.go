@@ -7,6 +7,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // director carries out a scenario's steps.
@@ -98,7 +100,7 @@ func (d *director) perform(step *spec.Step) {
 	case spec.ConsoleConsumer:
 		d.addConsole(a)
 	case spec.SlowService:
-		d.trace.Emit(describe(a))
+		d.step("", "Calls to %s take %s times their usual time%s", a.Service, spelling.FormatNumber(a.Factor), forSpan(a.For))
 		d.world.SlowService(a)
 	case spec.Say:
 		d.trace.Emit(trace.Event{Kind: trace.Narration, Text: trace.Say("%s", strings.TrimSpace(a.Text))})
@@ -107,27 +109,27 @@ func (d *director) perform(step *spec.Step) {
 	case spec.Expect:
 		d.checker.expect(step, a)
 	case spec.Produce:
-		d.cluster.Produce(clusterProduction(a), d.trace.Emit(describe(a)))
+		d.cluster.Produce(clusterProduction(a), d.step("", "%s", describeProduce(a)))
 	case spec.StopProducing:
-		d.cluster.StopProducing(a.Name, d.trace.Emit(describe(a)))
+		d.cluster.StopProducing(a.Name, d.step("", "The producer of %s stops", a.Name))
 	case spec.CreateTopic:
-		d.cluster.CreateTopic(clusterTopic(a.Topic), d.trace.Emit(describe(a)))
+		d.cluster.CreateTopic(clusterTopic(a.Topic), d.admin("", "create the topic %s", a.Topic.Name))
 	case spec.AddPartitions:
-		d.cluster.AddPartitions(a.Topic, a.To, d.trace.Emit(describe(a)))
+		d.cluster.AddPartitions(a.Topic, a.To, d.admin("", "grow %s to %s", a.Topic, wording.Count(a.To, "partition")))
 	case spec.DeleteRecords:
-		d.cluster.DeleteRecords(a.Topic, a.Before, d.trace.Emit(describe(a)))
+		d.cluster.DeleteRecords(a.Topic, a.Before, d.admin("", "delete the records of %s before offset %d", a.Topic, a.Before))
 	case spec.ResetOffsets:
-		d.cluster.ResetOffsets(clusterReset(a), d.trace.Emit(describe(a)))
+		d.cluster.ResetOffsets(clusterReset(a), d.admin(a.Group, "move the offsets of %s to %s", a.Group, describeTarget(a.To)))
 	case spec.DeleteGroup:
-		d.cluster.DeleteGroup(a.Group, d.trace.Emit(describe(a)))
+		d.cluster.DeleteGroup(a.Group, d.admin(a.Group, "delete the group %s", a.Group))
 	case spec.RemoveMember:
-		d.cluster.RemoveMember(a.Group, a.Instance, d.trace.Emit(describe(a)))
+		d.cluster.RemoveMember(a.Group, a.Instance, d.admin(a.Group, "remove the static member %s from %s", a.Instance, a.Group))
 	case spec.StopBroker:
-		d.cluster.StopBroker(a.Broker, d.trace.Emit(describe(a)))
+		d.cluster.StopBroker(a.Broker, d.step("", "Broker %d is shut down cleanly", a.Broker))
 	case spec.CrashBroker:
-		d.cluster.CrashBroker(a.Broker, d.trace.Emit(describe(a)))
+		d.cluster.CrashBroker(a.Broker, d.step("", "Broker %d crashes", a.Broker))
 	case spec.StartBroker:
-		d.cluster.StartBroker(a.Broker, d.trace.Emit(describe(a)))
+		d.cluster.StartBroker(a.Broker, d.step("", "Broker %d starts", a.Broker))
 	}
 }
 
@@ -181,7 +183,7 @@ func (d *director) addGroup(a spec.AddGroup) {
 		return
 	}
 	d.declare(a.Group)
-	d.trace.Emit(describe(a))
+	d.step(a.Group.Name, "The group %s is declared, with %s", a.Group.Name, wording.Count(len(a.Group.Consumers), "consumer"))
 	d.cluster.AddGroup(clusterGroup(a.Group))
 }
 

@@ -15,53 +15,12 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// describe returns the event for a step that is not on a consumer. The cluster
-// may yet refuse the step, so the words promise nothing.
-func describe(action spec.Action) trace.Event {
-	e := trace.Event{Kind: trace.Step}
-	admin := func(format string, args ...any) trace.Text {
-		return trace.Say("An administrator asks to "+format, args...)
-	}
-	switch a := action.(type) {
-	case spec.Produce:
-		e.Text = trace.Say("%s", describeProduce(a))
-	case spec.StopProducing:
-		e.Text = trace.Say("The producer of %s stops", a.Name)
-	case spec.CreateTopic:
-		e.Text = admin("create the topic %s", a.Topic.Name)
-	case spec.AddPartitions:
-		e.Text = admin("grow %s to %s", a.Topic, wording.Count(a.To, "partition"))
-	case spec.DeleteRecords:
-		e.Text = admin("delete the records of %s before offset %d", a.Topic, a.Before)
-	case spec.ResetOffsets:
-		e.Group, e.Text = a.Group, admin("move the offsets of %s to %s", a.Group, describeTarget(a.To))
-	case spec.DeleteGroup:
-		e.Group, e.Text = a.Group, admin("delete the group %s", a.Group)
-	case spec.RemoveMember:
-		e.Group, e.Text = a.Group, admin("remove the static member %s from %s", a.Instance, a.Group)
-	case spec.StopBroker:
-		e.Text = trace.Say("Broker %d is shut down cleanly", a.Broker)
-	case spec.CrashBroker:
-		e.Text = trace.Say("Broker %d crashes", a.Broker)
-	case spec.StartBroker:
-		e.Text = trace.Say("Broker %d starts", a.Broker)
-	case spec.SlowService:
-		e.Text = trace.Say("Calls to %s take %s times their usual time%s", a.Service, spelling.FormatNumber(a.Factor), forSpan(a.For))
-	case spec.AddGroup:
-		e.Group, e.Text = a.Group.Name, trace.Say("The group %s is declared, with %s", a.Group.Name, wording.Count(len(a.Group.Consumers), "consumer"))
-	}
-	return e
-}
-
 func describeProduce(a spec.Produce) string {
 	target := a.Topic
 	if a.Partition >= 0 {
 		target = fmt.Sprintf("%s-%d", a.Topic, a.Partition)
 	}
-	count := wording.Number(a.Count) + " records"
-	if a.Count == 1 {
-		count = "1 record"
-	}
+	count := wording.Count(a.Count, "record")
 	var text string
 	switch {
 	case a.Rate == 0 && a.RampTo == 0:
@@ -144,8 +103,9 @@ func describeChange(c spec.Change) string {
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
 		parts = append(parts, key+"="+c.Config[key])
 	}
-	for _, key := range slices.Sorted(maps.Keys(c.ProcessText())) {
-		parts = append(parts, "process."+key+"="+c.ProcessText()[key])
+	process := c.ProcessText()
+	for _, key := range slices.Sorted(maps.Keys(process)) {
+		parts = append(parts, "process."+key+"="+process[key])
 	}
 	for _, key := range c.RemoveConfig {
 		parts = append(parts, "the default "+key)
