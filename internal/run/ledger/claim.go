@@ -30,7 +30,7 @@ func (r *Reader) Hold(tp protocol.TopicPartition) *Claim {
 	}
 	p.owner = r.member
 	p.unreadSince = sim.Never
-	p.handling.Taken = r.group.now()
+	p.handling.TakenAt = r.group.now()
 	p.holders++
 	r.held++
 	c := &Claim{reader: r, partition: p}

@@ -87,8 +87,8 @@ func (p *partition) commit(c protocol.Commit) {
 	if s := p.story(); s != nil {
 		s.committed(p.committed, c)
 	}
-	p.handling.CommittedBefore = p.handling.Committed
-	p.handling.Committed = p.group.now()
+	p.handling.CommittedBefore = p.handling.CommittedAt
+	p.handling.CommittedAt = p.group.now()
 	p.setCommitted(offset)
 }
 

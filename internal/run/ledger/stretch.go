@@ -31,7 +31,7 @@ func (l *Ledger) FatesIn(group string, within view.OffsetRange, limit int) []vie
 	return fates
 }
 
-var neverHandled = view.Handling{Taken: sim.Never, Committed: sim.Never, CommittedBefore: sim.Never}
+var neverHandled = view.Handling{TakenAt: sim.Never, CommittedAt: sim.Never, CommittedBefore: sim.Never}
 
 // Handling returns when a group last took and committed a partition.
 func (l *Ledger) Handling(group string, tp protocol.TopicPartition) view.Handling {

@@ -65,10 +65,10 @@ type Track struct {
 
 // Handling says when a group last did things with a partition.
 type Handling struct {
-	// Taken is when a consumer was last given it.
-	Taken sim.Time
-	// Committed is when the commit last moved, and CommittedBefore the time before.
-	Committed, CommittedBefore sim.Time
+	// TakenAt is when a consumer was last given it.
+	TakenAt sim.Time
+	// CommittedAt is when the commit last moved, and CommittedBefore the time before.
+	CommittedAt, CommittedBefore sim.Time
 }
 
 // Record is one record, and what became of it in one group.

@@ -91,7 +91,11 @@ func (t *Theme) wash(s Style) string {
 	case s&Selected != 0:
 		return t.pick(selection)
 	case s&Tinted != 0:
-		const steps = 7
+		// The wash is one of these steps from the paper towards the ink.
+		steps := 10
+		if t.dark {
+			steps = 7
+		}
 		r, g, b, _ := lipgloss.Blend1D(steps, lipgloss.Color(t.pick(paper)), lipgloss.Color(t.ink(s)))[1].RGBA()
 		return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
 	}

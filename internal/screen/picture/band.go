@@ -102,6 +102,8 @@ func (b *band) shareRows() rect {
 		switch spare := b.body.height; {
 		case spare-3 >= max(b.logsHeight(4), 5*len(b.members)):
 			offsets = 3
+		case spare == b.logsHeight(2) && len(b.members) > 1:
+			// The wires need every row, and say more.
 		case spare > max(b.logsHeight(1), len(b.members)):
 			offsets = 1
 		}

@@ -189,7 +189,9 @@ func (b *band) byInterest(r *row) []*view.Record {
 			distance := max(record.Offset-landmark, landmark-record.Offset)
 			nearest = min(nearest, distance)
 			// What is over and done with is the first to go, and the far end of a backlog.
-			if settled || m == len(landmarks)-1 {
+			if settled && m == 0 {
+				distance = max(2*distance-2, distance)
+			} else if settled || m == len(landmarks)-1 {
 				distance *= 3
 			}
 			rank = min(rank, distance*int64(len(landmarks))+int64(m))

@@ -180,7 +180,7 @@ func (b *band) roles(m *member) []string {
 // heart swells when the coordinator hears from a member. A silent one has none.
 func (b *band) heart(m *member) paint.Line {
 	switch {
-	case m.Member == nil || !m.Life.Alive() || m.Life == view.Frozen || m.CutOff:
+	case m.Member == nil || m.silent():
 		return nil
 	case b.Beat == 0 || b.lately(m.Client.LastHeartbeat, 1):
 		return paint.Text(m.colour|paint.Bold, "♥")
@@ -224,7 +224,7 @@ func (t timer) line(m *member, now sim.Time, width int) paint.Line {
 	switch {
 	case share < 0.25:
 		bar, number = paint.Bad, paint.Bad|paint.Bold
-	case share < 0.6 || m.troubled() && share < 0.9:
+	case share < 0.6 || m.silent() && share < 0.9:
 		bar, number = paint.Warn, paint.Warn|paint.Bold
 	}
 	name, left := paint.Text(paint.Dim, t.name), paint.Text(number, paint.Brief(t.ends-now))

@@ -94,7 +94,7 @@ func (b *band) bundle(y int, sum *bundle, m *member) {
 		b.Write(b.boxesX+1, y, paint.Fitting(b.area.right()-b.boxesX-1, words(paint.Warn, "nobody reads them", "no reader")...))
 	} else {
 		b.Across(x, b.boxesX-1, y, pen.style, pen.across)
-		b.Put(b.boxesX-1, y, pen.style, tip(pen))
+		b.Put(b.boxesX-1, y, pen.style, tip(m, pen))
 	}
 	if sum.lag > 0 {
 		b.Write(x, y, paint.Fitting(b.boxesX-2-x, paint.Text(lag, "lag "+paint.Number(sum.lag)+" "), nil))

@@ -40,7 +40,7 @@ func columnOf(r *row, cells []cell, offset int64) int {
 // the two are equal, one mark stands for both.
 func (b *band) marksOf(r *row, cells []cell) []mark {
 	var marks []mark
-	committed := r.Partition.Committed
+	committed := r.Committed
 	if committed != protocol.NoOffset && b.Parts.Has(spec.PartCommit) {
 		commit := newMark(r, cells, committed, '▲', paint.Good, "commit")
 		commit.leftFirst = r.Position == protocol.NoOffset || committed <= r.Position
@@ -68,7 +68,7 @@ func (b *band) marksOf(r *row, cells []cell) []mark {
 // Their words share the row under the log, unless there is another below it.
 func (b *band) marks(r *row, cells []cell) {
 	marks := b.marksOf(r, cells)
-	r.commitX = columnOf(r, cells, r.Partition.Committed)
+	r.commitX = columnOf(r, cells, r.Committed)
 	near := &caption{sheet: b.sheet, y: r.y + 1, from: max(b.namesX-1, b.trunkX+1), to: min(b.wiresX+1, b.area.right())}
 	names := near
 	if b.pitch > 3 {

@@ -113,7 +113,10 @@ func (b *band) working(id protocol.RecordID) *member {
 
 func (m *member) troubled() bool { return m.condition >= stuck }
 
-// pen is for the member's box, and wordStyle for its word.
+// silent reports whether nothing that the member sends can arrive.
+func (m *member) silent() bool { return !m.Life.Alive() || m.Life == view.Frozen || m.CutOff }
+
+// pen is for the member's box.
 func (m *member) pen() stroke {
 	switch m.condition {
 	case absent:
@@ -145,6 +148,7 @@ func (m *member) name() paint.Line {
 	return paint.Text(m.colour|paint.Bold, m.Name)
 }
 
+// words returns ways to say one thing, for paint.Fitting to choose from.
 func words(style paint.Style, wordings ...string) []paint.Line {
 	lines := make([]paint.Line, len(wordings))
 	for i, text := range wordings {
@@ -165,7 +169,7 @@ func (b *band) doing(m *member) []paint.Line {
 		return words(paint.Warn, "out of the group, but works on", "removed; works on", "works on")
 	case m.condition == zombie:
 		return words(paint.Warn, "removed, and does not know it", "removed, unaware", "removed")
-	case m.Life == view.Frozen || m.CutOff:
+	case m.silent():
 		return words(paint.Bad, "sends no heartbeats", "no heartbeats", "silent")
 	case m.App.Activity == view.Stalled:
 		return words(paint.Bad, "does not call poll()", "does not poll", "no polls")
@@ -185,7 +189,7 @@ func (b *band) doing(m *member) []paint.Line {
 	}
 	count := wording.Count(len(held), "partition").String()
 	if m.condition == changing && m.Life != view.Closing {
-		return words(paint.Plain, "still reads "+paint.Ranges(held), "still reads "+count, "still reads "+paint.Number(int64(len(held))), "reading")
+		return words(paint.Plain, "still reads "+paint.Ranges(held), "keeps "+count, "keeps reading", "reading")
 	}
 	return words(paint.Plain, "reads "+paint.Ranges(held), "reads "+count, count, "reading")
 }
@@ -212,8 +216,10 @@ func (b *band) missing(m *member) []paint.Line {
 	case m.Until != sim.Never && m.Until > b.scene.Now:
 		left := paint.Brief(m.Until - b.scene.Now)
 		return words(paint.Dim, "restarts in "+left, "back in "+left)
-	case m.condition == dead:
+	case m.condition == dead && len(b.g.Coordination.Members) > 0:
 		return words(paint.Dim, "out of the group", "gone")
+	case m.condition == dead:
+		return words(paint.Dim, "holds nothing", "gone")
 	}
 	return []paint.Line{nil}
 }

@@ -45,14 +45,14 @@ func (b *band) commits(width int) paint.Line {
 	topic := ""
 	for i := range b.rows {
 		r := &b.rows[i]
-		if r.Partition.Committed == protocol.NoOffset {
+		if r.Committed == protocol.NoOffset {
 			continue
 		}
 		value := paint.Good | paint.Tinted
-		if b.lately(r.Handling.Committed, 2) {
+		if b.lately(r.CommittedAt, 2) {
 			value |= paint.Bold
 		}
-		offset := strconv.FormatInt(r.Partition.Committed, 10)
+		offset := strconv.FormatInt(r.Committed, 10)
 		long = long.Join(space).Add(value, " "+r.String()+" → "+offset+" ")
 		if r.Topic != topic && len(b.topics) > 1 {
 			short = short.Join(space, paint.Text(paint.Dim, r.Topic).Shorten(12))
@@ -69,9 +69,9 @@ func (b *band) commits(width int) paint.Line {
 // drop lets a new commit fall from its mark, behind whatever is in the way.
 // Commits that follow closely on each other would be a blur, and are left out.
 func (b *band) drop(r *row, to int) {
-	share, moving := b.progress(r.Handling.Committed)
-	hurried := r.CommittedBefore != sim.Never && r.Handling.Committed-r.CommittedBefore < 2*b.Beat
-	if !moving || hurried || b.pitch == 1 || r.Partition.Committed == protocol.NoOffset {
+	share, moving := b.progress(r.CommittedAt)
+	hurried := r.CommittedBefore != sim.Never && r.CommittedAt-r.CommittedBefore < 2*b.Beat
+	if !moving || hurried || b.pitch == 1 || r.Committed == protocol.NoOffset {
 		return
 	}
 	from := r.y + 2

@@ -91,7 +91,7 @@ func TestOnlyTheCooperativeGroupKeepsItsLines(t *testing.T) {
 	o.Group = "eager"
 	hides(t, text(run, o), "►")
 	o.Group = "cooperative"
-	shows(t, text(run, o), "►", "still reads")
+	shows(t, text(run, o), "►", "keeps 3 partitions")
 }
 
 func TestEachPartComesInOnItsOwn(t *testing.T) {

@@ -30,7 +30,7 @@ func (b *band) claims(m *member) []claim {
 		switch {
 		case held && m.troubled():
 			claims = append(claims, claim{r, m.pen()})
-		case held && b.lately(r.Taken, 3):
+		case held && b.lately(r.TakenAt, 3):
 			claims = append(claims, claim{r, stroke{m.colour | paint.Bold, '━', '│'}})
 		case held:
 			claims = append(claims, claim{r, solid(m.colour)})
@@ -64,7 +64,7 @@ func (b *band) wires() {
 			ports[i] = port(&b.members[i], claims[i], turn(i), reach)
 			pen := claims[i][0].pen
 			b.Across(turn(i)+1, b.boxesX-1, ports[i], pen.style&^paint.Bold, trunkPen(pen).across)
-			b.Put(b.boxesX-1, ports[i], pen.style, tip(pen))
+			b.Put(b.boxesX-1, ports[i], pen.style, tip(&b.members[i], pen))
 		}
 	}
 	for i := range b.members {
@@ -96,9 +96,9 @@ func trunkPen(pen stroke) stroke {
 	return pen
 }
 
-// tip ends a line: nothing gets through to a member that is dead or stuck.
-func tip(pen stroke) rune {
-	if pen.style == paint.Bad {
+// tip ends a line: nothing gets through to a member that is gone or stuck.
+func tip(m *member, pen stroke) rune {
+	if pen.style == paint.Bad || m.condition == absent {
 		return '×'
 	}
 	return '►'
@@ -148,7 +148,7 @@ func (b *band) tags() {
 				continue
 			}
 			b.Across(c.row.end, b.wiresX+2, c.row.y, c.pen.style, c.pen.across)
-			b.Put(b.wiresX+2, c.row.y, c.pen.style, tip(c.pen))
+			b.Put(b.wiresX+2, c.row.y, c.pen.style, tip(m, c.pen))
 			width := b.boxesX - b.wiresX - 6
 			b.Write(b.wiresX+4, c.row.y, m.name().Shorten(width).Fit(width))
 		}
