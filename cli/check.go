@@ -113,14 +113,13 @@ func (c *checkup) reportAbout(arg, text string) {
 }
 
 func (c *checkup) conclude() error {
-	const badInput exitStatus = 2
 	if !c.several && c.invalid > 0 {
-		return badInput
+		return errReported
 	}
 	fmt.Fprintln(c.stdout, c.verdict())
 	switch {
 	case c.invalid > 0:
-		return badInput
+		return errReported
 	case c.faultyExercises > 0:
 		return errFailed
 	}

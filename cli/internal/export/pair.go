@@ -36,16 +36,16 @@ func (p Pair) WriteSlide(w io.Writer) error {
 	group := p.group()
 	end := max(p.Before.Run.Now(), p.After.Run.Now())
 	draw := func(s Side, room size) []paint.Line {
-		lines := View{Pane: p.Pane, Group: group, end: end}.draw(s.Run, room)
-		if p.Pane != panes.Picture {
-			lines = lines[1:] // The label takes the place of the pane's title.
+		lines := View{Pane: p.Pane, Group: group, label: s.Label, end: end}.draw(s.Run, room)
+		// A group that has died would otherwise look good: no repeats, few rebalances.
+		if g, ok := s.group(group); ok && g.Casualties() != "" {
+			return slices.Insert(lines, 1, paint.Paragraphs(paint.Bad, " "+g.Casualties(), room.width)...)
 		}
-		heading := paint.Rule(paint.Faint, paint.Text(paint.Accent|paint.Bold, s.Label), nil, room.width)
-		return append([]paint.Line{heading}, lines...)
+		return lines
 	}
 	var body []paint.Line
 	if p.Pane == panes.Picture {
-		half := size{48, 18}
+		half := size{48, 19}
 		body = paint.Beside(draw(p.Before, half), half.width, paint.Repeat(paint.Plain, ' ', gap), draw(p.After, half))
 	} else {
 		half := size{bodySize.width, 12}
@@ -79,13 +79,21 @@ func (p Pair) changes(group string) []change {
 	return changes
 }
 
-func (s Side) values(group string, measures []view.Measure) []string {
-	values := slices.Repeat([]string{"-"}, len(measures))
+// group looks at the group of a name, or with none at the run's first.
+func (s Side) group(name string) (view.Group, bool) {
 	names := s.Run.GroupNames()
 	if len(names) == 0 {
+		return view.Group{}, false
+	}
+	return s.Run.Group(cmp.Or(name, names[0])), true
+}
+
+func (s Side) values(group string, measures []view.Measure) []string {
+	values := slices.Repeat([]string{"-"}, len(measures))
+	g, ok := s.group(group)
+	if !ok {
 		return values
 	}
-	g := s.Run.Group(cmp.Or(group, names[0]))
 	for i, m := range measures {
 		if value, ok := m.OfGroup(&g); ok {
 			values[i] = m.Unit.Format(value)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type View struct {
 	Pane panes.ID
 	// Group, if set, is the only one drawn.
 	Group string
+	// label, if set, is the title. Without one, the picture has no title.
+	label string
 	// end, if later than the scenario's, is where time axes end.
 	end sim.Time
 }
@@ -48,13 +51,13 @@ func (v View) draw(run *engine.Run, room size) []paint.Line {
 	frame.Unchecked = true
 
 	viewport := panes.Viewport{Pane: v.Pane}
-	if v.Pane == panes.Picture {
+	if v.Pane == panes.Picture && v.label == "" {
 		lines, _ := viewport.Draw(frame, room.width, room.height, false)
 		return trimmed(lines)
 	}
 	lines, note := viewport.Draw(frame, room.width, room.height-1, false)
-	title := paint.Text(paint.Accent|paint.Bold, v.Pane.Title())
-	if group != "" {
+	title := paint.Text(paint.Accent|paint.Bold, cmp.Or(v.label, v.Pane.Title()))
+	if group != "" && v.label == "" {
 		title = title.Add(paint.Dim, " of "+group)
 	}
 	return trimmed(append([]paint.Line{paint.Rule(paint.Faint, title, note, room.width)}, lines...))
