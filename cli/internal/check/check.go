@@ -44,6 +44,11 @@ func Scenario(s *spec.Scenario) []Warning {
 		patterns: map[string]*regexp.Regexp{}, running: map[*spec.Member]*process{}, started: map[*spec.Member]bool{},
 		groupConfig: map[string]config.Group{}, stale: map[string]bool{}, warned: map[warnedKey]int{},
 	}
+	if !c.broker.LogCleanerEnable {
+		c.warnings = append(c.warnings, Warning{Who: []string{"broker"}, Finding: Finding{
+			"log.cleaner.enable is false, so __consumer_offsets grows for ever, and a new coordinator takes ever longer to load it",
+			"Remove the property. It is deprecated, and Kafka 5.0 drops it."}})
+	}
 	for _, t := range s.Topics {
 		c.partitions[t.Name] = t.Partitions
 	}

@@ -4,32 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 // refusal returns the first reason why Kafka will not let a consumer start or join.
 func refusal(c *checker, p *process) *Finding {
 	cfg, classic := p.config, p.config.Protocol == protocol.ClassicProtocol
 	joins := len(p.subscription.Assign) == 0
-	classicOnly := slices.DeleteFunc([]string{"session.timeout.ms", "heartbeat.interval.ms", "partition.assignment.strategy"},
-		func(name string) bool { _, set := cfg.Explicit[name]; return !set })
-	switch {
-	case cfg.GroupID == "" && cfg.AutoCommit:
-		return finding("Give it a group.id, or turn auto-commit off.",
-			"enable.auto.commit is true without a group.id, so the constructor throws %s", protocol.InvalidConfigurationException)
-	case !classic && len(classicOnly) > 0:
-		return finding("Remove what is named. Under KIP-848 the broker sets the timers and assigns.",
-			"group.protocol=consumer does not allow %s, so the constructor throws %s", wording.List(classicOnly, "or"), protocol.ConfigException)
-	case classic && cfg.RemoteAssignor != "":
-		return finding("Use partition.assignment.strategy, or set group.protocol=consumer.",
-			"the classic protocol does not allow group.remote.assignor, so the constructor throws %s", protocol.ConfigException)
-	case classic && cfg.GroupID != "" && cfg.HeartbeatInterval >= cfg.SessionTimeout:
-		return finding("Keep the interval to a third of the timeout or less.",
-			"heartbeat.interval.ms (%s) is not below session.timeout.ms (%s), so the constructor throws %s",
-			sim.Span(cfg.HeartbeatInterval), sim.Span(cfg.SessionTimeout), protocol.IllegalArgumentException)
+	switch thrown := cfg.Refusal(); {
+	case thrown != nil:
+		return finding(thrown.Advice+".", "%s, so the constructor throws %s", thrown.Reason, thrown.Exception)
 	case p.does.Commit == spec.CommitTransaction && p.does.TransactionTimeout > c.broker.TransactionMaxTimeout:
 		return finding("Lower transaction-timeout.", "transaction-timeout (%s) is above the broker's transaction.max.timeout.ms (%s), so the producer is refused",
 			sim.Span(p.does.TransactionTimeout), sim.Span(c.broker.TransactionMaxTimeout))
@@ -45,6 +32,9 @@ func refusal(c *checker, p *process) *Finding {
 		return finding("Change it, or the broker's group.min.session.timeout.ms and group.max.session.timeout.ms.",
 			"session.timeout.ms (%s) is outside the broker's range of %s to %s, so poll() throws %s",
 			sim.Span(cfg.SessionTimeout), sim.Span(c.broker.MinSessionTimeout), sim.Span(c.broker.MaxSessionTimeout), protocol.InvalidSessionTimeout.Exception())
+	case !classic && !c.broker.Offers(protocol.ConsumerProtocol):
+		return finding("Add consumer to it, or set group.protocol=classic.",
+			"the broker's %s lacks consumer, so poll() throws UnsupportedVersionException", config.RebalanceProtocols)
 	case !classic && cfg.RemoteAssignor != "" && !slices.Contains(c.broker.ConsumerAssignors, cfg.RemoteAssignor):
 		return finding("Name one of those.", "group.remote.assignor (%s) is not among the broker's group.consumer.assignors (%s), so poll() throws %s",
 			cfg.RemoteAssignor, strings.Join(c.broker.ConsumerAssignors, ", "), protocol.UnsupportedAssignor.Exception())

@@ -55,10 +55,10 @@ func normalizeAssignors(text string, builtin []assignor, custom []string) (value
 			}
 			rejected = true
 		}
-		if slices.Contains(names, name) {
-			return "", false, fmt.Errorf("%s is listed twice; remove one", name)
+		// ConfigDef drops a repeat, with a warning in the log.
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
-		names = append(names, name)
 	}
 	return strings.Join(names, ","), rejected, nil
 }

@@ -1,9 +1,17 @@
 package config
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+)
 
 // minSegmentBytes is the smallest log segment that Kafka allows.
 const minSegmentBytes = 1 << 20
+
+// RebalanceProtocols is the property that can turn KIP-848 off.
+const RebalanceProtocols = "group.coordinator.rebalance.protocols"
 
 // BrokerTable holds the broker's properties.
 var BrokerTable = new(Broker).fields().Table("broker property", unmodelledBroker)
@@ -26,6 +34,9 @@ func (b *Broker) fields() Fields {
 		millis(&b.Group.AssignmentInterval, "group.consumer.assignment.interval.ms", "1000", 0, maxInt, "The least time between two target assignments of a KIP-848 group."),
 		millis(unused, "group.consumer.min.assignment.interval.ms", "0", 0, maxInt, "The shortest assignment interval for a KIP-848 group."),
 		millis(unused, "group.consumer.max.assignment.interval.ms", "15000", 0, maxInt, "The longest assignment interval for a KIP-848 group."),
+		listField(&b.Protocols, Setting{Name: RebalanceProtocols, Type: List, Default: "classic,consumer,streams", Lenient: true,
+			Choices: []string{"classic", "consumer", "share", "streams"},
+			Help:    "The types of group that the broker offers. Without consumer, a KIP-848 consumer fails for good. Deprecated since Kafka 4.3."}),
 		listField(&b.ConsumerAssignors, Setting{Name: "group.consumer.assignors", Type: ServerAssignors, Default: "uniform,range", Choices: assignorNames(serverAssignors),
 			Help: "The assignors that KIP-848 members may ask for. The first is the default."}),
 		TextField(&b.MigrationPolicy, Setting{Name: "group.consumer.migration.policy", Type: Choice, Default: "bidirectional", Choices: []string{"bidirectional", "upgrade", "downgrade", "disabled"}, AnyCase: true,
@@ -33,15 +44,15 @@ func (b *Broker) fields() Fields {
 		number(&b.OffsetsPartitions, "offsets.topic.num.partitions", "50", 1, 10_000, "The partitions of __consumer_offsets. A group's id picks one, and its leader is the coordinator."),
 		timeIn(time.Minute, &b.OffsetsRetention, "offsets.retention.minutes", "10080", 1, maxInt, "How long committed offsets are kept once the group no longer uses them."),
 		millis(&b.OffsetsRetentionCheck, "offsets.retention.check.interval.ms", "600000", 1, maxLong, "How often the coordinator looks for expired offsets."),
-		number(&b.OffsetsSegmentBytes, "offsets.topic.segment.bytes", "104857600", 1, maxInt, "The size of a segment of __consumer_offsets. The newest segment is never compacted."),
+		number(&b.OffsetsSegmentBytes, "offsets.topic.segment.bytes", "104857600", 1, maxInt, "The size of a segment of __consumer_offsets. The newest segment is never compacted. A real broker needs 1048576 or more."),
 		number(&b.OffsetMetadataMaxBytes, "offset.metadata.max.bytes", "4096", 0, maxInt, "The most metadata that a commit may store with an offset."),
-		onByDefault(&b.LogCleanerEnable, "log.cleaner.enable", "Whether __consumer_offsets is compacted. Without compaction it grows, and takes ever longer to load."),
+		onByDefault(&b.LogCleanerEnable, "log.cleaner.enable", "Whether __consumer_offsets is compacted. Without compaction it grows, and takes ever longer to load. Deprecated since Kafka 4.1; in 5.0 the cleaner is always on."),
 		millis(&b.LogCleanerBackoff, "log.cleaner.backoff.ms", "15000", 0, maxLong, "How long the cleaner sleeps when it has nothing to compact."),
 		millis(&b.LogCleanerDeleteRetention, "log.cleaner.delete.retention.ms", "86400000", 0, maxLong, "How long a tombstone outlives the compaction that met it."),
 		number(&b.FetchMaxBytes, "fetch.max.bytes", "57671680", 1024, maxInt, "The most data in one fetch, whatever the client asks for."),
 		onByDefault(&b.AutoCreateTopics, "auto.create.topics.enable", "Whether asking about a missing topic creates it."),
 		number(&b.NumPartitions, "num.partitions", "1", 1, 100_000, "The partitions of a topic that is created that way."),
-		millis(&b.Topic.Retention, "log.retention.ms", "", -1, maxLong, "How long topics keep records; -1 is for ever. It outranks the next two."),
+		millis(&b.Topic.Retention, "log.retention.ms", "", -1, maxLong, "How long topics keep records; -1 is for ever, and 0 stops a real broker. It outranks the next two."),
 		timeIn(time.Minute, &b.Topic.Retention, "log.retention.minutes", "", -1, maxInt, "The same in minutes."),
 		timeIn(time.Hour, &b.Topic.Retention, "log.retention.hours", "168", -1, maxInt, "The same in hours."),
 		number(&b.Topic.RetentionBytes, "log.retention.bytes", "-1", -1, maxLong, "How much a partition keeps; -1 is no limit."),
@@ -86,6 +97,9 @@ func NewBroker(p Properties) Broker {
 	b.fields().Fill(p)
 	return b
 }
+
+// Offers reports whether the broker takes groups with this protocol.
+func (b Broker) Offers(p protocol.GroupProtocol) bool { return slices.Contains(b.Protocols, string(p)) }
 
 // ForGroup lays one group's properties over the broker's defaults.
 func (b Broker) ForGroup(p Properties) Group {

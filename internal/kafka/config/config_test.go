@@ -2,6 +2,7 @@ package config
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -26,7 +27,7 @@ func TestDefaultsAreKafkas(t *testing.T) {
 	broker := Broker{
 		InitialRebalanceDelay: 3000 * ms, MinSessionTimeout: 6000 * ms, MaxSessionTimeout: 30 * time.Minute,
 		GroupMaxSize: 1<<31 - 1, ConsumerGroupMaxSize: 1<<31 - 1, Group: Group{45000 * ms, 5000 * ms, 1000 * ms},
-		ConsumerAssignors: []string{"uniform", "range"}, MigrationPolicy: Bidirectional,
+		Protocols: []string{"classic", "consumer", "streams"}, ConsumerAssignors: []string{"uniform", "range"}, MigrationPolicy: Bidirectional,
 		OffsetsPartitions: 50, OffsetsRetention: 7 * day, OffsetsRetentionCheck: 10 * time.Minute, OffsetsSegmentBytes: 100 << 20,
 		OffsetMetadataMaxBytes: 4096, LogCleanerEnable: true, LogCleanerBackoff: 15000 * ms, LogCleanerDeleteRetention: day,
 		FetchMaxBytes: 55 << 20, AutoCreateTopics: true, NumPartitions: 1, Topic: Topic{7 * day, -1, 7 * day, 1 << 30},
@@ -50,7 +51,7 @@ func TestEverySettingIsHonoured(t *testing.T) {
 			if got, _, err := s.Normalize(s.Default, nil); s.Default != "" && (got != s.Default || err != nil) {
 				t.Errorf("the default of %s reads as %q, %v", s.Name, got, err)
 			}
-			if table.Unmodelled(s.Name) {
+			if slices.Contains(table.UnmodelledNames(), s.Name) {
 				t.Errorf("%s is also listed as not modelled", s.Name)
 			}
 			honoured := false

@@ -1,6 +1,11 @@
 package config
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+)
 
 // Conflict is a combination of properties that a broker refuses.
 type Conflict struct {
@@ -38,6 +43,27 @@ func BrokerConflicts(broker, group Properties) []Conflict {
 	if name, beat := effective("heartbeat.interval.ms"); beat >= session {
 		found = append(found, Conflict{[]string{name, sessionName}, fmt.Sprintf(
 			"Kafka refuses %s=%d, which is not below %s=%d; lower it", name, beat, sessionName, session)})
+	}
+	return found
+}
+
+// BrokerObjections returns the other values that a real broker fails on. They
+// are no error, since version 1 of the file format allows them.
+func BrokerObjections(p Properties) []Conflict {
+	var found []Conflict
+	object := func(name, consequence string) {
+		found = append(found, Conflict{[]string{name}, fmt.Sprintf("with %s=%s, %s", name, p[name], consequence)})
+	}
+	b := NewBroker(p)
+	retention := []string{"log.retention.ms", "log.retention.minutes", "log.retention.hours"}
+	if i := slices.IndexFunc(retention, Values{BrokerTable, p}.Has); b.Topic.Retention == 0 {
+		object(retention[i], "a real broker does not start; use 1 or more, or -1 for no limit")
+	}
+	if b.OffsetsSegmentBytes < minSegmentBytes {
+		object("offsets.topic.segment.bytes", fmt.Sprintf("a real broker cannot create __consumer_offsets, so no group works; use %d or more", minSegmentBytes))
+	}
+	if !b.Offers(protocol.ClassicProtocol) {
+		object(RebalanceProtocols, "a real broker does not start; add classic")
 	}
 	return found
 }

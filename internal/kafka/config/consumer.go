@@ -14,7 +14,7 @@ const GroupID = "group.id"
 const AutoCommit = "enable.auto.commit"
 
 // ConsumerTable holds the Java consumer's properties (ConsumerConfig).
-var ConsumerTable = new(Consumer).fields().Table("consumer property", unmodelledConsumer)
+var ConsumerTable = new(Consumer).fields().Table("consumer property", unmodelledConsumer, shareOnly...)
 
 func (c *Consumer) fields() Fields {
 	return Fields{

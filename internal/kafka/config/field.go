@@ -17,9 +17,9 @@ type Field struct {
 // Fields is the settings of one struct. Where several fill one variable, the first outranks the rest.
 type Fields []Field
 
-// Table returns the fields' declarations. See Table for the arguments.
-func (fs Fields) Table(noun, unmodelled string) *Table {
-	t := &Table{Noun: noun, unmodelled: unmodelled}
+// Table returns the fields' declarations. The arguments are a Table's other parts.
+func (fs Fields) Table(noun, unmodelled string, refused ...Setting) *Table {
+	t := &Table{Noun: noun, unmodelled: unmodelled, refused: refused}
 	for _, f := range fs {
 		t.Settings = append(t.Settings, f.Setting)
 	}

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,6 +33,8 @@ func (s Setting) Normalize(text string, custom []string) (value string, rejected
 			return "", false, errors.New("the list is empty; name uniform, range or both")
 		}
 		return normalizeAssignors(text, serverAssignors, custom)
+	case List:
+		return s.normalizeList(text)
 	case Reset:
 		return s.normalizeReset(text)
 	case Bool:
@@ -57,6 +60,18 @@ func (s Setting) Normalize(text string, custom []string) (value string, rejected
 		}
 	}
 	return value, value != text && (!s.AnyCase || !strings.EqualFold(value, text)), err
+}
+
+func (s Setting) normalizeList(text string) (value string, rejected bool, err error) {
+	items := SplitList(text)
+	for i, item := range items {
+		items[i], err = spelling.Choice(item, s.Choices)
+		if err != nil {
+			return "", false, err
+		}
+		rejected = rejected || items[i] != item
+	}
+	return strings.Join(items, ","), rejected, nil
 }
 
 func (s Setting) normalizeInt(text string) (string, bool, error) {
@@ -120,7 +135,9 @@ func (s Setting) Range() string {
 	switch s.Type {
 	case Int:
 		text := fmt.Sprintf("%d to %d", s.Min, s.Max)
-		if s.Max >= maxInt {
+		if s.Min == math.MinInt64 {
+			text = "a whole number"
+		} else if s.Max >= maxInt {
 			text = fmt.Sprintf("%d or more", s.Min)
 		}
 		return strings.Join(append([]string{text}, s.Choices...), ", or ")
@@ -130,7 +147,7 @@ func (s Setting) Range() string {
 		return wording.List(s.Choices, "or")
 	case Reset:
 		return strings.Join(s.Choices, ", ") + " or by_duration:PT1H"
-	case Strategies, ServerAssignors:
+	case List, Strategies, ServerAssignors:
 		return "a list of " + wording.List(s.Choices, "and")
 	case InstanceID:
 		return "letters, digits and . _ -"
@@ -148,7 +165,9 @@ func (s Setting) Range() string {
 }
 
 // IsList reports whether the setting's value is a list, with commas between its items.
-func (s Setting) IsList() bool { return s.Type == Strategies || s.Type == ServerAssignors }
+func (s Setting) IsList() bool {
+	return s.Type == List || s.Type == Strategies || s.Type == ServerAssignors
+}
 
 // SplitList takes a,b as Kafka writes a list, and [a, b] as its logs and YAML do.
 func SplitList(text string) []string {

@@ -19,6 +19,8 @@ const (
 	Bool
 	// Choice is one of Choices.
 	Choice
+	// List is any number of Choices.
+	List
 	Text
 	// InstanceID is text with the characters of a topic's name.
 	InstanceID
@@ -46,6 +48,9 @@ type Setting struct {
 	Choices []string
 	// AnyCase is set where Kafka itself ignores case.
 	AnyCase bool
+	// Lenient marks a property that files of version 1 could give any value, since
+	// it was not simulated. A bad value gets a notice, and is passed over.
+	Lenient bool
 	Help    string
 }
 
@@ -54,6 +59,8 @@ type Table struct {
 	// Noun is what one is called in a message, such as "consumer property".
 	Noun     string
 	Settings []Setting
+	// refused holds properties that are not offered, and are kept only to be failed on.
+	refused []Setting
 	// unmodelled lists real properties that make no difference here, separated
 	// by white space. One that ends in * stands for a whole family.
 	unmodelled string
@@ -61,9 +68,16 @@ type Table struct {
 
 // Lookup returns the setting with this name.
 func (t *Table) Lookup(name string) (Setting, bool) {
-	for i := range t.Settings {
-		if t.Settings[i].Name == name {
-			return t.Settings[i], true
+	if s, found := find(t.Settings, name); found {
+		return s, true
+	}
+	return find(t.refused, name)
+}
+
+func find(settings []Setting, name string) (Setting, bool) {
+	for i := range settings {
+		if settings[i].Name == name {
+			return settings[i], true
 		}
 	}
 	return Setting{}, false

@@ -63,6 +63,8 @@ type Broker struct {
 	GroupMaxSize, ConsumerGroupMaxSize   int
 	// Group holds the defaults of the settings that a group can override.
 	Group Group
+	// Protocols holds the types of group that the broker offers.
+	Protocols []string
 	// ConsumerAssignors holds Kafka's names, uniform and range, or a user's.
 	ConsumerAssignors                            []string
 	MigrationPolicy                              MigrationPolicy

@@ -17,6 +17,8 @@ var (
 	unspacedColon = regexp.MustCompile(`^\s*[\w.-]+[:=][^\s]`)
 )
 
+const slashes = "a comment starts with #, not with //"
+
 // syntaxError reports text that is not YAML, with the likely cause.
 func (r *reader) syntaxError(text string, err error) {
 	var failure *yaml.LoadError
@@ -47,8 +49,10 @@ func (r *reader) syntaxError(text string, err error) {
 		message = "a colon on this line is followed by a no-break space, as from a web page; use a plain space"
 	case strings.HasPrefix(strings.TrimSpace(line), "```"):
 		message = "this line is a Markdown fence; remove it, and the one at the end"
+	case strings.HasPrefix(text, "//"):
+		mark.Line, mark.Column, message = 1, 1, slashes
 	case strings.HasPrefix(strings.TrimSpace(near), "//"):
-		mark.Line, mark.Column, message = max(mark.Line-1, 1), 1, "a comment starts with #, not with //"
+		mark.Line, mark.Column, message = max(mark.Line-1, 1), 1, slashes
 	case unquotedBound.MatchString(line):
 		message = "YAML reads > as the start of folded text; put quotes round a bound, as in '> 100'"
 	case opened.Line > 0 && strings.Contains(failure.ContextMsg, "quoted scalar") && !strings.Contains(message, "escape"):

@@ -125,7 +125,7 @@ func (d *decoder) withValue(o spec.Override, key, value node) (spec.Override, bo
 	}
 	switch s, modelled := table.Lookup(name); {
 	case !modelled:
-		d.unmodelled = append(d.unmodelled, key)
+		d.passOver(table, name, key, value)
 		return o, false
 	case value.Kind == document.Null:
 		o.Value = spec.Null
@@ -133,7 +133,9 @@ func (d *decoder) withValue(o spec.Override, key, value node) (spec.Override, bo
 		o.Records = new(d.recordRules(value))
 		o.Value = o.Records.String()
 	default:
-		o.Value, _ = d.settingValue(table, s, value)
+		text, ok := d.settingValue(table, s, value)
+		o.Value = text
+		return o, ok
 	}
 	return o, d.Failures == before
 }
@@ -158,6 +160,7 @@ func (d *decoder) withTypedValue(o spec.Override) (spec.Override, bool) {
 // Apply returns a copy of a scenario with some settings changed, in order.
 func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenario, error) {
 	d := newDecoder("", options)
+	d.brokers = s.Brokers
 	var checked []spec.Override
 	var texts []string
 	for _, o := range set {

@@ -80,8 +80,9 @@ type decoder struct {
 	value node
 	// declared holds the text of each step, topic, group and consumer, so that
 	// a message can point at a word in it.
-	declared  map[spec.Position]node
-	consumers int
+	declared map[spec.Position]node
+	// consumers counts those read so far. brokers is how many the scenario has.
+	consumers, brokers int
 	// unmodelled holds the real properties that were passed over.
 	unmodelled []node
 }

@@ -61,6 +61,8 @@ func (d *decoder) readScenario(s *spec.Scenario) bool {
 		}
 	}
 	d.root = top
+	brokers, _ := spelling.Integer(top.Get("brokers").Text)
+	d.brokers = max(int(brokers), 1)
 	d.key = "a scenario"
 	scenarioForm(s).read(d, d.root)
 	s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool { return step.Action == nil })

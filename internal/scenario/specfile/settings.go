@@ -59,7 +59,7 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 				case d.Full():
 					return
 				case !ok && table.Unmodelled(key.Text):
-					d.unmodelled = append(d.unmodelled, key)
+					d.passOver(table, key.Text, key, value)
 				case !ok:
 					d.fail(key, "%s", unknownSetting(table, key.Text))
 				case value.Kind == document.Null && s.Name != config.GroupID:
@@ -105,7 +105,26 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 	}
 }
 
+// passOver notes a real property that is not simulated, and whether Kafka would fail on it.
+func (d *decoder) passOver(table *config.Table, name string, key, value node) {
+	d.unmodelled = append(d.unmodelled, key)
+	if value.Kind != document.Scalar {
+		return
+	}
+	if objection := table.Objection(name, value.Text, d.brokers); objection != "" {
+		d.notice(value, "%s", objection)
+	}
+}
+
+// settingValue reports false for a value that is wrong.
 func (d *decoder) settingValue(table *config.Table, s config.Setting, n node) (string, bool) {
+	if s.Lenient {
+		s.Lenient = false
+		if _, ok := newDecoder("", d.Options).settingValue(table, s, n); !ok {
+			d.notice(n, "Kafka itself would reject this value of %s, which takes %s; it is passed over here", s.Name, s.Range())
+			return "", false
+		}
+	}
 	d.key = s.Name
 	before := d.Failures
 	if n.Kind == document.Null {

@@ -80,6 +80,9 @@ func run(s *spec.Scenario, report *problem.Report, options Options) *validator {
 	for _, c := range config.BrokerConflicts(s.Broker, nil) {
 		v.failAt(c.Names, "%s", c.Text)
 	}
+	for _, c := range config.BrokerObjections(s.Broker) {
+		v.noticeOnSetting(c.Names[0], "%s", c.Text)
+	}
 	for _, service := range s.Services {
 		v.add(spec.ServiceName, service.Name)
 	}
