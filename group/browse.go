@@ -12,7 +12,8 @@ import (
 
 // Records returns the newest records of __consumer_offsets, oldest first: a
 // group's, or all if group is empty. A limit of zero or less is no limit. With
-// compacted set it leaves out what a full compaction would drop.
+// compacted set it leaves out what a full compaction would drop. Otherwise it
+// reaches back only as far as mostBlockMemory allows.
 func (c *Coordinator) Records(group string, limit int, compacted bool) []view.OffsetsRecord {
 	if limit <= 0 {
 		limit = math.MaxInt
@@ -44,31 +45,49 @@ func (c *Coordinator) Records(group string, limit int, compacted bool) []view.Of
 	return records
 }
 
+// CountRecords returns how many records of __consumer_offsets are a group's,
+// or how many a full compaction would leave.
+func (c *Coordinator) CountRecords(group string, compacted bool) int {
+	g := c.groups[group]
+	if g == nil {
+		return 0
+	}
+	log := &g.shard.log
+	if compacted {
+		return len(log.browse(g, math.MaxInt, true))
+	}
+	records := 0
+	for _, s := range []*segment{&log.closed, &log.active} {
+		if g.index < len(s.byGroup) {
+			records += int(s.byGroup[g.index])
+		}
+	}
+	return records
+}
+
 // browse returns, in any order, records among which are the newest limit.
 func (l *offsetsLog) browse(only *group, limit int, compacted bool) []record {
 	var found, decoded []record
 	wanted := func(r *record) bool { return only == nil || l.keys[r.key].group == only }
 	if compacted {
-		for i := range l.keys {
-			if r := l.keys[i].newest(); r.offset >= 0 && wanted(&r) {
+		for _, r := range l.whole.newest {
+			if r.offset >= 0 && wanted(&r) {
 				found = append(found, r)
 			}
 		}
 		return found
 	}
-	for _, s := range slices.Backward(l.segments) {
-		for _, b := range slices.Backward(s.blocks) {
-			if only != nil && b.groups&only.bit == 0 {
-				continue
+	for _, b := range slices.Backward(slices.Concat(l.closed.blocks, l.active.blocks)) {
+		if only != nil && b.groups&only.bit() == 0 {
+			continue
+		}
+		decoded = b.decode(decoded[:0])
+		for _, r := range slices.Backward(decoded) {
+			if wanted(&r) {
+				found = append(found, r)
 			}
-			decoded = b.decode(decoded[:0])
-			for i := len(decoded) - 1; i >= 0; i-- {
-				if wanted(&decoded[i]) {
-					found = append(found, decoded[i])
-					if len(found) == limit {
-						return found
-					}
-				}
+			if len(found) == limit {
+				return found
 			}
 		}
 	}
@@ -76,15 +95,15 @@ func (l *offsetsLog) browse(only *group, limit int, compacted bool) []record {
 }
 
 func (s *shard) describe(r *record) view.OffsetsRecord {
-	k := &s.log.keys[r.key]
+	k, newest := &s.log.keys[r.key], s.log.whole.newest[r.key].offset
 	d := view.OffsetsRecord{
 		Partition: s.partition, Offset: r.offset, At: r.at, Type: string(k.kind), Group: k.group.name, Key: k.group.name,
-		Tombstone: r.flags&tombstone != 0, Superseded: k.newest().offset > r.offset, Expires: sim.Never,
+		Tombstone: r.flags&tombstone != 0, Superseded: newest > r.offset, Expires: sim.Never,
 	}
 	if k.kind == offsetCommit {
 		d.Key += ", " + k.topicPartition().String()
-		if entry := k.entry(); entry.position == r.offset {
-			d.Expires = k.group.expiry(entry)
+		if newest == r.offset {
+			d.Expires = k.group.expiry(k.entry())
 		}
 	} else if k.name != "" {
 		d.Key += ", " + k.name

@@ -33,6 +33,7 @@ type Coordinator struct {
 	// producers is keyed by transactional.id.
 	producers map[string]*producer
 	topics    topicImage
+	memory    blockMemory
 }
 
 // New returns a coordinator without groups.

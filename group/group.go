@@ -16,9 +16,9 @@ type group struct {
 	name  string
 	env   *Env
 	shard *shard
-	// bit marks the blocks of the log that hold the group's records.
-	bit  uint64
-	rand *rand.Rand
+	// index is its place among the shard's groups.
+	index int
+	rand  *rand.Rand
 
 	// kind is nil, and state Dead, if there is no group.
 	kind  groupType
@@ -83,7 +83,7 @@ func newGroup(name string, s *shard) *group {
 		name:     name,
 		env:      s.env,
 		shard:    s,
-		bit:      1 << (len(s.groups) % 64),
+		index:    len(s.groups),
 		rand:     sim.NewRand(s.env.Seed, "coordinator of "+name),
 		state:    protocol.Dead,
 		offsets:  offsetTable{},
@@ -92,6 +92,9 @@ func newGroup(name string, s *shard) *group {
 	s.groups = append(s.groups, g)
 	return g
 }
+
+// bit marks the blocks of the log that hold the group's records.
+func (g *group) bit() uint64 { return 1 << (g.index % 64) }
 
 func (g *group) exists() bool { return g.kind != nil }
 

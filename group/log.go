@@ -1,6 +1,7 @@
 package group
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -14,105 +15,134 @@ const batchBytes = 61
 
 // offsetsLog is one partition of __consumer_offsets. It is replicated, so it
 // survives any broker.
+//
+// Loading and compacting need only what a replay would find, so the log works
+// that out as each record is written. The records themselves are kept for
+// observers, as far as memory allows.
 type offsetsLog struct {
-	// segments is oldest first. Records go to the last, the active one.
-	segments     []*segment
-	segmentBytes int64
-	// onRoll is called when the active segment is closed.
-	onRoll func()
-	end    int64
-	// now is the time of the batch being written.
-	now sim.Time
-
 	keys  []key
 	named map[keyName]keyID
-	open  openTransactions
+
+	// whole is a replay of the whole log, and beforeActive of its closed segments.
+	whole, beforeActive replay
+	// closed is all of those together. Records go to the active segment.
+	closed, active segment
+	activeSince    sim.Time
+	segmentBytes   int64
+	// onRoll is called when the active segment is closed.
+	onRoll func()
+	memory *blockMemory
+
+	end int64
+	// now is the time of the batch being written.
+	now sim.Time
 }
 
 // segment is a stretch of the log.
 type segment struct {
-	blocks []*block
 	// records and bytes measure it as Kafka would have it on disk.
 	records, bytes int64
-	since          sim.Time
+	// byGroup counts its records by the index of their group.
+	byGroup []int64
+	// blocks holds its records, or the newest of them.
+	blocks []*block
+}
+
+func (s *segment) count(group int, records int64) {
+	for len(s.byGroup) <= group {
+		s.byGroup = append(s.byGroup, 0)
+	}
+	s.byGroup[group] += records
+	s.records += records
+}
+
+// replay is what a reader knows who has followed a log from its start.
+type replay struct {
+	// newest has the record that stands for each key, or noRecord.
+	newest []record
+	open   openTransactions
+}
+
+var noRecord = record{offset: -1}
+
+// follow takes the log's next record. For a commit marker it returns the
+// records of the transaction that take effect.
+func (p *replay) follow(r *record) (applied []record) {
+	plain, released := p.open.follow(r)
+	if plain {
+		p.newest[r.key] = *r
+	}
+	for _, each := range released {
+		// A plain commit written after this one stands.
+		if each.offset > p.newest[each.key].offset {
+			each.producer = 0
+			p.newest[each.key] = each
+			applied = append(applied, each)
+		}
+	}
+	return applied
 }
 
 func (l *offsetsLog) addKey(k key) keyID {
-	k.last.offset = -1
 	l.keys = append(l.keys, k)
+	l.whole.newest = append(l.whole.newest, noRecord)
 	return keyID(len(l.keys) - 1)
 }
 
 // beginBatch comes before the records that one request writes.
 func (l *offsetsLog) beginBatch(now sim.Time) {
 	l.now = now
-	if len(l.segments) == 0 {
-		l.segments = append(l.segments, &segment{since: now})
+	if l.active.records > 0 && (l.active.bytes >= l.segmentBytes || now-l.activeSince > segmentAge) {
+		l.roll()
 	}
-	active := l.segments[len(l.segments)-1]
-	if active.records > 0 && (active.bytes >= l.segmentBytes || now-active.since > segmentAge) {
-		active = &segment{since: now}
-		l.segments = append(l.segments, active)
-		l.onRoll()
+	if l.active.bytes == 0 {
+		l.activeSince = now
 	}
-	active.bytes += batchBytes
+	l.active.bytes += batchBytes
 }
 
-// append gives a record its offset and time, and writes it. The other arguments
-// repeat its key, which spares a commit the look-up. For a commit marker it
-// returns the records of the transaction.
-func (l *offsetsLog) append(r *record, g *group, kind recordKind, name string) []record {
+func (l *offsetsLog) roll() {
+	for group, n := range l.active.byGroup {
+		l.closed.count(group, n)
+	}
+	l.closed.bytes += l.active.bytes
+	l.closed.blocks = append(l.closed.blocks, l.active.blocks...)
+	l.active = segment{}
+	l.beforeActive = replay{slices.Clone(l.whole.newest), l.whole.open.clone()}
+	l.onRoll()
+}
+
+// append gives a record its offset and time, and writes it. It returns what
+// replay.follow does.
+func (l *offsetsLog) append(r *record) []record {
 	r.offset, r.at = l.end, l.now
 	l.end++
-	l.segments[len(l.segments)-1].add(r, g, r.size(g, kind, name))
-	_, released := l.open.follow(r)
-	return released
+	l.add(&l.active, r)
+	return l.whole.follow(r)
 }
 
-func (s *segment) add(r *record, g *group, size int64) {
+func (l *offsetsLog) add(s *segment, r *record) {
 	if n := len(s.blocks); n == 0 || s.blocks[n-1].full() {
-		s.blocks = append(s.blocks, &block{})
+		l.makeRoom()
+		s.blocks = append(s.blocks, l.memory.newBlock())
 	}
-	s.blocks[len(s.blocks)-1].add(r, g.bit)
-	s.records++
-	s.bytes += size
+	k := &l.keys[r.key]
+	l.memory.used += s.blocks[len(s.blocks)-1].add(r, k.group.bit())
+	s.count(k.group.index, 1)
+	s.bytes += r.size(k)
 }
 
-func measure(segments []*segment) (records, bytes int64) {
-	for _, s := range segments {
-		records, bytes = records+s.records, bytes+s.bytes
-	}
-	return records, bytes
-}
-
-// replay reads segments from the start. It returns the record that stands for
-// each key at their end, with offset -1 if none does, and the transactions
-// that are open there.
-func (l *offsetsLog) replay(segments []*segment) ([]record, openTransactions) {
-	newest := make([]record, len(l.keys))
-	for i := range newest {
-		newest[i].offset = -1
-	}
-	var open openTransactions
-	var records []record
-	for _, s := range segments {
-		for _, b := range s.blocks {
-			records = b.decode(records[:0])
-			for i := range records {
-				r := &records[i]
-				plain, released := open.follow(r)
-				if plain {
-					newest[r.key] = *r
-				}
-				for _, each := range released {
-					if each.offset > newest[each.key].offset {
-						newest[each.key] = each
-					}
-				}
-			}
+// makeRoom lets the log's oldest records go, while the coordinator holds too many.
+func (l *offsetsLog) makeRoom() {
+	for l.memory.used > mostBlockMemory && len(l.closed.blocks)+len(l.active.blocks) > fewestBlocks {
+		oldest := &l.closed
+		if len(oldest.blocks) == 0 {
+			oldest = &l.active
 		}
+		l.memory.free(oldest.blocks[0])
+		oldest.blocks[0] = nil
+		oldest.blocks = oldest.blocks[1:]
 	}
-	return newest, open
 }
 
 // key returns the key of one of the group's own records.
@@ -133,6 +163,5 @@ func (g *group) write(kind recordKind, name string, v value) {
 		r.flags = tombstone
 	}
 	g.shard.log.beginBatch(g.now())
-	g.shard.log.append(&r, g, kind, name)
-	g.shard.log.keys[r.key].last = r
+	g.shard.log.append(&r)
 }

@@ -32,6 +32,11 @@ const (
 )
 
 const (
+	// mostBlockMemory is about four million commits. Past it a partition gives
+	// up old blocks for new ones, but keeps at least fewestBlocks.
+	mostBlockMemory = 32 << 20
+	fewestBlocks    = 4
+
 	blockBytes = 4096
 	// maxRecordBytes is the flags and five varints.
 	maxRecordBytes = 1 + 5*binary.MaxVarintLen64
@@ -42,19 +47,30 @@ const (
 type block struct {
 	data []byte
 	// values belongs to the records that have one, in order.
-	values []value
+	values     []value
+	valueBytes int
 	// groups has the bit of each group with a record here.
 	groups     uint64
 	lastOffset int64
 	lastAt     sim.Time
 }
 
-func (b *block) full() bool { return len(b.data) > blockBytes-maxRecordBytes }
+// blockMemory counts the bytes of all of a coordinator's blocks.
+type blockMemory struct{ used int }
 
-func (b *block) add(r *record, group uint64) {
-	if b.data == nil {
-		b.data = make([]byte, 0, blockBytes)
-	}
+func (m *blockMemory) newBlock() *block {
+	m.used += blockBytes
+	return &block{data: make([]byte, 0, blockBytes)}
+}
+
+func (m *blockMemory) free(b *block) { m.used -= blockBytes + b.valueBytes }
+
+func (b *block) full() bool {
+	return len(b.data) > blockBytes-maxRecordBytes || b.valueBytes > 16*blockBytes
+}
+
+// add returns the size of the record's value.
+func (b *block) add(r *record, group uint64) (valueBytes int) {
 	flags := r.flags
 	if r.producer != 0 {
 		flags |= hasProducer
@@ -62,6 +78,8 @@ func (b *block) add(r *record, group uint64) {
 	if r.value != nil {
 		flags |= hasValue
 		b.values = append(b.values, r.value)
+		valueBytes = r.value.size()
+		b.valueBytes += valueBytes
 	}
 	data := append(b.data, byte(flags))
 	data = binary.AppendUvarint(data, uint64(r.offset-b.lastOffset))
@@ -71,8 +89,10 @@ func (b *block) add(r *record, group uint64) {
 	if r.producer != 0 {
 		data = binary.AppendUvarint(data, uint64(r.producer))
 	}
-	b.data, b.lastOffset, b.lastAt = data, r.offset, r.at
+	b.data = data
+	b.lastOffset, b.lastAt = r.offset, r.at
 	b.groups |= group
+	return valueBytes
 }
 
 // decode appends the block's records to a slice.
@@ -87,7 +107,8 @@ func (b *block) decode(records []record) []record {
 	for len(data) > 0 {
 		flags := recordFlags(data[0])
 		data = data[1:]
-		r.flags, r.producer, r.value = flags&^(hasProducer|hasValue), 0, nil
+		r.flags = flags &^ (hasProducer | hasValue)
+		r.producer, r.value = 0, nil
 		r.offset += next()
 		r.at += sim.Time(next())
 		r.key = keyID(next())

@@ -13,8 +13,8 @@ import (
 // the active segment, it keeps the newest for each key.
 type cleaner struct {
 	timer *sim.Timer
-	// clean is the result of the last pass, and the log's first segment.
-	clean *segment
+	// cleanBytes is what the last pass left.
+	cleanBytes int64
 	// horizons says when each tombstone that a pass has kept may go, by offset.
 	horizons map[int64]sim.Time
 }
@@ -27,20 +27,21 @@ func (s *shard) wakeCleaner() {
 
 func (s *shard) compact() {
 	log, c, now := &s.log, &s.cleaner, s.env.Clock.Now()
-	closed, active := log.segments[:len(log.segments)-1], log.segments[len(log.segments)-1]
-	records, bytes := measure(closed)
 	// min.cleanable.dirty.ratio: a pass is worth it once half of the bytes are new.
-	if c.clean == nil || bytes > 2*c.clean.bytes || c.firstHorizon() <= now {
-		c.clean = &segment{}
-		for _, r := range s.survivors(closed) {
-			k := &log.keys[r.key]
-			c.clean.add(&r, k.group, r.size(k.group, k.kind, k.name))
+	if log.closed.bytes > 2*c.cleanBytes || c.firstHorizon() <= now {
+		records := log.closed.records
+		for _, b := range log.closed.blocks {
+			log.memory.free(b)
 		}
-		log.segments = []*segment{c.clean, active}
+		log.closed = segment{}
+		for _, r := range s.survivors() {
+			log.add(&log.closed, &r)
+		}
+		c.cleanBytes = log.closed.bytes
 		s.env.Trace.Emit(trace.Event{
 			Kind: trace.Compacted,
 			Text: trace.Say("__consumer_offsets-%d is compacted: its closed segments go from %s to %d",
-				s.partition, wording.Count(records, "record"), c.clean.records),
+				s.partition, wording.Count(records, "record"), log.closed.records),
 		})
 	}
 	c.timer.Set(sim.Add(c.firstHorizon(), s.env.Config.LogCleanerBackoff))
@@ -48,11 +49,11 @@ func (s *shard) compact() {
 
 // survivors returns the records that a pass keeps, in order. A committed
 // transaction's records become plain ones, so that its marker can go.
-func (s *shard) survivors(closed []*segment) []record {
-	newest, open := s.log.replay(closed)
+func (s *shard) survivors() []record {
+	closed, whole := &s.log.beforeActive, &s.log.whole
 	now, horizons := s.env.Clock.Now(), map[int64]sim.Time{}
 	var kept []record
-	for _, r := range newest {
+	for _, r := range closed.newest {
 		if r.offset < 0 {
 			continue
 		}
@@ -61,17 +62,17 @@ func (s *shard) survivors(closed []*segment) []record {
 			if !seen {
 				horizon = sim.Add(now, s.env.Config.LogCleanerDeleteRetention)
 			} else if horizon <= now {
-				if k := &s.log.keys[r.key]; k.newest().offset == r.offset {
-					k.forget()
+				closed.newest[r.key] = noRecord
+				if whole.newest[r.key].offset == r.offset {
+					whole.newest[r.key] = noRecord
 				}
 				continue
 			}
 			horizons[r.offset] = horizon
 		}
-		r.producer = 0
 		kept = append(kept, r)
 	}
-	for _, pending := range open.records {
+	for _, pending := range closed.open.records {
 		kept = append(kept, pending...)
 	}
 	s.cleaner.horizons = horizons

@@ -2,6 +2,7 @@ package group_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -124,4 +125,25 @@ func TestASegmentRollsAfterAWeekAndATombstoneLastsADayMore(t *testing.T) {
 	w.is("the log a day later", w.log(false), log[2:])
 	w.failover()
 	w.is("the offsets", w.Committed(billing), append(at(1, 2), at(2, 4)...))
+}
+
+func TestOldRecordsLeaveMemoryButStillCount(t *testing.T) {
+	w := newWorld(t, "log.cleaner.enable=false")
+	c := w.client("a")
+	c.commit(1, 7)
+	const commits = 20_000
+	offsets := at(0, 0)
+	offsets[0].Metadata = strings.Repeat("x", 4000)
+	for offsets[0].Offset < commits {
+		offsets[0].Offset++
+		w.OffsetCommit(&protocol.OffsetCommit{Call: c.call(), Membership: c.Membership, Offsets: offsets})
+	}
+	kept := w.Records(billing, 0, false)
+	w.is("about 32 MB are kept", len(kept) > 7000 && len(kept) < 9000, true)
+	w.is("the count", w.CountRecords(billing, false), commits+1)
+	w.is("the newest", kept[len(kept)-1].Offset, commits)
+	w.failover()
+	w.is("the replay", strings.Contains(w.last(trace.CoordinatorLoading).Text.String(), "20,001 records"), true)
+	w.is("the first commit", w.offset(1), 7)
+	w.is("the last", w.offset(0), commits)
 }

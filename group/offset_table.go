@@ -16,8 +16,6 @@ type offsetTable map[string][]committed
 type committed struct {
 	offset int64
 	at     sim.Time
-	// position is where its record stands in the log, or -1.
-	position int64
 	// key is noKey until the partition's first commit.
 	key      keyID
 	hasEpoch bool
@@ -67,31 +65,19 @@ func (g *group) addEntry(p protocol.TopicPartition) {
 	g.offsets[p.Topic] = row
 }
 
-func (c *committed) empty() { *c = committed{key: c.key, offset: protocol.NoOffset, position: -1} }
+func (c *committed) empty() { *c = committed{key: c.key, offset: protocol.NoOffset} }
 
 func (c *committed) present() bool { return c.offset != protocol.NoOffset }
 
 // load sets the cell from a record of the log.
 func (c *committed) load(r *record) {
-	*c = committed{key: c.key, offset: r.committed, hasEpoch: r.flags&hasEpoch != 0, at: r.at, position: r.offset}
+	*c = committed{key: c.key, offset: r.committed, hasEpoch: r.flags&hasEpoch != 0, at: r.at}
 	if metadata, ok := r.value.(commitMetadata); ok {
 		c.note = &note{metadata: string(metadata)}
 	}
 	if r.flags&tombstone != 0 {
 		c.offset = protocol.NoOffset
 	}
-}
-
-// record is the opposite of load.
-func (c *committed) record() record {
-	r := record{offset: c.position, at: c.at, key: c.key, committed: c.offset}
-	if !c.present() {
-		r.flags = tombstone
-	}
-	if metadata := c.metadata(); metadata != "" {
-		r.value = commitMetadata(metadata)
-	}
-	return r
 }
 
 func (c *committed) metadata() string {

@@ -111,7 +111,7 @@ func (g *group) commit(offsets []protocol.Offset, by string, p *producer) protoc
 		if p != nil {
 			r.producer = p.idIn(g.shard)
 		}
-		log.append(&r, g, offsetCommit, o.Topic)
+		log.append(&r)
 		if p == nil {
 			moved := c.offset != o.Offset
 			c.load(&r)
@@ -132,7 +132,7 @@ func (g *group) notify(o protocol.Offset, by string) {
 func (g *group) deleteOffset(c entry, cause sim.EventID) {
 	r := record{key: c.key, flags: tombstone}
 	g.shard.log.beginBatch(g.now())
-	g.shard.log.append(&r, g, offsetCommit, c.Topic)
+	g.shard.log.append(&r)
 	c.load(&r)
 	c.cite(cause)
 	g.notify(c.value(), "")

@@ -40,8 +40,6 @@ type key struct {
 	// name is a topic, a member id, a regular expression or empty.
 	name      string
 	partition int32
-	// last is the newest record, unless the key is that of an offset commit.
-	last record
 }
 
 type keyName struct {
@@ -60,22 +58,6 @@ func (k *key) entry() entry {
 	return e
 }
 
-// newest is the record that stands for the key, with offset -1 if none does.
-func (k *key) newest() record {
-	if k.kind == offsetCommit {
-		return k.entry().record()
-	}
-	return k.last
-}
-
-// forget notes that the cleaner has dropped the key's tombstone.
-func (k *key) forget() {
-	k.last = record{offset: -1}
-	if k.kind == offsetCommit {
-		k.entry().position = -1
-	}
-}
-
 // A value is what a record says. It never changes once written.
 type value interface {
 	fmt.Stringer
@@ -84,13 +66,13 @@ type value interface {
 }
 
 // size decides when segments roll and how long a log takes to load.
-func (r *record) size(g *group, kind recordKind, name string) int64 {
+func (r *record) size(k *key) int64 {
 	const overhead, commit = 17, 40
-	n := overhead + len(g.name) + len(name)
+	n := overhead + len(k.group.name) + len(k.name)
 	if r.value != nil {
 		n += r.value.size()
 	}
-	if r.flags&tombstone == 0 && kind == offsetCommit {
+	if r.flags&tombstone == 0 && k.kind == offsetCommit {
 		n += commit
 	}
 	return int64(n)

@@ -39,7 +39,7 @@ func (c *Coordinator) shard(partition int32) *shard {
 	s := c.shards[partition]
 	if s == nil {
 		s = &shard{coordinator: c, env: &c.env, partition: partition}
-		s.log = offsetsLog{segmentBytes: c.env.Config.OffsetsSegmentBytes, onRoll: s.wakeCleaner, named: map[keyName]keyID{}}
+		s.log = offsetsLog{segmentBytes: c.env.Config.OffsetsSegmentBytes, onRoll: s.wakeCleaner, memory: &c.memory, named: map[keyName]keyID{}}
 		s.log.addKey(key{})
 		s.cleaner.timer = c.env.Clock.NewTimer(s.compact)
 		s.checker = c.env.Clock.NewTimer(s.check)
@@ -69,7 +69,8 @@ func (c *Coordinator) Unload(partition int32, cause sim.EventID) {
 func (c *Coordinator) Load(partition int32, cause sim.EventID) {
 	c.Unload(partition, cause)
 	s := c.shard(partition)
-	records, bytes := measure(s.log.segments)
+	records := s.log.closed.records + s.log.active.records
+	bytes := s.log.closed.bytes + s.log.active.bytes
 	takes := loadLatency + time.Duration(bytes)*loadPerByte
 	s.status = protocol.CoordinatorLoadInProgress
 	s.loader.SetAfter(takes)
@@ -92,10 +93,8 @@ func (c *Coordinator) Load(partition int32, cause sim.EventID) {
 
 func (s *shard) finishLoad() {
 	s.status, s.loadedAt = protocol.None, s.env.Clock.Now()
-	newest, open := s.log.replay(s.log.segments)
-	s.log.open = open
 	stored := map[*group][]record{}
-	for _, r := range newest {
+	for _, r := range s.log.whole.newest {
 		if r.offset >= 0 {
 			g := s.log.keys[r.key].group
 			stored[g] = append(stored[g], r)

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -78,7 +79,7 @@ func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool) {
 	}
 	for _, at := range p.ids {
 		log := &at.shard.log
-		pending := log.open.records[at.id]
+		pending := log.whole.open.records[at.id]
 		if len(pending) == 0 {
 			continue
 		}
@@ -88,13 +89,10 @@ func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool) {
 			end.flags = commitMarker
 		}
 		log.beginBatch(c.env.Clock.Now())
-		for _, r := range log.append(&end, g, transactionMarker, "") {
+		for _, r := range log.append(&end) {
 			k := &log.keys[r.key]
-			// A plain commit written after this one stands.
-			if entry := k.entry(); r.offset > entry.position {
-				entry.load(&r)
-				k.group.notify(entry.value(), p.consumer)
-			}
+			k.entry().load(&r)
+			k.group.notify(k.entry().value(), p.consumer)
 		}
 		if g.state == protocol.Empty || !g.exists() {
 			at.shard.checkSoon()
@@ -102,7 +100,7 @@ func (c *Coordinator) CompleteTransaction(id protocol.ProducerID, commit bool) {
 	}
 }
 
-func (g *group) unstable(c entry) bool { return g.shard.log.open.keys[c.key] > 0 }
+func (g *group) unstable(c entry) bool { return g.shard.log.whole.open.keys[c.key] > 0 }
 
 // openTransactions holds the records that still wait for a marker, at some
 // point in a log.
@@ -138,6 +136,14 @@ func (o *openTransactions) follow(r *record) (plain bool, released []record) {
 		return false, nil
 	}
 	return false, released
+}
+
+func (o *openTransactions) clone() openTransactions {
+	c := openTransactions{maps.Clone(o.records), maps.Clone(o.keys)}
+	for p, records := range c.records {
+		c.records[p] = slices.Clone(records)
+	}
+	return c
 }
 
 // discard forgets the pending records of a key that has been deleted.

@@ -130,6 +130,7 @@ func (w *world) log(compacted bool) []string {
 	for _, r := range w.Records(billing, 0, compacted) {
 		lines = append(lines, fmt.Sprint(r.Offset, " ", r.Type, " ", r.Value))
 	}
+	w.is("the count of records", w.CountRecords(billing, compacted), len(lines))
 	return lines
 }
 

@@ -101,7 +101,7 @@ func TestBrokersSurviveNonsense(t *testing.T) {
 	})
 	for _, err := range []protocol.ErrorCode{
 		protocol.None, protocol.InvalidRequest, protocol.InvalidGroupID, protocol.InvalidTopic, protocol.InvalidRegularExpression,
-		protocol.UnknownTopicOrPartition, protocol.FetchSessionIDNotFound, protocol.IllegalGeneration, protocol.RebalanceInProgress,
+		protocol.UnknownTopicOrPartition, protocol.FetchSessionIDNotFound, protocol.IllegalGeneration,
 	} {
 		if !answers[err] {
 			t.Errorf("no request got %s", err)

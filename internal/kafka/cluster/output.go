@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
@@ -26,7 +27,7 @@ type outputProducer struct {
 // produce appends an application's results or dead letters.
 func (c *Cluster) produce(r *protocol.Produce) {
 	switch {
-	case c.store.Topic(r.Topic) == nil && !protocol.ValidTopic(r.Topic):
+	case c.store.Topic(r.Topic) == nil && config.CheckName(r.Topic) != nil:
 		r.Respond(protocol.InvalidTopic, 0)
 		return
 	case slices.ContainsFunc(r.Records, func(o protocol.Output) bool { return !c.env.Keys.Has(o.Key) }):

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kafkasim/kafkasim/broker"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -55,7 +56,7 @@ func (c *Cluster) serveMetadata(r *protocol.Metadata) {
 		i, found := slices.BinarySearchFunc(all, name, func(m protocol.TopicMetadata, name string) int { return cmp.Compare(m.Name, name) })
 		if found {
 			r.Reply.Topics = append(r.Reply.Topics, all[i])
-		} else if r.AutoCreate && protocol.ValidTopic(name) {
+		} else if r.AutoCreate && config.CheckName(name) == nil {
 			c.topicOrAutoCreate(name, r.From.Name, r.Cause)
 		}
 	}

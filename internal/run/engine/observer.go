@@ -68,7 +68,7 @@ func (o *observer) Fates(group string, limit int) []view.FateRange {
 // Group returns the state of one group, which is empty if it is not declared.
 func (o *observer) Group(name string) view.Group {
 	v := view.Group{Name: name, Now: o.clock.Now()}
-	v.OffsetsRecords = func(compacted bool) int { return len(o.Offsets(name, 0, compacted)) }
+	v.OffsetsRecords = func(compacted bool) int { return o.cluster.Coordinator().CountRecords(v.ID, compacted) }
 	g := o.groupsBy[name]
 	if g == nil {
 		return v
