@@ -17,6 +17,8 @@ type Log struct {
 	leader    protocol.BrokerID
 	// leaderCause is the event that last changed the leader.
 	leaderCause sim.EventID
+	// epochStarts has the end of the log at each change of leader.
+	epochStarts []int64
 
 	records
 	start     int64
@@ -75,7 +77,13 @@ func (l *Log) Leader() protocol.BrokerID { return l.leader }
 // fail at the next Flush.
 func (l *Log) SetLeader(id protocol.BrokerID, cause sim.EventID) {
 	l.leader, l.leaderCause = id, cause
+	l.epochStarts = append(l.epochStarts, l.end)
 	l.notify()
+}
+
+// LeaderEpoch returns how often the leader had changed when a record was written.
+func (l *Log) LeaderEpoch(offset int64) int32 {
+	return int32(search(0, int64(len(l.epochStarts)), func(i int64) bool { return l.epochStarts[i] > offset }))
 }
 
 // Record returns the record at an offset below End, even a deleted one.

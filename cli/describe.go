@@ -31,18 +31,16 @@ session ends, and lag counts from the last commit.`,
 	in := e.inspects(cmd)
 	members := cmd.Flags().Bool("members", false, "list the members instead of the partitions")
 	state := cmd.Flags().Bool("state", false, "show each group's state and coordinator instead")
-	verbose := cmd.Flags().BoolP("verbose", "v", false, "with --members or --state, add epochs and assignments")
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "add epochs, and with --members assignments")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		table := report.OffsetsTable
 		switch {
 		case *members && *state:
 			return usageError(cmd, errors.New("--members and --state are different tables: ask for one at a time"))
 		case *members:
-			table = func(g *view.Group) [][]string { return report.MembersTable(g, *verbose) }
+			table = report.MembersTable
 		case *state:
-			table = func(g *view.Group) [][]string { return report.StateTable(g, *verbose) }
-		case *verbose:
-			return usageError(cmd, errors.New("--verbose goes with --members or --state"))
+			table = report.StateTable
 		}
 		r, names, err := e.inspect(cmd.Context(), args[0], in, engine.Options{})
 		if err != nil {
@@ -53,7 +51,7 @@ session ends, and lag counts from the last commit.`,
 			if warning := report.Warning(&g); warning != "" {
 				fmt.Fprintln(e.stderr, safetext.Clean(warning))
 			}
-			if rows := table(&g); report.Describable(&g) && len(rows) > 1 {
+			if rows := table(&g, *verbose); report.Describable(&g) && len(rows) > 1 {
 				fmt.Fprint(e.stdout, separator, texttable.Format(rows))
 				separator = "\n"
 			}

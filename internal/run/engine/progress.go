@@ -25,16 +25,19 @@ func (o *observer) progress(g *group) []view.Partition {
 			for len(committed) > 0 && committed[0].Compare(tp) < 0 {
 				committed = committed[1:]
 			}
-			offset := protocol.NoOffset
+			l := o.cluster.Log(tp)
+			offset, epoch := protocol.NoOffset, int32(-1)
 			if len(committed) > 0 && committed[0].TopicPartition == tp {
 				offset = committed[0].Offset
+				if committed[0].HasEpoch {
+					epoch = l.LeaderEpoch(offset - 1)
+				}
 			} else if !whole && !g.reads.partitions[tp] {
 				continue
 			}
-			l := o.cluster.Log(tp)
 			partitions = append(partitions, view.Partition{
 				Log:       view.Log{TopicPartition: tp, Leader: l.Leader(), Start: l.Start(), LastStable: l.LastStable(), End: l.End()},
-				Committed: offset, Done: o.ledger.Done(g.name, tp), Position: protocol.NoOffset,
+				Committed: offset, CommittedEpoch: epoch, Done: o.ledger.Done(g.name, tp), Position: protocol.NoOffset,
 			})
 		}
 	}

@@ -24,7 +24,8 @@ func Warning(g *view.Group) string {
 	case c.Coordinator == protocol.NoBroker || c.Loading(g.Now):
 		return fmt.Sprintf("Consumer group '%s' has no coordinator that is ready to answer.", g.ID)
 	case !c.Exists:
-		return fmt.Sprintf("Consumer group '%s' does not exist.", g.ID)
+		return fmt.Sprintf("Error: Executing consumer group command failed due to "+
+			"org.apache.kafka.common.errors.GroupIdNotFoundException: Group %s not found.", g.ID)
 	case c.State == protocol.Empty:
 		return fmt.Sprintf("Consumer group '%s' has no active members.", g.ID)
 	case c.State != protocol.Stable:
@@ -39,12 +40,19 @@ func Describable(g *view.Group) bool {
 	return c.Exists && c.Coordinator != protocol.NoBroker && !c.Loading(g.Now)
 }
 
-// described is the group as DescribeGroups has it: a classic group shows its
-// assignor and its assignments only while it is stable.
+// described is the group as Kafka's admin client has it. A classic group shows
+// its assignor and its assignments only while it is stable. A KIP-848 member's
+// assignment includes what it has yet to give up.
 func described(g *view.Group) view.Coordination {
 	c := g.Coordination
+	c.Members = slices.Clone(c.Members)
+	for i := range c.Members {
+		m := &c.Members[i]
+		m.Assigned = slices.Concat(m.Assigned, m.Revoking)
+		slices.SortFunc(m.Assigned, protocol.TopicPartition.Compare)
+	}
 	if c.Protocol != protocol.ConsumerProtocol && c.State != protocol.Stable {
-		c.Assignor, c.Members = "", slices.Clone(c.Members)
+		c.Assignor = ""
 		for i := range c.Members {
 			c.Members[i].Assigned = nil
 		}
@@ -52,15 +60,26 @@ func described(g *view.Group) view.Coordination {
 	return c
 }
 
+// without takes columns out of a table, by their headings.
+func without(rows [][]string, headings ...string) [][]string {
+	for _, heading := range headings {
+		column := slices.Index(rows[0], heading)
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], column, column+1)
+		}
+	}
+	return rows
+}
+
 // OffsetsTable is --describe: each partition that has an owner or a commit.
-func OffsetsTable(g *view.Group) [][]string {
+func OffsetsTable(g *view.Group, verbose bool) [][]string {
 	owners := map[protocol.TopicPartition]view.Member{}
 	for _, m := range described(g).Members {
 		for _, tp := range m.Assigned {
 			owners[tp] = m
 		}
 	}
-	rows := [][]string{{"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"}}
+	rows := [][]string{{"GROUP", "TOPIC", "PARTITION", "LEADER-EPOCH", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"}}
 	for _, p := range g.Partitions {
 		m, owned := owners[p.TopicPartition]
 		lag, committed := p.Lag()
@@ -68,8 +87,12 @@ func OffsetsTable(g *view.Group) [][]string {
 			continue
 		}
 		host, client := address(m)
-		rows = append(rows, []string{g.ID, p.Topic, number(p.Partition, true), number(p.Committed, committed), number(p.End, true),
-			number(lag, committed), cmp.Or(string(m.ID), missing), host, client})
+		led := p.Leader != protocol.NoBroker
+		rows = append(rows, []string{g.ID, p.Topic, number(p.Partition, true), number(p.CommittedEpoch, p.CommittedEpoch >= 0),
+			number(p.Committed, committed), number(p.End, led), number(lag, committed && led), cmp.Or(string(m.ID), missing), host, client})
+	}
+	if !verbose {
+		return without(rows, "LEADER-EPOCH")
 	}
 	return rows
 }
@@ -77,23 +100,25 @@ func OffsetsTable(g *view.Group) [][]string {
 // MembersTable is --describe --members.
 func MembersTable(g *view.Group, verbose bool) [][]string {
 	c := described(g)
-	static := slices.ContainsFunc(c.Members, func(m view.Member) bool { return m.Instance != "" })
-	row := func(cells ...string) []string {
-		if !verbose {
-			cells = cells[:6]
-		}
-		if !static {
-			cells = slices.Delete(cells, 2, 3)
-		}
-		return cells
-	}
-	rows := [][]string{row("GROUP", "CONSUMER-ID", "GROUP-INSTANCE-ID", "HOST", "CLIENT-ID", "#PARTITIONS",
-		"CURRENT-EPOCH", "CURRENT-ASSIGNMENT", "TARGET-EPOCH", "TARGET-ASSIGNMENT")}
+	rows := [][]string{{"GROUP", "CONSUMER-ID", "GROUP-INSTANCE-ID", "HOST", "CLIENT-ID", "#PARTITIONS",
+		"CURRENT-EPOCH", "CURRENT-ASSIGNMENT", "TARGET-EPOCH", "TARGET-ASSIGNMENT", "UPGRADED"}}
 	epochs := c.Protocol == protocol.ConsumerProtocol
+	protocols := map[protocol.GroupProtocol]bool{}
 	for _, m := range c.Members {
+		protocols[m.Protocol] = true
 		host, client := address(m)
-		rows = append(rows, row(g.ID, string(m.ID), cmp.Or(m.Instance, missing), host, client, strconv.Itoa(len(m.Assigned)),
-			number(m.Epoch, epochs), byTopic(m.Assigned), number(c.TargetEpoch, epochs), byTopic(m.Target)))
+		rows = append(rows, []string{g.ID, string(m.ID), cmp.Or(m.Instance, missing), host, client, strconv.Itoa(len(m.Assigned)),
+			number(m.Epoch, epochs), byTopic(m.Assigned), number(c.TargetEpoch, epochs), byTopic(m.Target),
+			strconv.FormatBool(m.Protocol == protocol.ConsumerProtocol)})
+	}
+	if !slices.ContainsFunc(c.Members, func(m view.Member) bool { return m.Instance != "" }) {
+		rows = without(rows, "GROUP-INSTANCE-ID")
+	}
+	if !verbose || len(protocols) < 2 {
+		rows = without(rows, "UPGRADED")
+	}
+	if !verbose {
+		rows = without(rows, "CURRENT-EPOCH", "CURRENT-ASSIGNMENT", "TARGET-EPOCH", "TARGET-ASSIGNMENT")
 	}
 	return rows
 }
@@ -108,7 +133,7 @@ func StateTable(g *view.Group, verbose bool) [][]string {
 			number(c.Generation, epochs), number(c.TargetEpoch, epochs), strconv.Itoa(len(c.Members))},
 	}
 	if !verbose {
-		rows[0], rows[1] = slices.Delete(rows[0], 4, 6), slices.Delete(rows[1], 4, 6)
+		return without(rows, "GROUP-EPOCH", "TARGET-ASSIGNMENT-EPOCH")
 	}
 	return rows
 }

@@ -66,6 +66,8 @@ type Partition struct {
 	Paused bool
 	// Done is the offset after the highest one processed.
 	Committed, Done, Position int64
+	// CommittedEpoch is the leader epoch that the commit names, or -1.
+	CommittedEpoch int32
 }
 
 // Lag is the log end less the committed offset, which Kafka shows only if there is one.
