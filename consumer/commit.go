@@ -153,7 +153,7 @@ func (s *syncCommit) end(f *client.Failure) {
 		return
 	}
 	s.done = nil
-	s.timeout.Stop()
+	s.timeout.Discard()
 	s.runCallbacks()
 	done(f)
 }

@@ -63,5 +63,12 @@ func (t *Timer) SetEarlier(at Time) {
 // Stop cancels the timer.
 func (t *Timer) Stop() { t.at = Never }
 
+// Discard stops the timer for good. A stopped timer stays in the queue until its
+// instant, and this lets go of whatever its function holds.
+func (t *Timer) Discard() {
+	t.Stop()
+	t.fire = nil
+}
+
 // Due returns when the timer fires, or Never if it is stopped.
 func (t *Timer) Due() Time { return t.at }
