@@ -124,13 +124,25 @@ func (t *Topic) deleteSegments(due func(*Log) bool, setting trace.Setting, why t
 	}, "Retention deletes %s from %s, because %s", why)
 }
 
-// DeleteBefore moves each partition's start up to an offset, or to its end if
-// that is lower. It reports whether anything was deleted.
-func (t *Topic) DeleteBefore(offset int64, cause sim.EventID) bool {
+// HighWatermark, as the offset of DeleteBefore, stands for each partition's end.
+const HighWatermark int64 = -1
+
+// OnlyCompacted reports whether cleanup.policy forbids deleting records.
+func (t *Topic) OnlyCompacted() bool { return t.config.Compact && !t.config.Delete }
+
+// DeleteBefore moves each partition's start up to an offset, and returns how
+// many it moved. It leaves alone, and returns, those that end before the offset.
+func (t *Topic) DeleteBefore(offset int64, cause sim.EventID) (moved int, outOfRange []protocol.TopicPartition) {
 	var starts []protocol.Offset
 	for _, l := range t.Logs {
-		start := min(offset, l.end)
-		if start <= l.start {
+		start := offset
+		if offset == HighWatermark {
+			start = l.end
+		}
+		if start > l.end {
+			outOfRange = append(outOfRange, l.Partition())
+		}
+		if start <= l.start || start > l.end {
 			continue
 		}
 		starts = append(starts, protocol.Offset{TopicPartition: l.Partition(), Offset: start})
@@ -138,8 +150,12 @@ func (t *Topic) DeleteBefore(offset int64, cause sim.EventID) bool {
 			l.rolled = l.rolled[1:]
 		}
 	}
-	t.moveStarts(starts, trace.Event{Cause: cause}, "The broker deletes %s from %s: %s", trace.Say("all before offset %d", offset))
-	return len(starts) > 0
+	which := trace.Say("all before offset %d", offset)
+	if offset == HighWatermark {
+		which = trace.Say("all that there are")
+	}
+	t.moveStarts(starts, trace.Event{Cause: cause}, "The broker deletes %s from %s: %s", which)
+	return len(starts), outOfRange
 }
 
 // moveStarts deletes records, and says so in an event that holds the new starts.

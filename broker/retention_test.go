@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
-	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
@@ -52,12 +51,13 @@ func TestChecksThatWouldFindNothingAreNotRun(t *testing.T) {
 	want(t, "first check without a limit", r.Next(), sim.Never)
 }
 
-func TestDeleteBeforeStopsAtEachEnd(t *testing.T) {
-	r := newRig(2, nil)
-	r.burst(0, 10, nil)
-	r.burst(1, 3, nil)
-	want(t, "deleted", r.topic.DeleteBefore(5, 1), true)
-	want(t, "earliest of orders-0", r.topic.Logs[0].OffsetFor(protocol.Earliest, false), 5)
-	want(t, "earliest of orders-1", r.topic.Logs[1].OffsetFor(protocol.Earliest, false), 3)
-	want(t, "deleted again", r.topic.DeleteBefore(5, 1), false)
+func TestOnlyAPolicyWithDeleteHasRetention(t *testing.T) {
+	for policy, start := range map[string]int64{"delete": 5, "compact,delete": 5, "compact": 0, "": 0} {
+		for _, limit := range []string{"retention.ms", "retention.bytes"} {
+			r := newRig(1, config.Properties{"cleanup.policy": policy, limit: "0"})
+			r.burst(0, 5, nil)
+			r.wait(time.Hour)
+			want(t, "start with "+limit+" and the policy "+policy, r.topic.Logs[0].Start(), start)
+		}
+	}
 }

@@ -63,6 +63,9 @@ func NewStore(env Env) *Store {
 
 // CreateTopic adds a topic that has no partitions yet. The name must be new.
 func (s *Store) CreateTopic(name string, cfg config.Topic) *Topic {
+	if !cfg.Delete {
+		cfg.Retention, cfg.RetentionBytes = -1, -1
+	}
 	t := &Topic{Name: name, ID: protocol.TopicID(len(s.topics)), store: s, config: cfg}
 	t.retention = s.env.Clock.NewTimer(t.enforceRetention)
 	s.topics = append(s.topics, t)

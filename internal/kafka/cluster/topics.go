@@ -137,8 +137,27 @@ func (c *Cluster) DeleteRecords(topic string, before int64, cause sim.EventID) {
 	if t == nil {
 		return
 	}
-	deleted := t.DeleteBefore(before, cause)
-	if !deleted {
+	if t.OnlyCompacted() {
+		c.env.Trace.Emit(trace.Event{
+			Kind: trace.Refused, Cause: cause,
+			Text:    trace.Say("Kafka refuses to delete records from %s: the topic is only compacted (POLICY_VIOLATION)", t.Name),
+			Setting: trace.Setting{Name: "cleanup.policy", Value: "compact"},
+			Advice:  trace.Say("Set cleanup.policy to compact,delete"),
+		})
+		return
+	}
+	switch moved, outOfRange := t.DeleteBefore(before, cause); {
+	case len(outOfRange) > 0:
+		c.env.Trace.Emit(trace.Event{
+			Kind: trace.Refused, Cause: cause, Partitions: outOfRange,
+			Text: trace.Say("Kafka refuses to delete records from %s: offset %d is past the end of the log (%s)",
+				trace.Partitions(outOfRange), before, protocol.OffsetOutOfRange),
+			Advice: trace.Say("Give an offset within the log, or -1 for each partition's end"),
+		})
+	case moved > 0:
+	case before == broker.HighWatermark:
+		c.ignore(cause, "%s holds no record", t.Name)
+	default:
 		c.ignore(cause, "%s holds no record before offset %d", t.Name, before)
 	}
 }

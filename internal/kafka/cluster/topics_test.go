@@ -36,10 +36,33 @@ func TestStepsThatCannotApplySayWhy(t *testing.T) {
 	r.said(ignored + "orders already has 2 partitions, and Kafka can only add more")
 	r.DeleteRecords("x", 1, r.step())
 	r.said(ignored + "there is no topic x")
-	r.DeleteRecords("orders", 1, r.step())
-	r.said(ignored + "orders holds no record before offset 1")
+	r.DeleteRecords("orders", 0, r.step())
+	r.said(ignored + "orders holds no record before offset 0")
 	r.StopBroker(2, r.step())
 	r.said(ignored + "there is no broker 2")
 	r.StartBroker(1, r.step())
 	r.said(ignored + "broker 1 is already running")
+}
+
+func TestDeletingPastTheEndIsRefusedForThatPartition(t *testing.T) {
+	r := newRig(t, 2, setup{})
+	starts := func() [2]int64 {
+		logs := r.Topics()[0].Logs
+		return [2]int64{logs[0].Start, logs[1].Start}
+	}
+	r.Produce(Production{Topic: "orders", Count: 10}, r.step())
+	r.Produce(Production{Topic: "orders", Count: 3, Partition: 1}, r.step())
+	r.DeleteRecords("orders", 5, r.step())
+	r.said("Kafka refuses to delete records from orders-1: offset 5 is past the end of the log (OFFSET_OUT_OF_RANGE)")
+	r.want("starts", starts(), "[5 0]")
+	r.DeleteRecords("orders", -1, r.step())
+	r.want("starts after -1", starts(), "[10 3]")
+}
+
+func TestRecordsCannotBeDeletedFromACompactedTopic(t *testing.T) {
+	r := newRig(t, 1, setup{Broker: config.Properties{"log.cleanup.policy": "compact"}})
+	r.Produce(Production{Topic: "orders", Count: 3}, r.step())
+	r.DeleteRecords("orders", 2, r.step())
+	r.said("Kafka refuses to delete records from orders: the topic is only compacted (POLICY_VIOLATION)")
+	r.want("start", r.Log(orders0).Start(), 0)
 }

@@ -52,6 +52,7 @@ func (b *Broker) fields() Fields {
 		number(&b.FetchMaxBytes, "fetch.max.bytes", "57671680", 1024, maxInt, "The most data in one fetch, whatever the client asks for."),
 		onByDefault(&b.AutoCreateTopics, "auto.create.topics.enable", "Whether asking about a missing topic creates it."),
 		number(&b.NumPartitions, "num.partitions", "1", 1, 100_000, "The partitions of a topic that is created that way."),
+		b.Topic.cleanupPolicy("log.cleanup.policy", "The cleanup.policy of a topic that sets none."),
 		millis(&b.Topic.Retention, "log.retention.ms", "", -1, maxLong, "How long topics keep records; -1 is for ever, and 0 stops a real broker. It outranks the next two."),
 		timeIn(time.Minute, &b.Topic.Retention, "log.retention.minutes", "", -1, maxInt, "The same in minutes."),
 		timeIn(time.Hour, &b.Topic.Retention, "log.retention.hours", "168", -1, maxInt, "The same in hours."),
@@ -84,11 +85,18 @@ var TopicTable = new(Topic).fields().Table("topic property", unmodelledTopic)
 
 func (t *Topic) fields() Fields {
 	return Fields{
+		t.cleanupPolicy("cleanup.policy", "Retention applies only if this has delete. Compaction is not simulated: every record of a key stays."),
 		millis(&t.Retention, "retention.ms", "604800000", -1, maxLong, "How long records are kept; -1 is for ever. A segment goes once its newest record is this old."),
 		number(&t.RetentionBytes, "retention.bytes", "-1", -1, maxLong, "How much each partition keeps; -1 is no limit. Only whole segments are deleted."),
 		millis(&t.SegmentAge, "segment.ms", "604800000", 1, maxLong, "How old a segment gets before a new one starts."),
 		number(&t.SegmentBytes, "segment.bytes", "1073741824", minSegmentBytes, maxInt, "How large a segment gets before a new one starts."),
 	}
+}
+
+func (t *Topic) cleanupPolicy(name, help string) Field {
+	return Setting{Name: name, Type: List, Default: "delete", Lenient: true, Choices: []string{"delete", "compact"}, Help: help}.Into(func(text string) {
+		t.Delete, t.Compact = slices.Contains(SplitList(text), "delete"), slices.Contains(SplitList(text), "compact")
+	})
 }
 
 // NewBroker applies the defaults.

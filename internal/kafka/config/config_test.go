@@ -30,7 +30,7 @@ func TestDefaultsAreKafkas(t *testing.T) {
 		Protocols: []string{"classic", "consumer", "streams"}, ConsumerAssignors: []string{"uniform", "range"}, MigrationPolicy: Bidirectional,
 		OffsetsPartitions: 50, OffsetsRetention: 7 * day, OffsetsRetentionCheck: 10 * time.Minute, OffsetsSegmentBytes: 100 << 20,
 		OffsetMetadataMaxBytes: 4096, LogCleanerEnable: true, LogCleanerBackoff: 15000 * ms, LogCleanerDeleteRetention: day,
-		FetchMaxBytes: 55 << 20, AutoCreateTopics: true, NumPartitions: 1, Topic: Topic{7 * day, -1, 7 * day, 1 << 30},
+		FetchMaxBytes: 55 << 20, AutoCreateTopics: true, NumPartitions: 1, Topic: Topic{true, false, 7 * day, -1, 7 * day, 1 << 30},
 		LogRetentionCheck: 5 * time.Minute, BrokerSessionTimeout: 9000 * ms, AutoLeaderRebalance: true, LeaderImbalanceCheck: 5 * time.Minute,
 		TransactionMaxTimeout: 15 * time.Minute, TransactionAbortCheck: 10 * time.Second,
 	}

@@ -105,8 +105,10 @@ type Group struct {
 
 // Topic is one topic's configuration. A negative retention means no limit.
 type Topic struct {
-	Retention      time.Duration
-	RetentionBytes int64
-	SegmentAge     time.Duration
-	SegmentBytes   int64
+	// Delete and Compact are the items of cleanup.policy.
+	Delete, Compact bool
+	Retention       time.Duration
+	RetentionBytes  int64
+	SegmentAge      time.Duration
+	SegmentBytes    int64
 }

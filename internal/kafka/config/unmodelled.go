@@ -28,7 +28,7 @@ const (
 	initial.broker.registration.timeout.ms inter.broker.listener.name kafka.metrics.*
 	leader.replication.* listener.* listeners log.cleaner.dedupe.buffer.size log.cleaner.io.*
 	log.cleaner.max.compaction.lag.ms log.cleaner.min.cleanable.ratio log.cleaner.min.compaction.lag.ms
-	log.cleaner.threads log.cleanup.policy log.dir log.dir.failure.timeout.ms log.dirs log.flush.*
+	log.cleaner.threads log.dir log.dir.failure.timeout.ms log.dirs log.flush.*
 	log.index.* log.initial.task.delay.ms log.local.* log.message.* log.preallocate
 	log.roll.jitter.hours log.roll.jitter.ms log.segment.delete.delay.ms max.connection.creation.rate
 	max.connections max.connections.* max.incremental.fetch.session.cache.slots
@@ -45,7 +45,7 @@ const (
 `
 	unmodelledGroup = `consumer.assignor.offload.enable share.* streams.*`
 	unmodelledTopic = `
-	cleanup.policy compression.* delete.retention.ms file.delete.delay.ms flush.messages flush.ms
+	compression.* delete.retention.ms file.delete.delay.ms flush.messages flush.ms
 	follower.replication.throttled.replicas index.interval.bytes leader.replication.throttled.replicas
 	local.retention.* max.compaction.lag.ms max.message.bytes message.* min.cleanable.dirty.ratio
 	min.compaction.lag.ms min.insync.replicas preallocate remote.* segment.index.bytes

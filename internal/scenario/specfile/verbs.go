@@ -83,8 +83,8 @@ var Verbs = []Verb{
 	verb("Give a topic more partitions.", "{topic: orders, to: 8}", func(a *spec.AddPartitions) form {
 		return record(inline, topicField(&a.Topic), required("to", "how many it has afterwards", integer(&a.To, 1, spec.MaxPartitions)))
 	}),
-	verb("Move the log start of each partition.", "{topic: orders, before: 100}", func(a *spec.DeleteRecords) form {
-		return record(inline, topicField(&a.Topic), required("before", "the first offset to keep", integer(&a.Before, 0, math.MaxInt64)))
+	verb("Move the log start of each partition. Kafka refuses this for a partition that ends before the offset, and for a topic that is only compacted.", "{topic: orders, before: 100}", func(a *spec.DeleteRecords) form {
+		return record(inline, topicField(&a.Topic), required("before", "the first offset to keep; -1 is each partition's end", integer(&a.Before, -1, math.MaxInt64)))
 	}),
 	verb("Run kafka-consumer-groups --reset-offsets. The group must be empty.", "{group: billing, topic: orders, to: earliest}", resetForm),
 	verb("Delete an empty group and its offsets.", "billing", func(a *spec.DeleteGroup) form { return brief(groupField(spec.GroupID, &a.Group)) }),

@@ -28,18 +28,24 @@ func (v *validator) collectTopics() {
 			v.PastLimit(v.where("partitions", "to"), spec.MaxPartitions, "partitions")
 		}
 	}
+	broker := config.NewBroker(v.s.Broker)
+	declare := func(t spec.Topic) {
+		grow(t.Name, t.Partitions)
+		if broker.ForTopic(t.Config).Compact {
+			v.noticeOn("cleanup.policy", "compaction is not simulated, so a compacted topic keeps every record of a key")
+		}
+	}
 	for _, t := range v.s.Topics {
 		v.lookAt(t.Pos)
-		grow(t.Name, t.Partitions)
+		declare(t)
 	}
 	for _, step := range v.s.Steps {
 		if a, ok := step.Action.(spec.CreateTopic); ok {
 			v.lookAt(step.Pos)
-			grow(a.Topic.Name, a.Topic.Partitions)
+			declare(a.Topic)
 		}
 	}
 	declared := sync.OnceValue(func() []string { return v.known(spec.TopicName) })
-	broker := config.NewBroker(v.s.Broker)
 	_, onPurpose := v.s.Broker["auto.create.topics.enable"]
 	v.eachSubscription(func(topics []string) {
 		for _, topic := range topics {
