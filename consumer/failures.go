@@ -85,6 +85,9 @@ func refusal(cfg *config.Consumer, call *protocol.Call) *client.Failure {
 	case protocol.GroupIDNotFound:
 		f.Reason = trace.Say("the group is a classic one, and the broker will not convert it")
 		f.Advice = trace.Say("Allow upgrades in group.consumer.migration.policy, or stop the whole group first")
+	case protocol.UnknownServerError:
+		f.Reason = trace.Say("the coordinator failed to convert a classic group that was still forming. That is a fault in Kafka 4.3.1, not in the consumer")
+		f.Advice = trace.Say("Start this consumer again once the classic members have their partitions")
 	case protocol.NetworkException:
 		f.Reason = trace.Say("the connection to the coordinator failed or timed out")
 	default:

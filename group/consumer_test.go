@@ -253,3 +253,18 @@ func TestWithoutMigrationOnlyAnEmptyGroupChangesProtocol(t *testing.T) {
 	w.form(a)
 	w.group(protocol.Stable, 1, "a")
 }
+
+func TestKafkaFailsToConvertAGroupThatHasNoAssignorYet(t *testing.T) {
+	w := newWorld(t)
+	a, b := w.client("a"), w.client("b")
+	for _, generation := range []int32{1, 3} {
+		w.is("a's join", a.join(), waiting)
+		w.wait(second)
+		b.refused(protocol.JoinEpoch, protocol.UnknownServerError)
+		w.is("a's answer", answer(&a.joining.Call), protocol.RebalanceInProgress)
+		w.form(a)
+		w.group(protocol.Stable, generation, "a")
+		// An empty group forgets its assignor, so it happens again.
+		a.leave()
+	}
+}

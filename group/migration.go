@@ -27,12 +27,29 @@ func (g *classicGroup) consumerGroupHeartbeat(req *protocol.ConsumerGroupHeartbe
 		g.createByHeartbeat(req)
 		return
 	}
-	if refused := g.checkUpgrade(req); refused != nil {
+	switch refused, full := g.checkUpgrade(req), g.checkConsumerGroupSize(&req.Call, req.Member); {
+	case refused != nil:
 		g.reject(&req.Call, refused)
-		return
+	case g.assignor == "" && g.members.size() > 0:
+		g.failUpgrade(req)
+	case full != nil:
+		g.reject(&req.Call, full)
+	default:
+		g.upgrade(req)
+		g.kind.consumerGroupHeartbeat(req)
 	}
-	g.upgrade(req)
-	g.kind.consumerGroupHeartbeat(req)
+}
+
+// failUpgrade reproduces a fault of Kafka's. ConsumerGroup.fromClassicGroup takes
+// the group's assignor for granted, but a group that was Empty has none until its
+// join phase ends. It throws after the waiting members have been sent to rejoin.
+func (g *classicGroup) failUpgrade(req *protocol.ConsumerGroupHeartbeat) {
+	refused := g.reject(&req.Call, &refusal{protocol.UnknownServerError, trace.Event{
+		Text: trace.Say("%s is refused, by a fault in Kafka: the coordinator throws when it converts %s before that classic group has chosen its assignor",
+			req.From.Name, g.name),
+		Advice: trace.Say("Let a classic group finish its first rebalance before a member with group.protocol=consumer starts"),
+	}})
+	g.failWaiting(protocol.RebalanceInProgress, refused)
 }
 
 func (g *classicGroup) checkUpgrade(req *protocol.ConsumerGroupHeartbeat) *refusal {
@@ -48,14 +65,11 @@ func (g *classicGroup) checkUpgrade(req *protocol.ConsumerGroupHeartbeat) *refus
 			Setting: number("group.consumer.max.size", limit),
 		}}
 	}
-	return g.checkConsumerGroupSize(&req.Call, req.Member)
+	return nil
 }
 
 // upgrade converts a live classic group. Its generation becomes the epoch of
 // the group and of each member, and its assignment the target.
-//
-// Kafka fails with an internal error on a group that is still in its first join
-// phase. Here that group is converted like any other.
 func (g *classicGroup) upgrade(req *protocol.ConsumerGroupHeartbeat) {
 	g.generation = max(g.generation, firstEpoch)
 	cause := g.emit(trace.Event{

@@ -18,11 +18,13 @@ type refusal struct {
 	event trace.Event
 }
 
-func (g *group) reject(call *protocol.Call, r *refusal) {
+func (g *group) reject(call *protocol.Call, r *refusal) sim.EventID {
 	e := r.event
 	e.Kind, e.Consumer, e.Error = trace.MemberRejected, call.From.Name, r.err.Exception()
 	e.Cause = cmp.Or(e.Cause, call.Cause)
-	call.Respond(r.err, g.emit(e))
+	rejected := g.emit(e)
+	call.Respond(r.err, rejected)
+	return rejected
 }
 
 // turnAway answers with an error, citing the member's removal if it was removed.

@@ -34,6 +34,7 @@ const (
 	UnreleasedInstanceID
 	UnsupportedAssignor
 	StaleMemberEpoch
+	UnknownServerError
 	InvalidRequest
 	InvalidGroupID
 	InvalidTopic
@@ -75,6 +76,7 @@ var codes = [...]struct {
 	UnreleasedInstanceID:      {"UNRELEASED_INSTANCE_ID", "UnreleasedInstanceIdException"},
 	UnsupportedAssignor:       {"UNSUPPORTED_ASSIGNOR", "UnsupportedAssignorException"},
 	StaleMemberEpoch:          {"STALE_MEMBER_EPOCH", "StaleMemberEpochException"},
+	UnknownServerError:        {"UNKNOWN_SERVER_ERROR", "UnknownServerException"},
 
 	// These never reach a simulated application.
 	InvalidRequest:           {name: "INVALID_REQUEST"},
