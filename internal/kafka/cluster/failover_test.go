@@ -81,3 +81,21 @@ func TestLeadersCanPassThroughABrokerThatHasCrashedUnnoticed(t *testing.T) {
 	r.want("leaders after a start", r.leaders(), "[1 1]")
 	r.want("offset", r.coordinator.CommittedOffset("billing", orders0), 7)
 }
+
+func TestARestartedBrokerHasNoFetchSessions(t *testing.T) {
+	r := newRig(t, 1, setup{})
+	conn := r.env.Network.Dial(r.clock.NewProcess(), r.client, 1)
+	fetch := &protocol.Fetch{Partitions: make([]protocol.FetchPartition, 1)}
+	again := func() protocol.ErrorCode {
+		fetch.Session = fetch.Reply.Next
+		conn.Send(fetch, time.Minute)
+		r.wait(time.Second)
+		return fetch.Err
+	}
+	r.want("the full fetch", again(), protocol.None)
+	r.want("the next", again(), protocol.None)
+	r.StopBroker(1, r.step())
+	r.StartBroker(1, r.step())
+	r.want("after the restart", again(), protocol.FetchSessionIDNotFound)
+	r.want("a full fetch again", again(), protocol.None)
+}

@@ -155,9 +155,7 @@ func (c *Conn) hand(req protocol.Request, call *protocol.Call) {
 
 // reset fails what the broker has not answered yet.
 func (c *Conn) reset(cause sim.EventID) {
-	if c.answered < len(c.flight) {
-		c.hangUp()
-	}
+	c.hangUp()
 	for c.answered < len(c.flight) {
 		call := c.flight[c.answered].call
 		call.Route = c
