@@ -85,6 +85,10 @@ func refusal(cfg *config.Consumer, call *protocol.Call) *client.Failure {
 	case protocol.GroupIDNotFound:
 		f.Reason = trace.Say("the group is a classic one, and the broker will not convert it")
 		f.Advice = trace.Say("Allow upgrades in group.consumer.migration.policy, or stop the whole group first")
+	case protocol.UnsupportedVersion:
+		f.Reason = trace.Say("the broker does not offer the KIP-848 protocol")
+		f.Setting = trace.Setting{Name: "group.protocol", Value: string(protocol.ConsumerProtocol)}
+		f.Advice = trace.Say("Set group.protocol=classic, or add consumer to the brokers' %s", config.RebalanceProtocols)
 	case protocol.UnknownServerError:
 		f.Reason = trace.Say("the coordinator failed to convert a classic group that was still forming. That is a fault in Kafka 4.3.1, not in the consumer")
 		f.Advice = trace.Say("Start this consumer again once the classic members have their partitions")

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
@@ -63,4 +64,11 @@ func TestRefusalsSayWhy(t *testing.T) {
 	r.CrashBroker(1, r.step())
 	r.DeleteGroup("billing", r.step())
 	r.said("Kafka refuses to delete billing: the group's coordinator is not ready (COORDINATOR_NOT_AVAILABLE)")
+}
+
+func TestABrokerCanLackTheConsumerProtocol(t *testing.T) {
+	for protocols, err := range map[string]protocol.ErrorCode{"classic": protocol.UnsupportedVersion, "classic,consumer": protocol.None} {
+		r := newRig(t, 1, setup{Broker: config.Properties{config.RebalanceProtocols: protocols}})
+		r.want(protocols, r.ask(1, &protocol.ConsumerGroupHeartbeat{Membership: protocol.Membership{Group: "billing", Member: "m"}}), err)
+	}
 }

@@ -35,6 +35,10 @@ func (c *Cluster) Serve(at protocol.BrokerID, request protocol.Request) {
 	case *protocol.LeaveGroup:
 		coordinate(c, at, r, c.coordinator.LeaveGroup)
 	case *protocol.ConsumerGroupHeartbeat:
+		if !c.env.Config.Offers(protocol.ConsumerProtocol) {
+			r.Respond(protocol.UnsupportedVersion, 0)
+			return
+		}
 		coordinate(c, at, r, c.coordinator.ConsumerGroupHeartbeat)
 	case *protocol.OffsetCommit:
 		coordinate(c, at, r, c.coordinator.OffsetCommit)

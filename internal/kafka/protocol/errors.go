@@ -35,6 +35,7 @@ const (
 	UnsupportedAssignor
 	StaleMemberEpoch
 	UnknownServerError
+	UnsupportedVersion
 	InvalidRequest
 	InvalidGroupID
 	InvalidTopic
@@ -77,6 +78,7 @@ var codes = [...]struct {
 	UnsupportedAssignor:       {"UNSUPPORTED_ASSIGNOR", "UnsupportedAssignorException"},
 	StaleMemberEpoch:          {"STALE_MEMBER_EPOCH", "StaleMemberEpochException"},
 	UnknownServerError:        {"UNKNOWN_SERVER_ERROR", "UnknownServerException"},
+	UnsupportedVersion:        {"UNSUPPORTED_VERSION", "UnsupportedVersionException"},
 
 	// These never reach a simulated application.
 	InvalidRequest:           {name: "INVALID_REQUEST"},
