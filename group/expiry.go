@@ -108,7 +108,8 @@ func (g *group) announceExpiry(due []entry) sim.EventID {
 		Advice:  trace.Say("Raise offsets.retention.minutes above the longest time for which the group is away"),
 	}
 	for _, c := range due {
-		e.Partitions, e.Offsets = append(e.Partitions, c.TopicPartition), append(e.Offsets, c.value())
+		e.Partitions = append(e.Partitions, c.TopicPartition)
+		e.Offsets = append(e.Offsets, c.value())
 	}
 	_, reason := g.kind.retainedSince(due[0])
 	e.Text = trace.Say("%s's offsets for %s expire: %s %s", g.name, trace.Partitions(e.Partitions), reason, sim.Span(retention))

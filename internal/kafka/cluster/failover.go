@@ -228,7 +228,8 @@ func (c *Cluster) planMoves(choose func(index int, leader protocol.BrokerID) pro
 		for p, l := range c.store.Topics()[t.ID].Logs {
 			if to := choose(int(t.ID)+p, l.Leader()); to != l.Leader() {
 				m := &moves[to]
-				m.logs, m.partitions = append(m.logs, l), append(m.partitions, l.Partition())
+				m.logs = append(m.logs, l)
+				m.partitions = append(m.partitions, l.Partition())
 			}
 		}
 	}
