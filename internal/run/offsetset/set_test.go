@@ -2,7 +2,9 @@ package offsetset
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -62,4 +64,40 @@ func TestSetAgreesWithAnArray(t *testing.T) {
 			}
 		}
 	})
+}
+
+// scatter adds the offsets below n in a random order, which leaves many gaps on the way.
+func scatter(n int, each func(set *Set, offset, added int64)) *Set {
+	var set Set
+	for _, o := range rand.New(rand.NewPCG(1, 2)).Perm(n) {
+		each(&set, int64(o), set.Add(int64(o), int64(o)+1))
+	}
+	return &set
+}
+
+func TestManyGapsCloseUp(t *testing.T) {
+	const n = 40 * blockSize
+	var in [n]bool
+	mostBlocks := 0
+	set := scatter(n, func(set *Set, offset, added int64) {
+		in[offset] = true
+		mostBlocks = max(mostBlocks, len(set.blocks))
+		if other := offset * 7 % n; added != 1 || !set.Has(offset) || set.Has(other) != in[other] {
+			t.Fatalf("after adding %d the set is wrong about it, or about %d", offset, other)
+		}
+	})
+	if mostBlocks < 5 || len(set.blocks) != 0 || set.last != (span{0, n}) {
+		t.Errorf("the set had up to %d blocks, and ends as %v", mostBlocks, *set)
+	}
+}
+
+func BenchmarkOutOfOrder(b *testing.B) {
+	for _, n := range []int{1_000, 10_000, 100_000} {
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			for b.Loop() {
+				scatter(n, func(*Set, int64, int64) {})
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/offset")
+		})
+	}
 }
