@@ -68,6 +68,10 @@ func (in *instance) commitsLate() bool {
 	return in.does.Commit == spec.CommitCompleted || in.does.Commit == spec.CommitAfterRecord
 }
 
+// halted reports whether the process is dead, or the whole run has been cancelled.
+// Loops look at it, since work that takes no time can go on for long in one instant.
+func (in *instance) halted() bool { return in.process.Dead() || in.world.env.Clock.Halted() }
+
 // random returns a stream that no other part or process draws from.
 func (in *instance) random(part string) *rand.Rand {
 	return sim.NewRand(in.world.env.Seed, part+" "+in.name+"#"+strconv.Itoa(in.client.Incarnation))

@@ -41,7 +41,7 @@ func (l *pollLoop) bind() {
 // turn does what is due between two polls, and then polls.
 func (l *pollLoop) turn() {
 	switch {
-	case l.process.Dead():
+	case l.halted():
 	case l.batch.awaited:
 		l.awaitBatch()
 	case l.life.state == failing:

@@ -40,7 +40,7 @@ func newPool(work *processor, t *thread, a *assignment, b *batch, c *committer) 
 func (p *pool) begin(then func()) {
 	p.account.SetLoad(ledger.Working)
 	for _, r := range p.batch.runs {
-		for i := range r.records {
+		for i := 0; i < len(r.records) && !p.halted(); i++ {
 			p.submit(r.partition, &r.records[i])
 		}
 	}
@@ -64,7 +64,7 @@ func (p *pool) submit(part *partition, record *client.Record) {
 }
 
 func (p *pool) startWorkers() {
-	for len(p.lanes.ready) > 0 && !p.process.Dead() {
+	for len(p.lanes.ready) > 0 && !p.halted() {
 		t := p.lanes.ready[0]
 		if t.state != taskDropped && p.busyWorkers() == p.does.Workers {
 			break
@@ -76,7 +76,7 @@ func (p *pool) startWorkers() {
 			p.start(t)
 		}
 	}
-	if p.process.Dead() {
+	if p.halted() {
 		return
 	}
 	p.account.SetLoad(p.load())

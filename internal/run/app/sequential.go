@@ -45,6 +45,7 @@ func (s *sequential) advance() {
 		s.left = s.left[1:]
 	}
 	switch {
+	case s.halted():
 	case len(s.left) == 0 || s.life.state == failing:
 		s.account.SetLoad(ledger.Idle)
 		s.then()
