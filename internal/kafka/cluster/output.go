@@ -36,8 +36,9 @@ func (c *Cluster) produce(r *protocol.Produce) {
 	}
 	var id *transactionalID
 	if r.Producer.TransactionalID != "" {
-		id = c.holder(r.Producer, &r.Call)
-		if id == nil {
+		id = c.transactions[r.Producer.TransactionalID]
+		if err, cause := id.checkWrite(r.Producer); err != protocol.None {
+			r.Respond(err, cause)
 			return
 		}
 	}

@@ -10,24 +10,34 @@ import (
 )
 
 // transactionalID is the transaction coordinator's entry for one id. That
-// coordinator is not placed on a broker here, and never fails over.
+// coordinator is not placed on a broker here, and never fails over. It follows
+// KIP-890, under which the end of each transaction raises the epoch.
 type transactionalID struct {
 	cluster *Cluster
-	// producer is the only one that may write. Its epoch is above givenEpoch,
-	// the one that InitProducerID last gave out, if a transaction has timed out since.
-	producer   protocol.ProducerID
-	givenEpoch int32
-	// client is the process that last asked for the id, for the trace.
-	client protocol.Client
-	// fencedBy is the event that last raised the epoch.
+	state   transactionState
+	// producer is the only one that may write.
+	producer protocol.ProducerID
+	// client is the process that last asked for the id, and fencedBy the event
+	// that last shut a producer out. Both are for the trace.
+	client   protocol.Client
 	fencedBy sim.EventID
 
 	timeout time.Duration
 	expiry  *sim.Timer
-	// open is nil between transactions.
+	// open and hasOffsets describe the ongoing transaction.
 	open       *broker.Transaction
 	hasOffsets bool
 }
+
+// transactionState is Kafka's, without the states in which markers are being written.
+type transactionState uint8
+
+const (
+	empty transactionState = iota
+	ongoing
+	completeCommit
+	completeAbort
+)
 
 func (c *Cluster) initProducerID(r *protocol.InitProducerID) {
 	if r.TransactionalID == "" {
@@ -40,53 +50,58 @@ func (c *Cluster) initProducerID(r *protocol.InitProducerID) {
 	}
 	id := c.transactions[r.TransactionalID]
 	if id == nil {
-		id = &transactionalID{cluster: c, producer: protocol.ProducerID{TransactionalID: r.TransactionalID}}
+		id = &transactionalID{cluster: c, producer: protocol.ProducerID{TransactionalID: r.TransactionalID}, client: r.From}
 		id.expiry = c.env.Clock.NewTimer(id.timedOut)
 		c.transactions[r.TransactionalID] = id
-	} else {
-		id.passTo(r.From, r.Cause)
 	}
-	id.client, id.timeout = r.From, r.Timeout
-	id.givenEpoch = id.producer.Epoch
+	cause := id.noteTakeover(r.From, r.Cause)
+	if id.state == ongoing {
+		// The new producer has to ask again, once the markers are written.
+		id.abort(trace.Event{Cause: cause}, trace.Say("its transactional.id has a new producer"))
+		id.client = r.From
+		r.Respond(protocol.ConcurrentTransactions, cause)
+		return
+	}
+	id.client = r.From
+	id.state = empty
+	id.timeout = r.Timeout
+	id.producer.Epoch++
 	r.Reply = id.producer
 	r.Respond(protocol.None, 0)
 }
 
-func (id *transactionalID) passTo(next protocol.Client, cause sim.EventID) {
-	name := id.producer.TransactionalID
-	if next != id.client {
-		cause = id.cluster.env.Trace.Emit(trace.Event{
-			Kind: trace.ProducerFenced, Cause: cause, Consumer: id.client.Name,
-			Text:    trace.Say("%s takes over transactional.id %s, which fences the producer that %s had before", next.Name, name, id.client.Name),
-			Setting: trace.Setting{Name: "process.transactional-id", Value: name},
-		})
+// noteTakeover tells of an id that passes to another process, and returns the cause of what follows.
+func (id *transactionalID) noteTakeover(next protocol.Client, cause sim.EventID) sim.EventID {
+	if next == id.client {
+		return cause
 	}
-	id.abort(trace.Event{Cause: cause}, trace.Say("its transactional.id has a new producer"))
-	id.producer.Epoch++
-	id.fencedBy = cause
+	name := id.producer.TransactionalID
+	id.fencedBy = id.cluster.env.Trace.Emit(trace.Event{
+		Kind: trace.ProducerFenced, Cause: cause, Consumer: id.client.Name,
+		Text:    trace.Say("%s takes over transactional.id %s, which fences the producer that %s had before", next.Name, name, id.client.Name),
+		Setting: trace.Setting{Name: "process.transactional-id", Value: name},
+	})
+	return id.fencedBy
 }
 
-// holder returns a producer's entry, or else answers the call: ProducerFenced if
-// the id has a new producer, InvalidProducerEpoch if a transaction timed out.
-func (c *Cluster) holder(p protocol.ProducerID, call *protocol.Call) *transactionalID {
-	switch id := c.transactions[p.TransactionalID]; {
+// checkWrite says whether a producer may add records or offsets. An old epoch
+// gets one answer, whether a timeout or a newer producer outdated it. The id may be nil.
+func (id *transactionalID) checkWrite(p protocol.ProducerID) (protocol.ErrorCode, sim.EventID) {
+	switch {
 	case id == nil:
-		call.Respond(protocol.InvalidTxnState, 0)
-	case p.Epoch < id.givenEpoch:
-		call.Respond(protocol.ProducerFenced, id.fencedBy)
-	case id.producer != p:
-		call.Respond(protocol.InvalidProducerEpoch, id.fencedBy)
-	default:
-		return id
+		return protocol.InvalidTxnState, 0
+	case p != id.producer:
+		return protocol.InvalidProducerEpoch, id.fencedBy
 	}
-	return nil
+	return protocol.None, 0
 }
 
 // begin returns the open transaction. The first write opens one and starts its
 // timeout, which only a periodic check enforces.
 func (id *transactionalID) begin() *broker.Transaction {
-	if id.open == nil {
+	if id.state != ongoing {
 		c := id.cluster
+		id.state = ongoing
 		id.open = c.store.Begin(id.client.Started)
 		id.expiry.Set(sim.NextTick(sim.Add(c.env.Clock.Now()+1, id.timeout), c.env.Config.TransactionAbortCheck))
 	}
@@ -94,8 +109,9 @@ func (id *transactionalID) begin() *broker.Transaction {
 }
 
 func (c *Cluster) txnOffsetCommit(r *protocol.TxnOffsetCommit) {
-	id := c.holder(r.Producer, &r.Call)
-	if id == nil {
+	id := c.transactions[r.Producer.TransactionalID]
+	if err, cause := id.checkWrite(r.Producer); err != protocol.None {
+		r.Respond(err, cause)
 		return
 	}
 	if l := c.coordinatorOf(r.Group); !c.isUp(l.leader) {
@@ -107,35 +123,44 @@ func (c *Cluster) txnOffsetCommit(r *protocol.TxnOffsetCommit) {
 	c.coordinator.TxnOffsetCommit(r)
 }
 
-// endTxn succeeds with nothing open, so a client can repeat it after a lost reply.
 func (c *Cluster) endTxn(r *protocol.EndTxn) {
-	id := c.holder(r.Producer, &r.Call)
+	id := c.transactions[r.Producer.TransactionalID]
 	if id == nil {
+		r.Respond(protocol.InvalidTxnState, 0)
 		return
 	}
-	if !r.Commit {
-		id.abort(trace.Event{Cause: r.Cause}, trace.Say("the application asked for that"))
-	} else if id.open != nil {
+	current := r.Producer == id.producer
+	// A producer one epoch behind may have missed the answer to this very request.
+	repeat := r.Producer.Epoch+1 == id.producer.Epoch && (id.state == completeCommit || id.state == completeAbort)
+	switch {
+	case repeat && r.Commit == (id.state == completeCommit):
+	case !repeat && !current:
+		r.Respond(protocol.ProducerFenced, id.fencedBy)
+		return
+	case repeat || r.Commit && id.state != ongoing:
+		r.Respond(protocol.InvalidTxnState, id.fencedBy)
+		return
+	case r.Commit:
 		id.end(true, r.Cause)
+	case id.state == ongoing:
+		id.abort(trace.Event{Cause: r.Cause}, trace.Say("the application asked for that"))
+	default:
+		id.complete(false)
 	}
+	r.Reply = id.producer
 	r.Respond(protocol.None, 0)
 }
 
-// timedOut raises the epoch too, so the producer cannot go on as if it had not.
 func (id *transactionalID) timedOut() {
 	id.fencedBy = id.abort(trace.Event{
 		Cause:   id.cluster.env.Trace.Blame(id.client),
 		Setting: trace.Millis("transaction.timeout.ms", id.timeout),
 		Advice:  trace.Say("Until a transaction ends, read_committed consumers wait behind it. Keep each one shorter than its timeout, and the timeout short"),
 	}, trace.Say("it has been open for more than %s", sim.Span(id.timeout)))
-	id.producer.Epoch++
 }
 
-// abort ends the open transaction, if there is one, and returns the event.
+// abort ends the ongoing transaction, and returns the event.
 func (id *transactionalID) abort(e trace.Event, why trace.Text) sim.EventID {
-	if id.open == nil {
-		return 0
-	}
 	e.Kind, e.Consumer, e.Partitions = trace.TransactionAborted, id.client.Name, id.open.Partitions()
 	e.Text = trace.Say("The transaction of %s is aborted, because %s", id.client.Name, why)
 	aborted := id.cluster.env.Trace.Emit(e)
@@ -148,7 +173,17 @@ func (id *transactionalID) end(commit bool, cause sim.EventID) {
 	if id.hasOffsets {
 		id.cluster.coordinator.CompleteTransaction(id.producer, commit)
 	}
-	id.open, id.hasOffsets = nil, false
+	id.open = nil
+	id.hasOffsets = false
+	id.complete(commit)
 	id.expiry.Stop()
 	id.cluster.store.Flush()
+}
+
+func (id *transactionalID) complete(commit bool) {
+	id.state = completeAbort
+	if commit {
+		id.state = completeCommit
+	}
+	id.producer.Epoch++
 }

@@ -11,7 +11,10 @@ import (
 // openTransaction starts a producer that writes one record and commits billing to an offset.
 func (r *rig) openTransaction(offset int64) protocol.ProducerID {
 	init := &protocol.InitProducerID{TransactionalID: "t", Timeout: time.Minute}
-	r.want("init", r.ask(1, init), protocol.None)
+	if r.ask(1, init) == protocol.ConcurrentTransactions {
+		r.ask(1, init)
+	}
+	r.want("init", init.Err, protocol.None)
 	r.want("produce", r.write(init.Reply), protocol.None)
 	r.want("offsets", r.ask(1, &protocol.TxnOffsetCommit{
 		Membership: protocol.Membership{Group: "billing", Generation: protocol.NoGeneration},
@@ -45,9 +48,11 @@ func TestRecordsAndOffsetsCountOnlyOnceCommitted(t *testing.T) {
 func TestAnAbortLeavesTheProducerUsable(t *testing.T) {
 	r := newRig(t, 1, setup{Groups: billingAt(0)})
 	p := r.openTransaction(5)
-	r.ask(1, &protocol.EndTxn{Producer: p})
+	end := &protocol.EndTxn{Producer: p}
+	r.ask(1, end)
 	r.wantOutcome(protocol.Aborted, 2, 0)
-	r.want("next write", r.write(p), protocol.None)
+	r.want("a late write", r.write(p), protocol.InvalidProducerEpoch)
+	r.want("next write", r.write(end.Reply), protocol.None)
 }
 
 func TestASuccessorAbortsAndFences(t *testing.T) {
@@ -58,7 +63,7 @@ func TestASuccessorAbortsAndFences(t *testing.T) {
 	r.openTransaction(6)
 	r.client = first
 	r.wantOutcome(protocol.Aborted, 2, 0)
-	r.want("zombie's write", r.write(zombie), protocol.ProducerFenced)
+	r.want("zombie's write", r.write(zombie), protocol.InvalidProducerEpoch)
 	end := &protocol.EndTxn{Producer: zombie, Commit: true}
 	r.want("zombie's commit", r.ask(1, end), protocol.ProducerFenced)
 	r.want("its cause", end.ReplyCause, r.last(trace.ProducerFenced).ID)
@@ -70,7 +75,8 @@ func TestATimeoutAbortsAtTheNextCheck(t *testing.T) {
 	r.wait(2 * time.Minute)
 	r.want("time", r.last(trace.TransactionAborted).At, 70*time.Second)
 	r.wantOutcome(protocol.Aborted, 2, 0)
-	r.want("late commit", r.ask(1, &protocol.EndTxn{Producer: p, Commit: true}), protocol.InvalidProducerEpoch)
+	r.want("late commit", r.ask(1, &protocol.EndTxn{Producer: p, Commit: true}), protocol.InvalidTxnState)
+	r.want("late abort", r.ask(1, &protocol.EndTxn{Producer: p}), protocol.None)
 	r.want("too long a timeout", r.ask(1, &protocol.InitProducerID{TransactionalID: "t", Timeout: time.Hour}), protocol.InvalidTransactionTimeout)
 }
 

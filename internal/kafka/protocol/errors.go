@@ -43,6 +43,7 @@ const (
 	UnknownTopicID
 	FetchSessionIDNotFound
 	InvalidFetchSessionEpoch
+	ConcurrentTransactions
 )
 
 var codes = [...]struct {
@@ -81,6 +82,7 @@ var codes = [...]struct {
 	UnsupportedVersion:        {"UNSUPPORTED_VERSION", "UnsupportedVersionException"},
 
 	// These never reach a simulated application.
+	ConcurrentTransactions:   {name: "CONCURRENT_TRANSACTIONS"},
 	InvalidRequest:           {name: "INVALID_REQUEST"},
 	InvalidGroupID:           {name: "INVALID_GROUP_ID"},
 	InvalidTopic:             {name: "INVALID_TOPIC_EXCEPTION"},
@@ -112,6 +114,7 @@ const (
 	IllegalStateException          Exception = "IllegalStateException"
 	InvalidConfigurationException  Exception = "InvalidConfigurationException"
 	InvalidGroupIDException        Exception = "InvalidGroupIdException"
+	KafkaException                 Exception = "KafkaException"
 	NoOffsetForPartitionException  Exception = "NoOffsetForPartitionException"
 	RecordDeserializationException Exception = "RecordDeserializationException"
 	RetriableCommitFailedException Exception = "RetriableCommitFailedException"

@@ -14,6 +14,7 @@ func Exceptions() []Exception {
 		IllegalStateException,
 		InvalidConfigurationException,
 		InvalidGroupIDException,
+		KafkaException,
 		NoOffsetForPartitionException,
 		RecordDeserializationException,
 		RetriableCommitFailedException,

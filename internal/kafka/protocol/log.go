@@ -125,9 +125,11 @@ type TxnOffsetCommit struct {
 	Offsets  []Offset
 }
 
-// EndTxn commits or aborts the producer's open transaction.
+// EndTxn commits or aborts the producer's open transaction. The reply has the
+// epoch for its next one.
 type EndTxn struct {
 	Call
 	Producer ProducerID
 	Commit   bool
+	Reply    ProducerID
 }

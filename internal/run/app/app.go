@@ -40,10 +40,10 @@ func newApp(in *instance, onExit ExitFunc) *App {
 	last := &batch{at: sim.Never}
 	a.monitor = newMonitor(in, a.assignment, last)
 	a.thread = newThread(in, a.monitor)
-	output := newProducer(in, a.life)
-	commits := &committer{instance: in, life: a.life, thread: a.thread, assignment: a.assignment, batch: last, producer: output}
+	output := newProducer(in, a.life.die)
+	commits := &committer{instance: in, thread: a.thread, assignment: a.assignment, batch: last, producer: output}
 	if in.transactional() {
-		commits.transactor = &transactor{instance: in, life: a.life, assignment: a.assignment, batch: last, producer: output}
+		commits.transactor = newTransactor(output, a.life, a.assignment, last)
 	}
 	errors := &errorHandler{instance: in, thread: a.thread, assignment: a.assignment, producer: output}
 	a.processor = newProcessor(in, a.life, a.monitor, errors, output)

@@ -13,7 +13,6 @@ import (
 // committer stores offsets when the commit mode says to.
 type committer struct {
 	*instance
-	life       *life
 	thread     *thread
 	assignment *assignment
 	batch      *batch
@@ -32,7 +31,7 @@ type committer struct {
 func (c *committer) start(then func()) {
 	if c.transactional() {
 		c.thread.monitor.activity = view.Committing
-		c.transactor.init(then)
+		c.transactor.init(c.client.Started, then)
 		return
 	}
 	if c.does.Commit == spec.CommitCompleted {
@@ -55,8 +54,6 @@ func (c *committer) startTimer() {
 // afterBatch commits as the mode says, once a batch is done or handed to workers.
 func (c *committer) afterBatch(then func()) {
 	switch mode := c.does.Commit; {
-	case c.life.state == failing:
-		then()
 	case mode == spec.CommitAfterBatch:
 		c.commit(nil, then)
 	case mode == spec.CommitAsync:

@@ -28,11 +28,12 @@ func TestACrashInTheSecondBatch(t *testing.T) {
 		"off-by-one":   {"duplicates=5", "lost=0", "lag=1"},
 		"completed":    {"duplicates=14", "lost=0", "lag=0"},
 		"never":        {"duplicates=14", "lost=0", "committed=0"},
-		"transaction":  {"duplicates=4", "duplicate_effects=4", "lost=0", "lag=0"},
+		// Looking up its two coordinators costs the producer 100 ms each.
+		"transaction": {"duplicates=2", "duplicate_effects=2", "lost=0", "lag=0"},
 	} {
 		t.Run(mode, func(t *testing.T) { play(t, scenario, "process.commit="+mode).want("g", append(want, "waiting=0")...) })
 	}
-	play(t, scenario, "process.commit=transaction", "process.output=out").want("g", "duplicates=4", "duplicate_effects=0")
+	play(t, scenario, "process.commit=transaction", "process.output=out").want("g", "duplicates=2", "duplicate_effects=0")
 	play(t, scenario, "process.commit=after-batch", "process.idempotent=true").want("g", "duplicates=4", "duplicate_effects=0")
 }
 
@@ -156,7 +157,7 @@ func TestOneResultForEachInput(t *testing.T) {
 	const process = "time: 100ms, output: out, commit: transaction, transaction-timeout: 30s"
 	crash := pipeline(oneTopic(1, "max.poll.records: 10", process, thirty, startA, "at: 4.45s, crash: a", startLater))
 	play(t, crash).want("next", "processed=30", "duplicate_effects=0", "lost=0", "skipped=0", "waiting=0")
-	play(t, crash, "isolation.level=read_uncommitted").want("next", "processed=34", "duplicates=0", "duplicate_effects=4")
+	play(t, crash, "isolation.level=read_uncommitted").want("next", "processed=32", "duplicates=0", "duplicate_effects=2")
 	play(t, crash, "g:process.commit=after-batch").want("next", "processed=34", "duplicate_effects=4")
 	play(t, crash, "g:process.commit=after-batch", "g:process.idempotent=true").want("next", "processed=30", "duplicate_effects=0")
 
@@ -165,7 +166,7 @@ func TestOneResultForEachInput(t *testing.T) {
 		set                    []string
 	}{
 		{"a zombie's offsets are refused", "freeze: {consumer: a, for: 22s}", "CommitFailedException", nil},
-		{"a zombie is fenced", "freeze: {consumer: a, for: 22s}", "ProducerFencedException", []string{"g:process.transactional-id=shared"}},
+		{"a zombie is fenced", "freeze: {consumer: a, for: 22s}", "InvalidProducerEpochException", []string{"g:process.transactional-id=shared"}},
 		{"a transaction times out", "stall: {consumer: a, for: 50s}", "InvalidProducerEpochException", nil},
 		{"an evicted member is refused", "stall: {consumer: a, for: 22s}", "CommitFailedException", []string{"max.poll.interval.ms=8000"}},
 	} {

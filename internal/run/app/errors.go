@@ -48,7 +48,8 @@ func (h *errorHandler) giveUp(r *client.Record, policy spec.ErrorPolicy, cause s
 		then(view.FateDropped)
 		return
 	}
-	h.producer.produce(h.does.DeadLetter, []protocol.Output{{Key: r.Key, Origin: id}}, cause, func(ok bool) {
+	letter := write{topic: h.does.DeadLetter, records: []protocol.Output{{Key: r.Key, Origin: id}}, cause: cause}
+	letter.done = func(ok bool) {
 		if !ok {
 			then(view.FateWaiting)
 			return
@@ -57,7 +58,8 @@ func (h *errorHandler) giveUp(r *client.Record, policy spec.ErrorPolicy, cause s
 		e.Text = trace.Say("%s sends %v to %s and goes on", h.name, id, h.does.DeadLetter)
 		h.emit(e)
 		then(view.FateDeadLettered)
-	})
+	}
+	h.producer.enqueue(letter)
 }
 
 // retryLater seeks back to a failed record, over n that were in flight, and

@@ -1,57 +1,57 @@
 package app
 
 import (
-	"time"
-
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/internal/sim/network"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// The KafkaProducer's defaults.
-const (
-	producerRequestTimeout = 30 * time.Second
-	producerBackoff        = 100 * time.Millisecond
-	deliveryTimeout        = 2 * time.Minute
-)
-
-// producer is a small idempotent KafkaProducer, with one request in flight.
+// producer is a small idempotent KafkaProducer: it writes results and dead
+// letters in the background, one request at a time.
 type producer struct {
 	*instance
-	life *life
-	id   protocol.ProducerID
-	// conns has one connection for each broker, made on use.
-	conns  []*network.Conn
-	broker int
-
-	// outbox holds results that are not in a request yet.
-	outbox []protocol.Output
-	// The first of queue is being sent, since the instant given, if sending is set.
-	queue    []call
-	sending  bool
-	since    sim.Time
-	timer    *sim.Timer
+	sender *sender
+	// id is the zero value unless there are transactions.
+	id       protocol.ProducerID
+	state    producerState
 	sequence int64
-	// timedOut is set once the open transaction is known to have timed out, and
-	// timeout is the error that told of it.
-	timedOut bool
-	timeout  sim.EventID
+	// onFailure hears of a write that has failed for good.
+	onFailure func(*client.Failure)
+
+	// queue holds the writes that are not done. The first is with the sender, if that is busy.
+	queue []write
+	// wakeup lets the sender thread run, and expiry is delivery.timeout.ms.
+	wakeup, expiry *sim.Timer
 	// unconfirmed holds the inputs whose results are in the open transaction.
 	unconfirmed []protocol.Output
 }
 
-// call is a request that is sent until it gets a final answer. One without a request only waits its turn.
-type call struct {
-	// request makes the request anew for each try.
-	request func() protocol.Request
-	done    func(protocol.Request)
+type producerState uint8
+
+const (
+	writing producerState = iota
+	// holding keeps writes back while a request about the transaction goes first.
+	holding
+	// refusing fails every write, since the transaction has met an error.
+	refusing
+)
+
+// write is records for one topic. One with no records only waits its turn.
+type write struct {
+	topic   string
+	records []protocol.Output
+	cause   sim.EventID
+	// done is nil for results, which nobody waits for.
+	done func(ok bool)
 }
 
-func newProducer(in *instance, l *life) *producer {
-	p := &producer{instance: in, life: l, conns: make([]*network.Conn, in.world.env.Network.Brokers())}
-	p.timer = p.process.NewTimer(p.send)
+func newProducer(in *instance, onFailure func(*client.Failure)) *producer {
+	p := &producer{instance: in, sender: newSender(in), onFailure: onFailure}
+	p.wakeup = in.process.NewTimer(p.sendNext)
+	p.expiry = in.process.NewTimer(func() {
+		p.onFailure(p.sender.timeout("its write to "+p.queue[0].topic, "delivery.timeout.ms", deliveryTimeout))
+	})
 	return p
 }
 
@@ -60,119 +60,111 @@ func (p *producer) output(r *client.Record) {
 	if p.does.Idempotent && p.world.writtenBy(p.group, r.TopicPartition).Has(r.Offset) {
 		return
 	}
-	p.outbox = append(p.outbox, protocol.Output{Key: r.Key, Origin: r.RecordID})
-	p.start()
+	result := protocol.Output{Key: r.Key, Origin: r.RecordID}
+	last := len(p.queue) - 1
+	if last < 0 || p.queue[last].done != nil || last == 0 && p.sender.busy() {
+		p.enqueue(write{topic: p.does.Output, records: []protocol.Output{result}})
+	} else {
+		p.queue[last].records = append(p.queue[last].records, result)
+	}
 }
 
-// seal turns the outbox into a request.
-func (p *producer) seal() {
-	records := p.outbox
-	if len(records) == 0 {
+// flush waits until all that was sent has been written, or has failed.
+func (p *producer) flush(then func()) {
+	if len(p.queue) == 0 {
+		then()
+	} else {
+		p.enqueue(write{done: func(bool) { then() }})
+	}
+}
+
+// enqueue has a write sent after whatever else ends in this instant.
+func (p *producer) enqueue(w write) {
+	if p.state == refusing {
+		p.finish(w, false)
 		return
 	}
-	p.outbox = nil
-	p.produce(p.does.Output, records, 0, func(ok bool) {
-		if ok && p.does.Idempotent {
-			p.unconfirmed = append(p.unconfirmed, records...)
-			if !p.transactional() {
-				p.confirm(true)
+	p.queue = append(p.queue, w)
+	p.wakeup.SetEarlier(p.process.Now())
+}
+
+func (p *producer) sendNext() {
+	if len(p.queue) == 0 || p.sender.busy() || p.state != writing {
+		return
+	}
+	w := p.queue[0]
+	if len(w.records) == 0 {
+		p.written()
+		return
+	}
+	p.sequence++
+	p.expiry.SetAfter(deliveryTimeout)
+	p.sender.send(0, call{
+		request: func() protocol.Request {
+			return &protocol.Produce{Call: protocol.Call{Cause: w.cause}, Producer: p.id, Sequence: p.sequence, Topic: w.topic, Records: w.records}
+		},
+		answered: func(r protocol.Request) {
+			if reply := r.Header(); reply.Err != protocol.None {
+				p.onFailure(refusal(reply))
+			} else {
+				p.written()
 			}
-		}
+		},
 	})
+}
+
+func refusal(reply *protocol.Call) *client.Failure {
+	return &client.Failure{Exception: reply.Err.Exception(), Cause: reply.ReplyCause, Reason: trace.Say("the broker answered its producer with %v", reply.Err)}
+}
+
+func (p *producer) written() {
+	w := p.queue[0]
+	p.queue[0] = write{}
+	p.queue = p.queue[1:]
+	p.expiry.Stop()
+	p.wakeup.SetEarlier(p.process.Now())
+	p.finish(w, true)
+}
+
+func (p *producer) finish(w write, ok bool) {
+	switch {
+	case w.done != nil:
+		w.done(ok)
+	case ok && p.does.Idempotent:
+		p.unconfirmed = append(p.unconfirmed, w.records...)
+		if !p.transactional() {
+			p.confirm(true)
+		}
+	}
 }
 
 // confirm lets an idempotent application remember which results exist.
 func (p *producer) confirm(written bool) {
-	for _, r := range p.unconfirmed {
-		if written {
+	if written {
+		for _, r := range p.unconfirmed {
 			p.world.writtenBy(p.group, r.Origin.TopicPartition).Add(r.Origin.Offset, r.Origin.Offset+1)
 		}
 	}
 	p.unconfirmed = p.unconfirmed[:0]
 }
 
-func (p *producer) produce(topic string, records []protocol.Output, cause sim.EventID, done func(ok bool)) {
-	p.seal()
-	p.sequence++
-	sequence := p.sequence
-	p.enqueue(call{
-		request: func() protocol.Request {
-			return &protocol.Produce{Call: protocol.Call{Cause: cause}, Producer: p.id, Sequence: sequence, Topic: topic, Records: records}
-		},
-		done: func(r protocol.Request) {
-			reply := r.Header()
-			if reply.Err != protocol.None {
-				p.refused(reply)
-			}
-			done(reply.Err == protocol.None)
-		},
-	})
+func (p *producer) hold() { p.state = holding }
+
+func (p *producer) resume() {
+	p.state = writing
+	p.wakeup.SetEarlier(p.process.Now())
 }
 
-func (p *producer) enqueue(c call) {
-	p.seal()
-	p.queue = append(p.queue, c)
-	p.start()
-}
-
-// start lets the sender thread run, after whatever else ends in this instant.
-func (p *producer) start() {
-	if !p.sending {
-		p.sending = true
-		p.since = p.process.Now()
-		p.timer.SetAfter(0)
+// refuse fails the writes that are waiting, and any more until resume.
+func (p *producer) refuse() {
+	p.state = refusing
+	p.expiry.Stop()
+	if p.sender.busy() {
+		p.sender.cancel()
 	}
-}
-
-func (p *producer) send() {
-	if len(p.queue) == 0 {
-		p.seal()
+	waiting := p.queue
+	p.queue = nil
+	for _, w := range waiting {
+		p.finish(w, false)
 	}
-	if p.queue[0].request == nil {
-		p.answered(nil)
-		return
-	}
-	if p.conns[p.broker] == nil {
-		p.conns[p.broker] = p.world.env.Network.Dial(p.process, p.client, protocol.BrokerID(p.broker+1))
-	}
-	r := p.queue[0].request()
-	r.Header().OnReply = func() { p.replied(r) }
-	p.conns[p.broker].Send(r, producerRequestTimeout)
-}
-
-func (p *producer) replied(r protocol.Request) {
-	reply := r.Header()
-	switch err := reply.Err; {
-	case !err.CoordinatorLost() && err != protocol.CoordinatorLoadInProgress && err != protocol.UnknownTopicOrPartition:
-		p.answered(r)
-	case p.process.Now()-p.since >= deliveryTimeout:
-		p.life.die(&client.Failure{
-			Exception: protocol.TimeoutException, Cause: reply.ReplyCause, Setting: trace.Millis("delivery.timeout.ms", deliveryTimeout),
-			Reason: trace.Say("its producer's %s request still met %v after %v", r.API(), err, sim.Span(deliveryTimeout)),
-		})
-	default:
-		if err == protocol.NetworkException {
-			p.broker = (p.broker + 1) % len(p.conns)
-		}
-		p.timer.SetAfter(producerBackoff)
-	}
-}
-
-func (p *producer) answered(r protocol.Request) {
-	done := p.queue[0].done
-	p.queue = p.queue[1:]
-	p.sending = false
-	if len(p.queue) > 0 || len(p.outbox) > 0 {
-		p.start()
-	}
-	done(r)
-}
-
-// flush waits until all that was sent has been written.
-func (p *producer) flush(then func()) {
-	if !p.sending {
-		then()
-		return
-	}
-	p.enqueue(call{done: func(protocol.Request) { then() }})
 }

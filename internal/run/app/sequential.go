@@ -46,7 +46,7 @@ func (s *sequential) advance() {
 	}
 	switch {
 	case s.halted():
-	case len(s.left) == 0 || s.life.state == failing:
+	case len(s.left) == 0:
 		s.account.SetLoad(ledger.Idle)
 		s.then()
 	case s.thread.stall > 0:

@@ -1,100 +1,201 @@
 package app
 
 import (
+	"time"
+
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// transactor makes each batch one transaction.
+// transactor makes each batch one transaction. The errors are those of Kafka's
+// TransactionManager, and what it does about them is the application's choice.
 type transactor struct {
 	*instance
 	life       *life
 	assignment *assignment
 	batch      *batch
 	producer   *producer
+
+	sender *sender
+	// knowsGroup is set once the producer has looked up the group's coordinator.
+	knowsGroup bool
+	// blocked is max.block.ms of the call that the thread is in.
+	blocked *sim.Timer
+	// writeError is the event of the write that has doomed the open
+	// transaction, while the producer is refusing.
+	writeError sim.EventID
 	// then follows the end of the transaction.
 	then func()
 }
 
-// init takes over the transactional.id, which aborts what its last holder left open.
-func (t *transactor) init(then func()) {
-	t.producer.enqueue(call{
+func newTransactor(p *producer, l *life, a *assignment, b *batch) *transactor {
+	t := &transactor{instance: p.instance, life: l, assignment: a, batch: b, producer: p, sender: newSender(p.instance)}
+	p.onFailure = t.writeFailed
+	return t
+}
+
+// init is initTransactions() on a new producer. It takes over the
+// transactional.id, which aborts what its last holder left open.
+func (t *transactor) init(cause sim.EventID, then func()) {
+	t.knowsGroup = false
+	fail := func(f *client.Failure) {
+		t.life.fail(f)
+		then()
+	}
+	t.block("initTransactions()", fail)
+	// A request whose coordinator must first be looked up counts as a retry, and backs off.
+	t.sender.send(producerBackoff, call{
 		request: func() protocol.Request {
-			return &protocol.InitProducerID{TransactionalID: t.does.TransactionalID, Timeout: t.does.TransactionTimeout}
+			t.world.lastToInit[t.does.TransactionalID] = t.client
+			return &protocol.InitProducerID{Call: protocol.Call{Cause: cause}, TransactionalID: t.does.TransactionalID, Timeout: t.does.TransactionTimeout}
 		},
-		done: func(r protocol.Request) {
-			if reply := r.Header(); reply.Err != protocol.None {
-				t.producer.refused(reply)
+		answered: func(r protocol.Request) {
+			t.blocked.Stop()
+			if r.Header().Err != protocol.None {
+				fail(t.explain(refusal(r.Header())))
+				return
 			}
 			t.producer.id = r.(*protocol.InitProducerID).Reply
+			t.producer.resume()
 			then()
 		},
 	})
 }
 
+// block starts the limit on a call. When it runs out, the producer is of no more use.
+func (t *transactor) block(name string, timedOut func(*client.Failure)) {
+	t.blocked = t.process.After(maxBlock, func() {
+		f := t.sender.timeout(name, "max.block.ms", maxBlock)
+		t.sender.cancel()
+		timedOut(f)
+	})
+}
+
+// writeFailed runs in a write's callback. The thread goes on with its batch,
+// and learns of the error at its next call.
+func (t *transactor) writeFailed(f *client.Failure) {
+	t.writeError = t.report(t.explain(f))
+	t.producer.refuse()
+}
+
 // commit adds the batch's offsets to its results, and commits both or neither.
 func (t *transactor) commit(then func()) {
-	offsets := t.batch.offsets(func(p *partition) int64 { return t.assignment.position(p).Offset })
-	if len(offsets) == 0 {
-		then()
-		return
-	}
 	t.then = then
+	offsets := t.batch.offsets(func(p *partition) int64 { return t.assignment.position(p).Offset })
+	switch {
+	case t.producer.state == refusing:
+		t.startOver(t.writeError)
+	case len(offsets) == 0:
+		then()
+	default:
+		t.sendOffsets(offsets)
+	}
+}
+
+// sendOffsets overtakes the results that have not been sent, the batch's last among them.
+func (t *transactor) sendOffsets(offsets []protocol.Offset) {
+	var wait time.Duration
+	if !t.knowsGroup {
+		t.knowsGroup = true
+		wait = producerBackoff
+	}
 	membership := t.consumer.GroupMetadata()
-	t.producer.enqueue(call{
+	t.producer.hold()
+	t.block("sendOffsetsToTransaction()", func(f *client.Failure) { t.startOver(t.report(f)) })
+	t.sender.send(wait, call{
 		request: func() protocol.Request {
 			return &protocol.TxnOffsetCommit{Membership: membership, Producer: t.producer.id, Offsets: offsets}
 		},
-		done: func(r protocol.Request) {
-			switch reply := r.Header(); reply.Err {
-			case protocol.None:
-				t.end(true, 0)
-			case protocol.UnknownMemberID, protocol.IllegalGeneration, protocol.StaleMemberEpoch, protocol.GroupIDNotFound:
-				t.end(false, t.report(&client.Failure{
-					Exception: protocol.CommitFailedException, Cause: reply.ReplyCause, Offsets: offsets,
-					Reason: trace.Say("the group has moved on since it polled (%v), so its transaction must abort", reply.Err),
-				}))
-			default:
-				t.producer.refused(reply)
-				if reply.Err == protocol.FencedInstanceID {
-					t.end(false, t.life.cause)
-					return
-				}
-				t.refused()
-			}
+		answered: func(r protocol.Request) {
+			t.blocked.Stop()
+			t.offsetsAnswered(r.Header(), offsets)
 		},
 	})
+}
+
+func (t *transactor) offsetsAnswered(reply *protocol.Call, offsets []protocol.Offset) {
+	f := refusal(reply)
+	switch reply.Err {
+	case protocol.None:
+		t.flushAndCommit()
+	case protocol.UnknownMemberID, protocol.IllegalGeneration:
+		f.Exception = protocol.CommitFailedException
+		f.Offsets = offsets
+		f.Reason = trace.Say("the group has moved on since it polled (%v), so its transaction must abort", reply.Err)
+		t.abort(t.report(f))
+	case protocol.FencedInstanceID:
+		// Closing the producer aborts its transaction.
+		f.Reason = trace.Say("a newer member has its group.instance.id")
+		t.life.fail(f)
+		t.abort(t.life.cause)
+	case protocol.InvalidProducerEpoch, protocol.ProducerFenced:
+		f.Exception = protocol.ProducerFenced.Exception()
+		t.fail(t.explain(f))
+	default:
+		f.Exception = protocol.KafkaException
+		t.startOver(t.report(f))
+	}
+}
+
+// flushAndCommit is commitTransaction(). If that times out nobody knows whether
+// it committed, so it would not be safe to do the batch again.
+func (t *transactor) flushAndCommit() {
+	if t.producer.state == holding {
+		t.producer.resume()
+	}
+	t.block("commitTransaction()", t.fail)
+	t.producer.flush(func() {
+		switch {
+		case t.life.state == failing:
+		case t.producer.state == refusing:
+			t.blocked.Stop()
+			t.startOver(t.writeError)
+		default:
+			t.end(true, 0)
+		}
+	})
+}
+
+func (t *transactor) abort(cause sim.EventID) {
+	t.producer.refuse()
+	t.block("abortTransaction()", t.fail)
+	t.end(false, cause)
 }
 
 func (t *transactor) end(commit bool, cause sim.EventID) {
-	t.producer.enqueue(call{
+	t.sender.send(0, call{
 		request: func() protocol.Request {
 			return &protocol.EndTxn{Call: protocol.Call{Cause: cause}, Producer: t.producer.id, Commit: commit}
 		},
-		done: func(r protocol.Request) {
-			if reply := r.Header(); reply.Err != protocol.None {
-				t.producer.refused(reply)
-				t.refused()
-				return
+		answered: func(r protocol.Request) {
+			t.blocked.Stop()
+			switch reply := r.Header(); {
+			case reply.Err == protocol.None:
+				t.producer.id = r.(*protocol.EndTxn).Reply
+				t.producer.resume()
+				t.ended(commit, cause)
+			case reply.Err == protocol.InvalidTxnState && commit:
+				t.startOver(t.report(t.explain(refusal(reply))))
+			default:
+				t.fail(t.explain(refusal(reply)))
 			}
-			t.ended(commit, cause)
 		},
 	})
 }
 
-// refused follows producer.refused. A transaction that timed out
-// has been aborted already, and the producer needs a new epoch to go on.
-func (t *transactor) refused() {
-	if t.life.state == failing {
-		t.ended(false, t.life.cause)
-		return
-	}
-	cause := t.producer.timeout
-	t.producer.timedOut = false
-	t.producer.timeout = 0
-	t.init(func() { t.ended(false, cause) })
+// startOver replaces the producer, and then does the batch again.
+func (t *transactor) startOver(cause sim.EventID) {
+	t.producer.refuse()
+	t.init(cause, func() { t.ended(false, cause) })
+}
+
+// fail gives up the transaction, and has the application close.
+func (t *transactor) fail(f *client.Failure) {
+	t.life.fail(f)
+	t.producer.refuse()
+	t.ended(false, t.life.cause)
 }
 
 // ended rewinds after an abort. Each batch is one transaction, so
@@ -110,25 +211,23 @@ func (t *transactor) ended(committed bool, cause sim.EventID) {
 	t.then()
 }
 
-// refused reports a final answer that is not success. All but a timed-out transaction are fatal.
-func (p *producer) refused(reply *protocol.Call) {
-	f := &client.Failure{Exception: reply.Err.Exception(), Cause: reply.ReplyCause, Reason: trace.Say("the broker answered its producer with %v", reply.Err)}
-	switch reply.Err {
-	case protocol.InvalidProducerEpoch:
-		if !p.timedOut {
-			f.Reason = trace.Say("the broker has aborted its transaction for taking too long, so the batch must be done again")
-			f.Setting = setting("transaction-timeout", p.does.TransactionTimeout.String())
-			p.timedOut = true
-			p.timeout = p.report(f)
-		}
-		return
-	case protocol.ProducerFenced:
-		f.Reason = trace.Say("a newer producer has taken transactional.id %s", p.does.TransactionalID)
-	case protocol.FencedInstanceID:
-		f.Reason = trace.Say("a newer member has its group.instance.id")
-	case protocol.InvalidTransactionTimeout:
+// explain gives the true reason for a refusal. Kafka's exceptions do not tell
+// a transaction that timed out from an id that another producer has taken.
+func (t *transactor) explain(f *client.Failure) *client.Failure {
+	timeout := setting("transaction-timeout", t.does.TransactionTimeout.String())
+	switch {
+	case f.Exception == protocol.TimeoutException:
+	case f.Exception == protocol.InvalidTransactionTimeout.Exception():
+		f.Exception = protocol.KafkaException
 		f.Reason = trace.Say("its transaction timeout is above the broker's transaction.max.timeout.ms")
-		f.Setting = setting("transaction-timeout", p.does.TransactionTimeout.String())
+		f.Setting = timeout
+	case t.world.lastToInit[t.does.TransactionalID] != t.client:
+		f.Reason = trace.Say("a newer producer has taken transactional.id %s", t.does.TransactionalID)
+		f.Setting = setting("transactional-id", t.does.TransactionalID)
+		f.Advice = trace.Say("Give each running process a transactional.id of its own")
+	default:
+		f.Reason = trace.Say("the broker has aborted its transaction for taking too long")
+		f.Setting = timeout
 	}
-	p.life.fail(f)
+	return f
 }

@@ -42,6 +42,8 @@ type World struct {
 	failures map[recordPage]*[pageSize]int32
 	// written is each idempotent group's record of the inputs that have a result.
 	written map[groupPartition]*offsetset.Set
+	// lastToInit is who last asked for each transactional.id. It only picks the words of an error.
+	lastToInit map[string]protocol.Client
 }
 
 // machine is where one consumer's processes run.
@@ -68,6 +70,7 @@ func NewWorld(env Env) *World {
 	w := &World{
 		env: env, machines: map[string]*machine{}, services: map[string]*service{},
 		failures: map[recordPage]*[pageSize]int32{}, written: map[groupPartition]*offsetset.Set{},
+		lastToInit: map[string]protocol.Client{},
 	}
 	for _, s := range env.Services {
 		w.services[s.Name] = &service{Service: s, clock: env.Clock}

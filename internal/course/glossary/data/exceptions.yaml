@@ -132,7 +132,7 @@
   lessons: [replaying]
 - name: TimeoutException
   wording: [expired before successfully committing offsets]
-  meaning: A blocking call such as commitSync() kept retrying for default.api.timeout.ms and gave up.
+  meaning: A blocking call such as commitSync() kept retrying for default.api.timeout.ms and gave up. A producer's transactional calls wait for max.block.ms.
   causes: [The coordinator is unreachable or still loading.]
   lessons: [slow-recovery, losing-a-broker]
 - name: RetriableCommitFailedException
@@ -195,6 +195,11 @@
   wording: [attempted a transactional operation in an invalid state]
   meaning: The producer's request does not fit the state that its transaction is in.
   causes: [It tried to commit a transaction that had already been aborted.]
+  lessons: [transactions]
+- name: KafkaException
+  wording: [Unexpected error in InitProducerIdResponse]
+  meaning: The parent of Kafka's exceptions, thrown for an error that the client has no rule for. Its message or its cause says which.
+  causes: [initTransactions() asked for a transaction.timeout.ms above the broker's transaction.max.timeout.ms.]
   lessons: [transactions]
 - name: InvalidTxnTimeoutException
   wording: [The transaction timeout is larger than the maximum value allowed]
