@@ -19,11 +19,17 @@ const (
 // metadata describes what is finished at or above a commit.
 func (p *partition) metadata(commit int64) string {
 	var done offsetset.Set
-	if p.first != nil {
-		for t := p.first; t.next != nil; t = t.next {
-			done.Add(t.record.Offset+1, t.next.record.Offset)
+	// A range takes two bytes at least, so no more than this many can fit.
+	room := metadataRoom / 2
+	for t := p.first; t != nil && room > 0; t = t.next {
+		next := p.next
+		if t.next != nil {
+			next = t.next.record.Offset
 		}
-		done.Add(p.last.record.Offset+1, p.next)
+		if next > t.record.Offset+1 {
+			done.Add(t.record.Offset+1, next)
+			room--
+		}
 	}
 	for from, to := range p.ahead.From(commit) {
 		done.Add(from, to)
