@@ -1,7 +1,6 @@
 package paint
 
 import (
-	"fmt"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -27,7 +26,7 @@ const (
 	Bold Style = 1 << (iota + 4)
 	Selected
 	Inverse
-	// Tinted puts a wash of the role's colour behind the text.
+	// Tinted puts a faint wash behind the text.
 	Tinted
 	roleMask = Bold - 1
 )
@@ -36,8 +35,8 @@ const (
 type colour struct{ light, dark string }
 
 var (
-	// paper is the background that the colours were chosen for.
-	paper     = colour{"#ffffff", "#16181f"}
+	// tint is grey, since a terminal with 256 colours would turn a faint hue into a loud one.
+	tint      = colour{"#e4e4e4", "#303030"}
 	selection = colour{"#e4e6f0", "#30344a"}
 )
 
@@ -91,13 +90,7 @@ func (t *Theme) wash(s Style) string {
 	case s&Selected != 0:
 		return t.pick(selection)
 	case s&Tinted != 0:
-		// The wash is one of these steps from the paper towards the ink.
-		steps := 10
-		if t.dark {
-			steps = 7
-		}
-		r, g, b, _ := lipgloss.Blend1D(steps, lipgloss.Color(t.pick(paper)), lipgloss.Color(t.ink(s)))[1].RGBA()
-		return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+		return t.pick(tint)
 	}
 	return ""
 }
@@ -151,7 +144,7 @@ var glyphs = map[rune]rune{
 	'┴': '+', '┼': '+', '┌': '+', '┐': '+', '└': '+', '┘': '+', '╌': '.', '╎': ':', '▼': 'v', '△': '^', '■': '#', '♡': '.', '╵': '|', '□': '.',
 	'╭': '+', '╮': '+', '╰': '+', '╯': '+',
 	'►': '>', '◄': '<', '→': '>', '←': '<', '↑': '^', '↓': 'v', '▲': '^',
-	'×': 'x', '√': '+', '♥': 'h', '●': '*', '○': 'o', '◊': '+', '·': '.', '…': '~', '║': '|',
+	'×': 'x', '√': 'v', '♥': 'h', '●': '*', '○': 'o', '◊': '+', '·': '.', '…': '~', '║': '|',
 }
 
 func toASCII(r rune) rune {

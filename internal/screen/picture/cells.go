@@ -2,7 +2,6 @@ package picture
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 
@@ -151,18 +150,6 @@ func (b *band) foldWidth(r *row, from, to int64) int {
 	return b.fold(r, from, to).text.Width() + 1
 }
 
-// landmarks leaves out the marks that are not on show.
-func (b *band) landmarks(r *row) []int64 {
-	p := *r.Partition
-	if !b.Parts.Has(spec.PartCommit) && p.Done != protocol.NoOffset {
-		p.Committed = protocol.NoOffset
-	}
-	if !b.Parts.Has(spec.PartPosition) {
-		p.Position = protocol.NoOffset
-	}
-	return b.g.Landmarks(p, r.Fates)
-}
-
 // polledBy returns the member that has polled the records below an offset, if
 // one has and that is on show.
 func (b *band) polledBy(r *row, below int64) *member {
@@ -170,95 +157,4 @@ func (b *band) polledBy(r *row, below int64) *member {
 		return nil
 	}
 	return b.member(r.Reader)
-}
-
-// byInterest returns a row's records: the landmarks, and then the others by how
-// near they are to one.
-func (b *band) byInterest(r *row) []*view.Record {
-	landmarks := b.landmarks(r)
-	type ranked struct {
-		record *view.Record
-		rank   int64
-	}
-	var list []ranked
-	for i := range r.Records {
-		record := &r.Records[i]
-		settled := !record.Fate.Troubled() && record.Fate != view.FateWaiting
-		nearest, rank := int64(math.MaxInt64), int64(math.MaxInt64)
-		for m, landmark := range landmarks {
-			distance := max(record.Offset-landmark, landmark-record.Offset)
-			nearest = min(nearest, distance)
-			// What is over and done with is the first to go, and the far end of a backlog.
-			if settled && m == 0 {
-				distance = max(2*distance-2, distance)
-			} else if settled || m == len(landmarks)-1 {
-				distance *= 3
-			}
-			rank = min(rank, distance*int64(len(landmarks))+int64(m))
-		}
-		if !settled || nearest <= b.hindsight(r) {
-			list = append(list, ranked{record, rank})
-		}
-	}
-	slices.SortStableFunc(list, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	records := make([]*view.Record, len(list))
-	for i := range list {
-		records[i] = list[i].record
-	}
-	return records
-}
-
-// hindsight is how far from a landmark finished records are still drawn. Among
-// many long logs it is short, so that one that is behind stands out by its length.
-func (b *band) hindsight(r *row) int64 {
-	const short, few = 8, 3
-	if r.End <= short || len(b.rows) <= few {
-		return math.MaxInt64
-	}
-	return int64(max(b.area.width/40, 1))
-}
-
-// cells returns as many of a log's records as fit in width, with folds between them.
-func (b *band) cells(r *row, width int, keys bool) []cell {
-	// Folds take room too, so one record more can fit where one fewer did not.
-	const slack = 24
-	var picked []cell
-	var shown []int64
-	fitting, used := 0, 1+b.foldWidth(r, 0, r.End)
-	for _, record := range b.byInterest(r) {
-		at, _ := slices.BinarySearch(shown, record.Offset)
-		from, to := int64(0), r.End
-		if at > 0 {
-			from = shown[at-1] + 1
-		}
-		if at < len(shown) {
-			to = shown[at]
-		}
-		c := b.recordCell(r, record, keys)
-		used += b.foldWidth(r, from, c.from) + c.text.Width() + 1 + b.foldWidth(r, c.to, to) - b.foldWidth(r, from, to)
-		if used > width+slack {
-			break
-		}
-		shown = slices.Insert(shown, at, record.Offset)
-		picked = append(picked, c)
-		if used <= width {
-			fitting = len(picked)
-		}
-	}
-	picked = picked[:fitting]
-	slices.SortFunc(picked, func(a, b cell) int { return cmp.Compare(a.from, b.from) })
-
-	var cells []cell
-	next := int64(0)
-	for _, c := range picked {
-		if c.from > next {
-			cells = append(cells, b.fold(r, next, c.from))
-		}
-		cells = append(cells, c)
-		next = c.to
-	}
-	if next < r.End {
-		cells = append(cells, b.fold(r, next, r.End))
-	}
-	return cells
 }
