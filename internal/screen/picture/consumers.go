@@ -116,7 +116,7 @@ func (b *band) consumer(m *member) {
 
 // inBox writes a row of a box. The last goes into the bottom border.
 func (b *band) inBox(box rect, row, margin int, l paint.Line) {
-	if row == box.height-1 && margin > 1 && len(l) > 0 {
+	if row == box.height-1 && len(l) > 0 && l.Width()+4 <= box.width {
 		b.Write(box.x+min(margin, box.width-3-l.Width()), box.y+row, padded(l))
 		return
 	}

@@ -15,7 +15,7 @@ import (
 // heading names each topic above its partitions, and the group above its boxes.
 func (b *band) heading() {
 	// A band beside another has room only for what tells them apart.
-	if b.area.width < narrow && len(b.topics) == 1 && b.g.Name != "" {
+	if b.area.width < narrow && b.g.Name != "" && b.oneTopicForAll() {
 		b.groupHeading(b.area.x+1, b.area.x+1)
 		return
 	}
@@ -38,6 +38,11 @@ func (b *band) heading() {
 	if b.g.Name != "" {
 		b.groupHeading(first, min(b.boxesX+1, b.area.right()-1))
 	}
+}
+
+func (b *band) oneTopicForAll() bool {
+	other := func(g *view.Reading) bool { return !slices.Equal(topicsOf(&g.Group), b.topics) }
+	return len(b.topics) == 1 && !slices.ContainsFunc(b.groups(), other)
 }
 
 // readAbove reports whether a topic has been drawn already, for another group.

@@ -84,9 +84,9 @@ func (s *sheet) lane(g *view.Reading, area rect, names, place int) {
 	style := paint.Accent
 	if finished(g) {
 		style = paint.Good
-		score = paint.Text(paint.Good|paint.Bold, "√ "+paint.Brief(t.Drain))
+		score = paint.Text(paint.Good, "√ all done")
 		if place > 0 {
-			score = score.Add(paint.Bold, "  "+ordinal(place))
+			score = paint.Text(paint.Good|paint.Bold, "√ "+paint.Brief(t.Drain)).Add(paint.Bold, "  "+ordinal(place))
 		}
 	}
 	name := paint.Text(paint.Bold, g.Name).Shorten(names)

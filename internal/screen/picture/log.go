@@ -49,7 +49,7 @@ func (b *band) log(r *row) {
 func (b *band) logTitle(r *row) paint.Line {
 	var title paint.Line
 	if !b.fullNames {
-		title = paint.Text(paint.Dim, "partition "+r.String()+" ")
+		title = paint.Fitting(b.wiresX-b.logsX, words(paint.Dim, "partition "+r.String()+" ", r.String()+" ")...)
 	}
 	if b.showsBrokers() && r.Leader != protocol.NoBroker {
 		title = title.Addf(paint.Dim, "on broker %d", r.Leader)
