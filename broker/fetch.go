@@ -71,7 +71,7 @@ func (f *session) complete() {
 			if to == p.Offset {
 				continue
 			}
-			got.To, got.Records = to, p.log.snapshot(req.ReadCommitted)
+			got.To, got.Records = to, p.log.slice(p.Offset, to, req.ReadCommitted)
 			left = max(left-bytes, 0)
 			first = false
 		}

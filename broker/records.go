@@ -79,9 +79,19 @@ type snapshot struct {
 	readCommitted bool
 }
 
-func (l *Log) snapshot(readCommitted bool) *snapshot {
-	return &snapshot{l.records, l.topic.store.sources, readCommitted}
+// slice returns the records between two offsets. A consumer that keeps up mostly
+// gets just one, which is cheaper to copy.
+func (l *Log) slice(from, to int64, readCommitted bool) protocol.Records {
+	s := snapshot{l.records, l.topic.store.sources, readCommitted}
+	if to == from+1 {
+		return oneRecord(s.Record(from))
+	}
+	return new(s)
 }
+
+type oneRecord protocol.Record
+
+func (r oneRecord) Record(int64) protocol.Record { return protocol.Record(r) }
 
 // Record hides the outcome of a transaction, which may come later, from
 // read_uncommitted. A read_committed reply ends before any open transaction.

@@ -92,7 +92,7 @@ func (s *Store) Closed(conn protocol.ConnID) {
 func (f *session) update(req *protocol.Fetch) {
 	before := f.lastRank
 	for _, listed := range req.Partitions {
-		p := f.partitions[listed.PartitionID]
+		p := f.find(listed.PartitionID)
 		if p == nil {
 			p = &cachedPartition{session: f}
 			f.partitions[listed.PartitionID] = p
@@ -130,6 +130,15 @@ func (f *session) sortReady() {
 	if len(f.ready) > 1 {
 		slices.SortFunc(f.ready, func(p, q *cachedPartition) int { return cmp.Compare(p.rank, q.rank) })
 	}
+}
+
+// find looks first at the partition that last had news, which saves a busy
+// session most of its look-ups.
+func (f *session) find(id protocol.PartitionID) *cachedPartition {
+	if len(f.ready) > 0 && f.ready[0].PartitionID == id {
+		return f.ready[0]
+	}
+	return f.partitions[id]
 }
 
 func (f *session) forget(p *cachedPartition) {
