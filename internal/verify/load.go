@@ -10,9 +10,13 @@ import (
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 )
 
-// Names lists the recordings in a folder: each is NAME.yaml with NAME.json.
+// Names lists the recordings in a folder and in the folders directly inside it,
+// as NAME or TOPIC/NAME. Each is NAME.yaml with NAME.json.
 func Names(folder fs.FS) []string {
-	names, _ := fs.Glob(folder, "*.yaml") // fails only on a bad pattern
+	// Glob fails only on a bad pattern.
+	names, _ := fs.Glob(folder, "*.yaml")
+	nested, _ := fs.Glob(folder, "*/*.yaml")
+	names = append(names, nested...)
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(name, ".yaml")
 	}

@@ -5,9 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/kafkasim/kafkasim/internal/run/view"
-	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // The matching rule: how far outside Kafka's span ours may lie. Real requests
@@ -81,16 +78,47 @@ func (r Result) TimingErrors() (errs []float64) {
 // WorstTimingError is the greatest of TimingErrors, or zero.
 func (r Result) WorstTimingError() float64 { return slices.Max(append(r.TimingErrors(), 0)) }
 
-// observed is a run, reduced to what recordings hold.
-type observed struct {
-	timelines map[string][]entry
-	groups    map[string]*view.Group
+// FirstDifference names the earliest event that differs, or else the first
+// total. At is that event's time in milliseconds, and zero for a total.
+func (r Result) FirstDifference() (what string, at float64) {
+	at = math.Inf(1)
+	for _, s := range r {
+		for _, row := range s.Rows {
+			switch {
+			case row.matches():
+			case s.Timeline && row.earliest() < at:
+				what, at = s.Title+": "+row.What+row.verdict(), row.earliest()
+			case what == "":
+				return s.Title + ": " + row.What + row.verdict(), 0
+			}
+		}
+	}
+	if what == "" {
+		return "", 0
+	}
+	return what, at
 }
 
-func (o observed) note(r Recording, e *trace.Event) {
-	if who, seen := r.observe(e); who != "" {
-		o.timelines[who] = append(o.timelines[who], seen)
+func (r Row) earliest() float64 {
+	switch {
+	case r.Kafka == nil:
+		return *r.Ours
+	case r.Ours == nil:
+		return r.Kafka[0]
 	}
+	return min(*r.Ours, r.Kafka[0])
+}
+
+func (r Row) verdict() string {
+	switch off, _ := r.off(); {
+	case r.Kafka == nil:
+		return " (not on Kafka)"
+	case r.Ours == nil:
+		return " (only on Kafka)"
+	case off < 0:
+		return " (less than Kafka's)"
+	}
+	return " (more than Kafka's)"
 }
 
 func (r Recording) match(ours observed) Result {
@@ -111,7 +139,10 @@ func (o outcome) match(ours observed) (result Result) {
 		s := Section{Title: "totals of " + group}
 		for _, name := range slices.Sorted(maps.Keys(o.Totals[group])) {
 			span := o.Totals[group][name]
-			s.Rows = append(s.Rows, Row{What: name, Kafka: &span, Ours: total(ours.groups[group], name), slack: totalSlack(name, span)})
+			s.Rows = append(s.Rows, totalRow(name, span, ours.totals[group], name))
+		}
+		if span, recorded := o.Pauses[group]; recorded {
+			s.Rows = append(s.Rows, totalRow("longest_pause_ms", span, ours.pauses, group))
 		}
 		result = append(result, s)
 	}
@@ -136,13 +167,12 @@ func align(kafka, ours []entry) (rows []Row) {
 	return rows
 }
 
-func total(g *view.Group, name string) *float64 {
-	if measure, known := view.FindMeasure(name); known && g != nil {
-		if value, ok := measure.OfGroup(g); ok {
-			return new(math.Round(value))
-		}
+func totalRow(name string, kafka Span, ours map[string]float64, key string) Row {
+	row := Row{What: name, Kafka: &kafka, slack: totalSlack(name, kafka)}
+	if value, ok := ours[key]; ok {
+		row.Ours = &value
 	}
-	return nil
+	return row
 }
 
 func totalSlack(name string, s Span) float64 {

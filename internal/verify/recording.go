@@ -29,6 +29,9 @@ type outcome struct {
 	Totals map[string]map[string]Span
 	// Timelines is by "consumer NAME" or "group NAME".
 	Timelines map[string][]entry
+	// Pauses holds each group's longest time between two completions. Older
+	// recordings have none.
+	Pauses map[string]Span `json:"longest_pause_ms"`
 }
 
 // A Span is the least and the greatest value over the runs.
@@ -36,13 +39,13 @@ type Span [2]float64
 
 // An entry is an event as a recording holds it.
 type entry struct {
-	T          Span
-	Event      trace.Kind
-	Partitions []string
-	Count      *int
-	Generation *int32
-	State      string
-	Error      string
+	T          Span       `json:"t"`
+	Event      trace.Kind `json:"event"`
+	Partitions []string   `json:"partitions,omitzero"`
+	Count      *int       `json:"count,omitzero"`
+	State      string     `json:"state,omitzero"`
+	Generation *int32     `json:"generation,omitzero"`
+	Error      string     `json:"error,omitzero"`
 }
 
 // parseRecording reads a recording's JSON.
@@ -74,6 +77,7 @@ func (r Recording) observe(e *trace.Event) (who string, seen entry) {
 			seen.Count = new(len(e.Partitions))
 			return "consumer " + e.Consumer, seen
 		}
+		seen.Partitions = []string{}
 		for _, p := range e.Partitions {
 			seen.Partitions = append(seen.Partitions, p.String())
 		}

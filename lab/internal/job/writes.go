@@ -1,0 +1,69 @@
+package job
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+)
+
+// mostWrites keeps a job, and the broker's work, within what plays on time.
+const mostWrites = 200_000
+
+// writes works out the records of each produce step, by the step's index. They
+// come from a simulation of those steps alone, so that both sides get the same
+// input, whatever the ramp, the hot key or the partitioner's luck.
+func (b *builder) writes(ctx context.Context) (map[int][]step, error) {
+	alone := *b.scenario
+	alone.Groups, alone.Steps = nil, nil
+	var indexes []int
+	for i, s := range b.scenario.Steps {
+		switch s.Action.(type) {
+		case spec.Produce, spec.StopProducing, spec.CreateTopic, spec.AddPartitions:
+			if b.plays(s) {
+				alone.Steps = append(alone.Steps, s)
+				indexes = append(indexes, i)
+			}
+		}
+	}
+	var records float64
+	for p := range alone.EachProduction() {
+		records += p.Records()
+	}
+	if records > mostWrites {
+		return nil, fmt.Errorf("the lab cannot play more than %d records", mostWrites)
+	}
+
+	steps, indexOf := map[int][]step{}, map[sim.EventID]int{}
+	var run *engine.Run
+	run = engine.New(&alone, engine.Options{Records: true, OnEvent: func(e *trace.Event) {
+		if e.Kind == trace.Step {
+			indexOf[e.ID] = indexes[len(indexOf)]
+		}
+		if e.Kind != trace.Produced {
+			return
+		}
+		i := indexOf[e.Cause]
+		w := write{Partition: b.partition(e.Record.TopicPartition), Offset: e.Record.Offset, Size: b.scenario.Steps[i].Action.(spec.Produce).Size}
+		if e.Key != protocol.NoKey {
+			w.Key = new(run.KeyName(e.Key))
+		}
+		steps[i] = addWrite(steps[i], e.At.Milliseconds(), w)
+	}})
+	err := run.Play(ctx, alone.Duration)
+	return steps, err
+}
+
+// addWrite makes one burst of the records that share a millisecond.
+func addWrite(steps []step, at int64, w write) []step {
+	if len(steps) == 0 || steps[len(steps)-1].At != at {
+		steps = append(steps, step{At: at, Verb: spec.Produce{}.Verb()})
+	}
+	last := &steps[len(steps)-1]
+	last.Writes = append(last.Writes, w)
+	return steps
+}

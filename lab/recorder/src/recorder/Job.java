@@ -1,0 +1,56 @@
+package recorder;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * One play of a scenario, as lab/internal/job writes it and describes its fields. Names are already
+ * those that the broker sees, and times are in milliseconds.
+ */
+record Job(String bootstrap, long duration, boolean brokersFail, String logs,
+           List<Topic> topics, List<Group> groups, List<String> outputs, List<Step> steps) {
+
+    record Topic(String name, List<List<Integer>> replicas, Map<String, String> config) { }
+
+    record Group(String id, Map<String, String> config, List<Offset> offsets) { }
+
+    record Partition(String topic, int partition) {
+        static Partition of(TopicPartition p) {
+            return new Partition(p.topic(), p.partition());
+        }
+
+        TopicPartition toKafka() {
+            return new TopicPartition(topic, partition);
+        }
+    }
+
+    record Offset(Partition partition, long offset) { }
+
+    record Step(long at, String verb, String consumer, long length, Settings settings, Subscription subscription,
+                Roll roll, String group, String instance, Topic topic, List<Partition> partitions, long offset,
+                List<Write> writes) {
+        static final long EARLIEST = -2;
+        static final long LATEST = -1;
+    }
+
+    record Write(Partition partition, long offset, String key, int size) { }
+
+    record Roll(List<Settings> consumers, int batch, long down, long pause, boolean kill) { }
+
+    record Subscription(List<String> topics, String pattern, String serverPattern, List<Partition> assign) { }
+
+    record Settings(String name, Subscription subscription, Map<String, String> consumer, Map<String, String> producer,
+                    long time, long pollTimeout, String commit, long commitInterval, String output,
+                    String model, int workers, int maxInFlight,
+                    List<Rule> rules, String onError, long backoff, long restartAfter) { }
+
+    record Rule(Offset record, long every, long time, boolean poison) {
+        boolean picks(TopicPartition partition, long offset) {
+            if (record == null) {
+                return (offset + 1) % every == 0;
+            }
+            return record.equals(new Offset(Partition.of(partition), offset));
+        }
+    }
+}
