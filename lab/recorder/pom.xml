@@ -8,7 +8,7 @@
   <properties>
     <!-- The lab sets the version that was asked for. -->
     <kafka.version>4.3.1</kafka.version>
-    <output>${project.basedir}/target</output>
+    <strict>false</strict>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
@@ -49,7 +49,6 @@
   </dependencies>
 
   <build>
-    <directory>${output}</directory>
     <sourceDirectory>src</sourceDirectory>
     <resources>
       <resource><directory>resources</directory></resource>
@@ -67,13 +66,15 @@
             <arg>-Xlint:all</arg>
             <arg>-proc:none</arg>
           </compilerArgs>
+          <!-- This is -Werror. Only .ci/run sets it, so that another Kafka's deprecations stop nobody. -->
+          <failOnWarning>${strict}</failOnWarning>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <configuration>
-          <outputDirectory>${output}/jars</outputDirectory>
+          <outputDirectory>${project.build.directory}/jars</outputDirectory>
         </configuration>
       </plugin>
       <plugin>

@@ -31,7 +31,7 @@ func (b *builder) writes(ctx context.Context) (map[int][]step, error) {
 		}
 	}
 	var records float64
-	for p := range alone.EachProduction() {
+	for _, p := range alone.Productions() {
 		records += p.Records()
 	}
 	if records > mostWrites {

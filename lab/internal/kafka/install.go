@@ -2,7 +2,6 @@
 package kafka
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -42,20 +41,21 @@ func Install(ctx context.Context, version string, progress io.Writer) (Installat
 	if err != nil {
 		return Installation{}, err
 	}
-	in := Installation{Version: version, dir: filepath.Join(cache, "kafkasim", "lab", version)}
 	digest, err := sourceDigest()
 	if err != nil {
-		return in, err
+		return Installation{}, err
 	}
-	stamp := filepath.Join(in.dir, "built-from")
-	if built, _ := os.ReadFile(stamp); bytes.Equal(built, digest) {
+	// Each source has a folder of its own, so that a lab that is running keeps its classes.
+	in := Installation{Version: version, dir: filepath.Join(cache, "kafkasim", "lab", fmt.Sprintf("%s-%.4x", version, digest))}
+	stamp := filepath.Join(in.dir, "built")
+	if _, err := os.Stat(stamp); err == nil {
 		return in, nil
 	}
 	fmt.Fprintf(progress, "Installing Kafka %s and the recorder in %s\n", version, in.dir)
 	if err := in.build(ctx); err != nil {
 		return in, err
 	}
-	return in, os.WriteFile(stamp, digest, 0o644)
+	return in, os.WriteFile(stamp, nil, 0o644)
 }
 
 func checkJava(ctx context.Context) error {
