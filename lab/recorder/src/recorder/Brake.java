@@ -22,7 +22,7 @@ final class Brake implements Time {
     /** For each application, the time at which its allowance will be whole again, counted in readings. */
     private static final ThreadLocal<AtomicLong> WHOLE_AT = new InheritableThreadLocal<>();
 
-    private final Time system = Time.SYSTEM;
+    private final Time system = SYSTEM;
 
     private Brake() { }
 

@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
  * crash or a freeze of its process, which is far cheaper than a JVM for each consumer. Java 20 took
  * suspension away, so the recorder needs 17, 18 or 19.
  */
-@SuppressWarnings("removal")
+@SuppressWarnings({"removal", "PMD.AvoidThreadGroup"})
 final class Threads {
     private static final ThreadMXBean JVM = ManagementFactory.getThreadMXBean();
     private static final int ATTEMPTS = 20;
