@@ -14,7 +14,8 @@ import (
 func (g *group) loads(c *checker) (loads []spec.Production, rate float64) {
 	for _, p := range c.flowing {
 		if _, reads := slices.BinarySearch(g.topics, p.Topic); reads {
-			loads, rate = append(loads, p), rate+peakRate(c, p)
+			loads = append(loads, p)
+			rate = rate + peakRate(c, p)
 		}
 	}
 	return loads, rate
@@ -38,13 +39,15 @@ func (g *group) atOnce(c *checker, loads []spec.Production) (n int, limit, fix s
 	byPartition, byKey, service := true, true, g.members[0].does.Service
 	limit, fix = "one for each consumer with a partition", "Add consumers and partitions, or use a model with workers."
 	for i, p := range g.members {
-		if lanes[i] = 1; p.does.Model != spec.Sequential {
+		lanes[i] = 1
+		if p.does.Model != spec.Sequential {
 			lanes[i], limit, fix = p.does.Workers, "workers", "Add workers or consumers."
 		}
 		if 0 < p.does.Cores && p.does.Cores < lanes[i] {
 			lanes[i], limit, fix = p.does.Cores, "cores", "Add cores or consumers."
 		}
-		byPartition, byKey = byPartition && p.ordersPartitions(), byKey && p.does.Model != spec.Unordered
+		byPartition = byPartition && p.ordersPartitions()
+		byKey = byKey && p.does.Model != spec.Unordered
 		if p.does.Service != service {
 			service = ""
 		}

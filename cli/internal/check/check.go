@@ -128,20 +128,23 @@ type process struct {
 }
 
 func (c *checker) declare(g spec.Group) {
-	c.groupPos[g.Name], c.groupConfig[g.Name] = g.Pos, c.broker.ForGroup(g.BrokerConfig)
+	c.groupPos[g.Name] = g.Pos
+	c.groupConfig[g.Name] = c.broker.ForGroup(g.BrokerConfig)
 	c.committed[g.Name] = len(g.Offsets) > 0
 }
 
 func (c *checker) follow(step spec.Step) {
 	switch a := step.Action.(type) {
 	case spec.CreateTopic:
-		c.partitions[a.Topic.Name], c.allStale = cmp.Or(c.partitions[a.Topic.Name], a.Topic.Partitions), true
+		c.partitions[a.Topic.Name] = cmp.Or(c.partitions[a.Topic.Name], a.Topic.Partitions)
+		c.allStale = true
 	case spec.AddPartitions:
 		c.partitions[a.Topic] = max(c.partitions[a.Topic], a.To)
 	case spec.Produce:
 		// Productions lists the Produce steps in the same order.
 		if p := c.productions[c.begun]; p.RateAfter(0) > 0 {
-			c.flowing, c.allStale = append(c.flowing, p), true
+			c.flowing = append(c.flowing, p)
+			c.allStale = true
 		}
 		c.begun++
 	case spec.ResetOffsets:
@@ -181,7 +184,8 @@ func (c *checker) update(m *spec.Member, s *spec.Settings) {
 		c.warn(m.Pos, p, f)
 		return
 	}
-	c.running[m], c.stale[p.config.GroupID] = p, true
+	c.running[m] = p
+	c.stale[p.config.GroupID] = true
 	for _, rule := range consumerRules {
 		c.warn(m.Pos, p, rule(c, p))
 	}
@@ -218,7 +222,8 @@ func (c *checker) checkGroups() {
 		if p == nil {
 			continue
 		}
-		if all = append(all, p); p.config.GroupID != "" && (c.allStale || c.stale[p.config.GroupID]) {
+		all = append(all, p)
+		if p.config.GroupID != "" && (c.allStale || c.stale[p.config.GroupID]) {
 			groups[p.config.GroupID] = append(groups[p.config.GroupID], p)
 		}
 	}

@@ -36,14 +36,16 @@ func newGroup(c *checker, id string, all []*process) *group {
 		}
 		g.members = append(g.members, p)
 		if s := p.subscription; s.Pattern != last.Pattern || s.ServerPattern != last.ServerPattern || !slices.Equal(s.Topics, last.Topics) {
-			g.topics, last = append(g.topics, c.topics(s)...), s
+			g.topics = append(g.topics, c.topics(s)...)
+			last = s
 		}
 	}
 	slices.Sort(g.topics)
 	g.topics = slices.Compact(g.topics)
 	for _, topic := range g.topics {
 		n := cmp.Or(c.partitions[topic], c.broker.NumPartitions)
-		g.partitions, g.widest = g.partitions+n, max(g.widest, n)
+		g.partitions = g.partitions + n
+		g.widest = max(g.widest, n)
 	}
 	return g
 }
@@ -181,7 +183,8 @@ func noOffsetToStartFrom(c *checker, g *group) *Finding {
 		for _, p := range c.productions {
 			if p.From <= c.now && (p.Rate == 0 || p.From < c.now) && slices.Contains(g.topics, p.Topic) {
 				p.To = min(p.To, c.now)
-				if missed += p.Records(); !slices.Contains(topics, p.Topic) {
+				missed += p.Records()
+				if !slices.Contains(topics, p.Topic) {
 					topics = append(topics, p.Topic)
 				}
 			}

@@ -67,7 +67,8 @@ func (b *builder) groupIDs() []string {
 	seen := map[string]bool{"": true}
 	add := func(id string) {
 		if !seen[id] {
-			seen[id], ids = true, append(ids, id)
+			seen[id] = true
+			ids = append(ids, id)
 		}
 	}
 	for _, r := range b.rows {
@@ -101,7 +102,8 @@ func (b *builder) clientsOf(id string) []client {
 			if c.group != group {
 				continue
 			} else if i, ok := index[key]; !ok {
-				index[key], clients = len(clients), append(clients, c)
+				index[key] = len(clients)
+				clients = append(clients, c)
 			} else {
 				if !maps.Equal(clients[i].config, c.config) {
 					b.leaveOut("earlier settings of a consumer of %s that is given more than once", id)
@@ -167,7 +169,8 @@ func (b *builder) addConsumers(g *spec.Group, rows []row, clients []client) {
 	seen := map[string]bool{"": true}
 	for _, r := range rows {
 		if !seen[r.member] {
-			seen[r.member], ids = true, append(ids, r.client)
+			seen[r.member] = true
+			ids = append(ids, r.client)
 		}
 	}
 	switch {
@@ -197,7 +200,8 @@ func (b *builder) addConsumers(g *spec.Group, rows []row, clients []client) {
 		if !known || id == "" {
 			own, known = clients[i%len(clients)], len(clients) == len(ids)
 		}
-		if delete(byID, id); known {
+		delete(byID, id)
+		if known {
 			c.Config = own.config
 		} else if c.Config[instanceID] == config.NamePlaceholder {
 			b.guess("each consumer of %s has a group.instance.id of its own", g.Name)

@@ -161,7 +161,8 @@ func families(names []string) string {
 		counts[family(name)]++
 	}
 	for i, name := range names {
-		if names[i] = spelling.Show(name); counts[family(name)] > 3 {
+		names[i] = spelling.Show(name)
+		if counts[family(name)] > 3 {
 			names[i] = family(name)
 		}
 	}

@@ -49,7 +49,8 @@ func normalizeAssignors(text string, builtin []assignor, custom []string) (value
 			name = builtin[i].name
 		} else if !slices.Contains(known, item) {
 			simple := strings.TrimSuffix(strings.ToLower(item), "assignor")
-			if name, err = spelling.Choice(simple, known); err != nil {
+			name, err = spelling.Choice(simple, known)
+			if err != nil {
 				simple = simple[strings.LastIndex(simple, ".")+1:]
 				return "", false, fmt.Errorf("there is no assignor %s here%s", spelling.Quote(item), spelling.Hint(simple, known, ""))
 			}

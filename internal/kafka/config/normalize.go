@@ -176,7 +176,8 @@ func SplitList(text string) []string {
 	}
 	var items []string
 	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.Trim(item, " \t\n'\""); item != "" {
+		item = strings.Trim(item, " \t\n'\"")
+		if item != "" {
 			items = append(items, item)
 		}
 	}

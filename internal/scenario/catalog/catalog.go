@@ -96,7 +96,8 @@ func (c Catalog) Of(kind Kind) Catalog {
 func (c Catalog) Names() []string {
 	names, taken := make([]string, len(c)), map[string]bool{}
 	for i, e := range c {
-		if names[i] = e.Name; taken[e.Name] {
+		names[i] = e.Name
+		if taken[e.Name] {
 			names[i] = e.FullName()
 		}
 		taken[e.Name] = true

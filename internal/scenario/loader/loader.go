@@ -84,7 +84,8 @@ func (r Request) Options() specfile.Options {
 // Load parses a scenario and applies the request's changes.
 func (r Request) Load(source Source) (s *spec.Scenario, notices []specfile.Notice, err error) {
 	options := r.Options()
-	if s, notices, err = specfile.Parse(source.Name, source.Data, options); err != nil {
+	s, notices, err = specfile.Parse(source.Name, source.Data, options)
+	if err != nil {
 		return nil, notices, err
 	}
 	options.OnNotice = func(n specfile.Notice) {
@@ -93,18 +94,21 @@ func (r Request) Load(source Source) (s *spec.Scenario, notices []specfile.Notic
 		}
 	}
 	if r.Variant != "" {
-		if s, err = specfile.Variant(s, r.Variant, options); err != nil {
+		s, err = specfile.Variant(s, r.Variant, options)
+		if err != nil {
 			return nil, notices, err
 		}
 	}
 	overrides := make([]spec.Override, len(r.Set))
 	for i, text := range r.Set {
-		if overrides[i], err = specfile.ParseOverride(text); err != nil {
+		overrides[i], err = specfile.ParseOverride(text)
+		if err != nil {
 			return nil, notices, err
 		}
 	}
 	if len(overrides) > 0 {
-		if s, err = specfile.Apply(s, overrides, options); err != nil {
+		s, err = specfile.Apply(s, overrides, options)
+		if err != nil {
 			return nil, notices, err
 		}
 	}

@@ -1,6 +1,9 @@
 package spec
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // Roster follows, without running anything, which consumers a scenario's steps
 // declare and start, and with what settings. It takes no account of failures.
@@ -18,32 +21,21 @@ type Member struct {
 	Name, Group string
 	// Running holds the settings of its process, and is nil if it has none.
 	Running *Settings
-
-	settings Settings
-	// pending holds the changes not yet made to settings. Members that had the
-	// same steps share it, so that a step on a large group copies nothing for each.
-	pending *Change
+	// Next holds those of its next start. Neighbours that are alike share it, so
+	// that a step on a large group copies them once.
+	Next *Settings
 }
 
 // Settings returns those of the member's next start.
-func (m *Member) Settings() Settings {
-	if m.pending != nil {
-		m.settings, m.pending = m.settings.With(*m.pending), nil
-	}
-	return m.settings
-}
+func (m *Member) Settings() Settings { return *m.Next }
 
 func configure(members []*Member, c Change) {
-	before, after := (*Change)(nil), &c
-	combined := map[*Change]*Change{before: after}
+	var before, after *Settings
 	for _, m := range members {
-		if m.pending != before {
-			if before = m.pending; combined[before] == nil {
-				combined[before] = new(before.Then(c))
-			}
-			after = combined[before]
+		if m.Next != before {
+			before, after = m.Next, new(m.Next.With(c))
 		}
-		m.pending = after
+		m.Next = after
 	}
 }
 
@@ -65,9 +57,13 @@ func (r *Roster) addGroup(g Group) []*Member {
 }
 
 func (r *Roster) add(group string, c Consumer) *Member {
-	m := &Member{Pos: c.Pos, Name: c.Name, Group: group, settings: c.Settings}
+	m := &Member{Pos: c.Pos, Name: c.Name, Group: group, Next: &c.Settings}
+	if n := len(r.Members); n > 0 && reflect.DeepEqual(r.Members[n-1].Next, m.Next) {
+		m.Next = r.Members[n-1].Next
+	}
 	r.Members = append(r.Members, m)
-	r.named[c.Name], r.named[group] = []*Member{m}, append(r.named[group], m)
+	r.named[c.Name] = []*Member{m}
+	r.named[group] = append(r.named[group], m)
 	return m
 }
 
@@ -98,7 +94,7 @@ func (r *Roster) Apply(step Step) []*Member {
 	case Start:
 		return each(a.Who, func(m *Member) {
 			if m.Running == nil {
-				m.Running = new(m.Settings())
+				m.Running = m.Next
 			}
 		})
 	case Stop:
@@ -110,10 +106,8 @@ func (r *Roster) Apply(step Step) []*Member {
 		configure(members, a.Change)
 		return members
 	case Roll:
-		return each(a.Who, func(m *Member) {
-			m.settings = m.Settings().With(a.Change)
-			m.Running = new(m.Settings())
-		})
+		configure(r.Resolve(a.Who), a.Change)
+		return each(a.Who, func(m *Member) { m.Running = m.Next })
 	case Subscribe:
 		return each(a.Who, func(m *Member) {
 			if m.Running != nil {
@@ -125,7 +119,7 @@ func (r *Roster) Apply(step Step) []*Member {
 		return r.addGroup(a.Group)
 	case AddConsumer:
 		m := r.add(a.Group, Consumer{step.Pos, a.Name, r.groups[a.Group].With(a.Change)})
-		m.Running = new(m.Settings())
+		m.Running = m.Next
 		return []*Member{m}
 	case Freeze, Stall, Pause, Resume, Seek, Disconnect, Reconnect, Delay, ConsoleConsumer,
 		Produce, StopProducing, CreateTopic, AddPartitions, DeleteRecords, ResetOffsets, DeleteGroup, RemoveMember,

@@ -153,7 +153,8 @@ func eventForm(c *spec.EventCheck, counted bool) form {
 			return
 		}
 		d.readDefaults(fields)
-		c.Kind, d.key = trace.Error, "error"
+		c.Kind = trace.Error
+		d.key = "error"
 		exception.read(d, n)
 	}
 	f.schema = func() *jsonschema.Schema { return anyOf(usual.schema(), exception.schema()) }
@@ -175,7 +176,8 @@ func parseBound(text string, unit view.Unit) (spec.Bound, error) {
 	case err != nil:
 	case isRange && operator == "":
 		b.Min = n
-		if b.Max, err = parseAmount(to, unit); err == nil && b.Max < b.Min {
+		b.Max, err = parseAmount(to, unit)
+		if err == nil && b.Max < b.Min {
 			err = fmt.Errorf("%s runs backwards", spelling.Quote(text))
 		}
 	case isRange:

@@ -117,7 +117,8 @@ func Complete(line string, s *spec.Scenario) []string {
 				scopes = append(scopes, in)
 			}
 			key := strings.TrimSpace(rest[start:i])
-			in.used, in.value = append(in.used, key), &form{}
+			in.used = append(in.used, key)
+			in.value = &form{}
 			for _, f := range in.keys() {
 				if f.key == key {
 					in.value = &f.form

@@ -78,7 +78,8 @@ func sentence(p *string) form {
 const maxNameLength = 249
 
 func parseName(text string) (string, error) {
-	if text = strings.TrimSpace(text); text == "" || len(text) > maxNameLength || safetext.Clean(text) != text || text == "<<" {
+	text = strings.TrimSpace(text)
+	if text == "" || len(text) > maxNameLength || safetext.Clean(text) != text || text == "<<" {
 		return "", fmt.Errorf("%s is not a name; use 1 to %d bytes, with no control characters", spelling.Quote(text), maxNameLength)
 	}
 	return text, nil

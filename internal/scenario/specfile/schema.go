@@ -48,7 +48,8 @@ func tableSchema(table *config.Table) *jsonschema.Schema {
 	s := objectSchema(nil)
 	for _, setting := range table.Settings {
 		property := orNull(settingSchema(setting))
-		if property.Description = setting.Help; setting.Default != "" {
+		property.Description = setting.Help
+		if setting.Default != "" {
 			property.Description += " Default: " + setting.Default + "."
 		}
 		s.Properties[setting.Name] = property
@@ -96,7 +97,8 @@ func objectSchema(fields []field) *jsonschema.Schema {
 		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
 	for _, f := range fields {
 		property := f.schema()
-		if property.Description = f.help; f.required {
+		property.Description = f.help
+		if f.required {
 			s.Required = append(s.Required, f.key)
 		}
 		if json.Valid([]byte(f.byDefault)) {

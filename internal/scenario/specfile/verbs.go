@@ -283,13 +283,15 @@ func askForm(a *spec.Ask) form {
 			d.fail(n.Get("choices"), "choices: give two to nine")
 			return
 		}
-		if a.Answer = slices.Index(a.Choices, answer); a.Answer >= 0 {
+		a.Answer = slices.Index(a.Choices, answer)
+		if a.Answer >= 0 {
 			return
 		}
 		// Where the choices are numbers, a number can only be a choice's text.
 		numeric := slices.ContainsFunc(a.Choices, func(c string) bool { _, err := strconv.Atoi(c); return err == nil })
 		number, err := strconv.Atoi(answer)
-		if a.Answer = number - 1; numeric || err != nil || number < 1 || number > len(a.Choices) {
+		a.Answer = number - 1
+		if numeric || err != nil || number < 1 || number > len(a.Choices) {
 			a.Answer = 0
 			d.fail(n.Get("answer"), "answer: %s is not one of the choices; repeat the right one's text", spelling.Quote(answer))
 		}

@@ -26,10 +26,9 @@ func (v *validator) declareGroup(g *spec.Group) {
 	if v.Full() || !v.claim(g.Name) {
 		return
 	}
-	v.groups[g.Name] = &group{settings: &g.Settings}
 	v.add(spec.GroupName, g.Name)
 	v.add(spec.GroupID, g.Name)
-	if len(v.groups)-v.consoles > spec.MaxGroups {
+	if v.groupCount() > spec.MaxGroups {
 		v.PastLimit(v.where(g.Name), spec.MaxGroups, "groups")
 	}
 	if len(g.BrokerConfig) > 0 && len(config.BrokerConflicts(v.s.Broker, nil)) == 0 {
@@ -43,21 +42,18 @@ func (v *validator) declareGroup(g *spec.Group) {
 	for _, o := range g.Offsets {
 		v.checkPartition(o.TopicPartition)
 	}
-	checked := false
 	for i := range g.Consumers {
 		c := &g.Consumers[i]
 		v.lookAt(c.Pos, g.Pos)
-		settings := &c.Settings
-		if reflect.DeepEqual(c.Settings, g.Settings) {
-			settings = &g.Settings
+		if i == 0 || !reflect.DeepEqual(c.Settings, g.Consumers[i-1].Settings) {
+			v.checkSettings(&c.Settings)
 		}
-		if settings != &g.Settings || !checked {
-			v.checkSettings(settings)
-		}
-		checked = checked || settings == &g.Settings
-		v.declareConsumer(c.Name, g.Name, settings)
+		v.declareConsumer(c.Name, g.Name, &c.Settings)
 	}
 }
+
+// groupCount leaves out console consumers.
+func (v *validator) groupCount() int { return len(v.names[spec.GroupName]) - len(v.consoles) }
 
 func (v *validator) declareConsumer(name, group string, s *spec.Settings) {
 	if !v.claim(name) {
@@ -67,34 +63,27 @@ func (v *validator) declareConsumer(name, group string, s *spec.Settings) {
 		v.at = v.at[len(v.at)-1:]
 		v.failOn(group, "group %s has a consumer with nothing to read; give it topics, pattern or assign", group)
 	}
-	v.addConsumer(name, group, s)
+	v.addConsumer(name, group)
 	v.checkIdentity(name, group, s)
 }
 
-func (v *validator) addConsumer(name, group string, s *spec.Settings) {
-	c := &consumer{name, group, s}
-	v.consumers[name] = c
-	v.groups[group].members = append(v.groups[group].members, c)
+func (v *validator) addConsumer(name, group string) {
+	v.groupOf[name] = group
 	v.add(spec.ConsumerName, name)
-	if len(v.consumers) > spec.MaxConsumers && !v.Full() {
+	if len(v.groupOf) > spec.MaxConsumers && !v.Full() {
 		v.PastLimit(v.where(name), spec.MaxConsumers, "consumers")
 	}
 }
 
-// change follows a step that changes settings, and checks what comes of it.
-func (v *validator) change(who spec.Who, c spec.Change) {
+// checkChange checks what a step has made of some consumers' settings.
+func (v *validator) checkChange(members []*spec.Member, c spec.Change) {
 	identity := touches(c, config.GroupID, "group.instance.id", "group.protocol")
-	var before, after *spec.Settings
-	for _, name := range who {
-		for _, m := range v.named(name) {
-			if m.settings != before {
-				before, after = m.settings, new(m.settings.With(c))
-				v.checkSettings(after)
-			}
-			m.settings = after
-			if identity {
-				v.checkIdentity(m.name, m.group, after)
-			}
+	for i, m := range members {
+		if i == 0 || m.Next != members[i-1].Next {
+			v.checkSettings(m.Next)
+		}
+		if identity {
+			v.checkIdentity(m.Name, m.Group, m.Next)
 		}
 	}
 }
@@ -104,17 +93,6 @@ func touches(c spec.Change, properties ...string) bool {
 		_, set := c.Config[name]
 		return set || slices.Contains(c.RemoveConfig, name)
 	})
-}
-
-// named returns the consumers with settings that a name stands for.
-func (v *validator) named(name string) []*consumer {
-	if g := v.groups[name]; g != nil && g.settings != nil {
-		return g.members
-	}
-	if c := v.consumers[name]; c != nil && c.settings != nil {
-		return []*consumer{c}
-	}
-	return nil
 }
 
 // checkIdentity looks at which group a consumer joins, how, and as whom.

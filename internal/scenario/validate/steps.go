@@ -35,30 +35,29 @@ func (v *validator) step(step spec.Step) {
 			v.checkPartition(tp)
 		}
 	}
+	members := v.roster.Apply(step)
 	switch a := step.Action.(type) {
 	case spec.AddGroup:
 		v.declareGroup(new(a.Group))
 	case spec.AddConsumer:
-		if g := v.groups[a.Group]; g != nil && g.settings == nil {
+		if v.consoles[a.Group] {
 			v.failOn(a.Group, "%s is a console consumer, not a group", a.Group)
-		} else if g != nil {
-			settings := g.settings.With(a.Change)
-			v.checkSettings(&settings)
-			v.declareConsumer(a.Name, a.Group, &settings)
+		} else if v.names[spec.GroupName][a.Group] {
+			v.checkSettings(members[0].Next)
+			v.declareConsumer(a.Name, a.Group, members[0].Next)
 		}
 	case spec.ConsoleConsumer:
 		v.add(spec.GroupID, a.Group)
 		// A console consumer that has ended may be run again under its name.
-		if c := v.consumers[a.Name]; (c == nil || c.settings != nil) && v.claim(a.Name) {
-			v.groups[a.Name] = &group{}
-			v.consoles++
+		if !v.consoles[a.Name] && v.claim(a.Name) {
+			v.consoles[a.Name] = true
 			v.add(spec.GroupName, a.Name)
-			v.addConsumer(a.Name, a.Name, nil)
+			v.addConsumer(a.Name, a.Name)
 		}
 	case spec.Configure:
-		v.change(a.Who, a.Change)
+		v.checkChange(members, a.Change)
 	case spec.Roll:
-		v.change(a.Who, a.Change)
+		v.checkChange(members, a.Change)
 	case spec.Produce:
 		v.add(spec.ProducerName, a.Topic)
 		v.add(spec.ProducerName, a.Name)
@@ -79,11 +78,11 @@ func (v *validator) expect(e spec.Expect) {
 			v.failOn(e.Assignor, "there is no assignor %s%s", spelling.Quote(e.Assignor), spelling.Hint(e.Assignor, known, ""))
 		}
 	}
-	if c := v.consumers[e.Consumer]; c != nil && v.groups[e.Group] != nil && c.group != e.Group {
-		v.failOn(c.name, "%s is in %s, not in %s", c.name, c.group, e.Group)
+	if group := v.groupOf[e.Consumer]; group != "" && v.names[spec.GroupName][e.Group] && group != e.Group {
+		v.failOn(e.Consumer, "%s is in %s, not in %s", e.Consumer, group, e.Group)
 	}
 	// Console consumers that follow the one group do not count.
-	alone := len(v.groups) == 1 || len(v.s.Groups) == 1 && len(v.groups)-v.consoles == 1
+	alone := len(v.names[spec.GroupName]) == 1 || len(v.s.Groups) == 1 && v.groupCount() == 1
 	if e.Group == "" && e.Consumer == "" && !alone {
 		v.failOn("expect", "expect needs group, unless the scenario has exactly one%s", spelling.Hint("", v.known(spec.GroupName), ""))
 	}

@@ -52,31 +52,19 @@ type validator struct {
 	// partitions holds the most that each topic ever has.
 	partitions map[string]int
 	names      map[spec.NameKind]map[string]bool
-	groups     map[string]*group
-	consumers  map[string]*consumer
-	consoles   int
+	roster     *spec.Roster
+	// groupOf holds each consumer's group. A console consumer is a group of one.
+	groupOf  map[string]string
+	consoles map[string]bool
 	// configured holds the groups that have group-config, and modern the ids of those with a KIP-848 consumer.
 	configured []*spec.Group
 	modern     map[string]bool
 }
 
-// A console consumer is a group of one, and neither has settings.
-type (
-	group struct {
-		settings *spec.Settings
-		members  []*consumer
-	}
-	consumer struct {
-		name, group string
-		// settings is shared by neighbours that are alike, so that they are checked once.
-		settings *spec.Settings
-	}
-)
-
 func run(s *spec.Scenario, report *problem.Report, options Options) *validator {
 	v := &validator{Report: report, Options: options, s: s, incomplete: report.Failures > 0,
 		partitions: map[string]int{}, names: map[spec.NameKind]map[string]bool{},
-		groups: map[string]*group{}, consumers: map[string]*consumer{}, modern: map[string]bool{}}
+		roster: spec.NewRoster(s), groupOf: map[string]string{}, consoles: map[string]bool{}, modern: map[string]bool{}}
 	for _, c := range config.BrokerConflicts(s.Broker, nil) {
 		v.failAt(c.Names, "%s", c.Text)
 	}

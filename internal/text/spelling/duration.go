@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -42,9 +41,6 @@ func unitNamed(name string) time.Duration {
 // Duration reads a time such as 250ms, 10.5 s, 1min, 1h30m or 7d. Only zero may
 // go without a unit. A time too long to hold comes back as the longest there is.
 func Duration(text string) (time.Duration, error) {
-	if d, ok := plainDuration(text); ok {
-		return d, nil
-	}
 	rest := strings.ToLower(strings.TrimSpace(text))
 	if strings.HasPrefix(rest, "-") {
 		return 0, fmt.Errorf("%s is negative; a time is 0s or more", Quote(text))
@@ -69,36 +65,6 @@ func Duration(text string) (time.Duration, error) {
 	return total, nil
 }
 
-// plainDuration is a short cut for times as FormatDuration writes them, of which
-// a file can have half a million.
-func plainDuration(text string) (total time.Duration, ok bool) {
-	for i := 0; i < len(text); {
-		n, scale, start := time.Duration(0), time.Duration(0), i
-		for ; i < len(text) && i-start < 12; i++ {
-			if c := text[i]; '0' <= c && c <= '9' {
-				n, scale = 10*n+time.Duration(c-'0'), 10*scale
-			} else if c == '.' && scale == 0 && i > start {
-				scale = 1
-			} else {
-				break
-			}
-		}
-		name := i
-		for i < len(text) && 'a' <= text[i] && text[i] <= 'z' {
-			i++
-		}
-		part := unitNamed(text[name:i])
-		for ; scale > 1 && part%10 == 0; scale /= 10 {
-			part /= 10
-		}
-		if over, _ := bits.Mul64(uint64(n), uint64(part)); name == start || part == 0 || scale > 1 || over > 0 || n*part < 0 || total+n*part < 0 {
-			return 0, false
-		}
-		total += n * part
-	}
-	return total, text != ""
-}
-
 func cutWhile(text string, keep func(rune) bool) (head, rest string) {
 	rest = strings.TrimLeftFunc(text, keep)
 	return text[:len(text)-len(rest)], strings.TrimSpace(rest)
@@ -114,7 +80,8 @@ func multiply(digits string, unit time.Duration) (time.Duration, bool) {
 		return 0, false
 	}
 	product := new(big.Int).Mul(n.Num(), big.NewInt(int64(unit)))
-	if product.Quo(product, n.Denom()); !product.IsInt64() {
+	product.Quo(product, n.Denom())
+	if !product.IsInt64() {
 		return math.MaxInt64, true
 	}
 	return time.Duration(product.Int64()), true

@@ -36,12 +36,7 @@ func IsNumber(text string) bool {
 	return ok
 }
 
-func bare(text string) string {
-	if text = strings.TrimSpace(text); strings.IndexByte(text, '_') >= 0 {
-		return strings.ReplaceAll(text, "_", "")
-	}
-	return text
-}
+func bare(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "_", "") }
 
 // parseDecimal is ParseFloat without its words and its hexadecimal. What is too large is an infinity.
 func parseDecimal(digits string) (float64, bool) {

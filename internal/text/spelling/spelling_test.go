@@ -71,17 +71,3 @@ func TestClosest(t *testing.T) {
 		}
 	}
 }
-
-// Spaces round a time keep it from the short cut.
-func FuzzPlainDuration(f *testing.F) {
-	for _, text := range []string{"0s", "17ms", "1h30m", "1.001s", "1.5ns", "2.s", ".5s", "1.2.3s", "5", "s", "292y", "293y", "200y200y", "99999999999y", "1234567890123s"} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if got, ok := plainDuration(text); ok {
-			if want, err := Duration(" " + text + " "); err != nil || got != want {
-				t.Errorf("%q is %v, but the long way gives %v and %v", text, got, want, err)
-			}
-		}
-	})
-}

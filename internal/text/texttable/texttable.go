@@ -28,7 +28,8 @@ func Format(rows [][]string, right ...int) string {
 		for i, cell := range row {
 			cell = safetext.Clean(cell)
 			padding := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell))
-			if cells[i] = cell + padding; slices.Contains(right, i) {
+			cells[i] = cell + padding
+			if slices.Contains(right, i) {
 				cells[i] = padding + cell
 			}
 		}
