@@ -54,13 +54,20 @@ func PartitionFor(group string, partitions int) int32 {
 }
 
 // group returns the entry for a group id, whether or not such a group exists.
+// A new entry is kept only once its group is created, so asking costs no memory.
 func (c *Coordinator) group(name string) *group {
-	g := c.groups[name]
-	if g == nil {
-		g = newGroup(name, c.shard(PartitionFor(name, c.env.Config.OffsetsPartitions)))
-		c.groups[name] = g
+	if g := c.groups[name]; g != nil {
+		return g
 	}
-	return g
+	return newGroup(name, c.shard(PartitionFor(name, c.env.Config.OffsetsPartitions)))
+}
+
+func (c *Coordinator) keep(g *group) {
+	if c.groups[g.name] == nil {
+		c.groups[g.name] = g
+		g.index = len(g.shard.groups)
+		g.shard.groups = append(g.shard.groups, g)
+	}
 }
 
 // serve hands a request its group, unless the group's partition is not loaded.

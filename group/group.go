@@ -31,7 +31,7 @@ type group struct {
 	offsets    offsetTable
 
 	// changed is the event that put the group in its state, and departed holds
-	// the one that removed each former member. Only the trace uses them.
+	// the one that removed each recent member. Only the trace uses them.
 	changed  sim.EventID
 	departed map[protocol.MemberID]sim.EventID
 	// loading is the event that began the latest replay.
@@ -79,18 +79,15 @@ type groupType interface {
 }
 
 func newGroup(name string, s *shard) *group {
-	g := &group{
+	return &group{
 		name:     name,
 		env:      s.env,
 		shard:    s,
-		index:    len(s.groups),
 		rand:     sim.NewRand(s.env.Seed, "coordinator of "+name),
 		state:    protocol.Dead,
 		offsets:  offsetTable{},
 		departed: map[protocol.MemberID]sim.EventID{},
 	}
-	s.groups = append(s.groups, g)
-	return g
 }
 
 // bit marks the blocks of the log that hold the group's records.
@@ -128,6 +125,7 @@ func (g *group) create(p protocol.GroupProtocol, cause sim.EventID) {
 
 // reset is create without an event.
 func (g *group) reset(p protocol.GroupProtocol) {
+	g.shard.coordinator.keep(g)
 	if g.exists() {
 		g.kind.writeTombstones()
 	}

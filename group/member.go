@@ -84,10 +84,17 @@ func (g *group) addMember(p *profile) *member {
 	return m
 }
 
+// mostDeparted bounds group.departed. The answer to a member that is not in it
+// cites the group's last change instead.
+const mostDeparted = 100_000
+
 // forget takes a member off the roster, with no further consequence.
 func (g *group) forget(m *member, cause sim.EventID) {
 	m.stopTimers()
 	g.members.remove(m)
+	if len(g.departed) >= mostDeparted {
+		clear(g.departed)
+	}
 	g.departed[m.id] = cause
 }
 
