@@ -27,9 +27,9 @@ func newConfigCommand(e *env) *cobra.Command {
 		Long: `Config prints the settings that a consumer starts with: its Kafka properties and
 its process keys. A star marks each one that differs from the default.
 
-CONSUMER may also be a group. Without it you get every consumer, and those that
-are alike are printed once. Without a SCENARIO you get every setting that the
-simulation honours, with its default.`,
+CONSUMER may also be a group or a group.id. Without it you get every consumer;
+those that are alike are printed once. Without a SCENARIO you get every setting
+that the simulation honours, with its default.`,
 		Example: `  kafkasim config slow-batch-livelock a
   kafkasim config upgrade-to-cooperative a --at 30s
   kafkasim config`,
@@ -84,8 +84,15 @@ func configuredMembers(s *spec.Scenario, at sim.Time, who spec.Who) ([]*spec.Mem
 		return members, nil
 	}
 	var names []string
+	var withID []*spec.Member
 	for _, m := range roster.Members {
 		names = append(names, m.Name)
+		if m.Settings().Consumer(m.Name, m.Group).GroupID == who[0] {
+			withID = append(withID, m)
+		}
+	}
+	if len(withID) > 0 {
+		return withID, nil
 	}
 	return nil, fmt.Errorf("there is no consumer %s%s", spelling.Quote(who[0]), spelling.Hint(who[0], names, ""))
 }

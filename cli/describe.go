@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +45,7 @@ session ends, and lag counts from the last commit.`,
 			return err
 		}
 		separator := ""
-		for _, g := range kafkaGroups(r, names) {
+		for _, g := range kafkaGroups(r, in.group, names) {
 			if warning := report.Warning(&g); warning != "" {
 				fmt.Fprintln(e.stderr, safetext.Clean(warning))
 			}
@@ -61,13 +59,16 @@ session ends, and lag counts from the last commit.`,
 	return cmd
 }
 
-// kafkaGroups returns groups as Kafka counts them: one for each group.id, in order.
-func kafkaGroups(r *engine.Run, names []string) []view.Group {
-	var groups []view.Group
+// kafkaGroups returns groups as Kafka counts them: one for each group.id that
+// --group stands for, in order. Those without an id come first, for their warning.
+func kafkaGroups(r *engine.Run, picked string, names []string) (groups []view.Group) {
 	for _, name := range names {
-		groups = append(groups, r.Group(name))
+		if len(r.GroupIDs(name)) == 0 {
+			groups = append(groups, view.Group{Name: name})
+		}
 	}
-	// Of two that share an id, the one that reads more shows more of it.
-	slices.SortStableFunc(groups, func(a, b view.Group) int { return cmp.Or(cmp.Compare(a.ID, b.ID), len(b.Partitions)-len(a.Partitions)) })
-	return slices.CompactFunc(groups, func(a, b view.Group) bool { return a.ID == b.ID && a.ID != "" })
+	for _, id := range r.GroupIDs(picked) {
+		groups = append(groups, r.KafkaGroup(id))
+	}
+	return groups
 }

@@ -60,7 +60,14 @@ The format follows the name of the output file, unless --format says otherwise.`
 		if err != nil {
 			return err
 		}
-		report := export.New(run, groups, story, export.View{Pane: pane.id, Group: in.group})
+		var picked string
+		if in.group != "" {
+			if len(groups) == 0 {
+				return fmt.Errorf("no consumer has had the group.id %s, so there is nothing to export", spelling.Quote(in.group))
+			}
+			picked = groups[0]
+		}
+		report := export.New(run, groups, story, export.View{Pane: pane.id, Group: picked})
 		switch {
 		case *format == "markdown":
 			return e.writeWhole(out, report.WriteMarkdown)

@@ -18,12 +18,13 @@ import (
 type inspection struct {
 	scenario *scenarioFlags
 	at       *instant
-	group    string
+	// group is --group as given: a name in the scenario, or a group.id.
+	group string
 }
 
 func (e *env) inspects(cmd *cobra.Command) *inspection {
 	in := &inspection{scenario: e.takesScenario(cmd), at: atFlag(cmd)}
-	cmd.Flags().StringVar(&in.group, "group", "", "look only at the group of this `NAME`")
+	cmd.Flags().StringVar(&in.group, "group", "", "look only at the group of this `NAME` or group.id")
 	return in
 }
 
@@ -54,7 +55,14 @@ func (e *env) inspect(ctx context.Context, arg string, in *inspection, options e
 	case slices.Contains(groups, in.group):
 		return r, []string{in.group}, nil
 	}
-	return nil, nil, errors.New("there is no group " + spelling.Quote(in.group) + spelling.Hint(in.group, groups, ""))
+	if name, found := r.GroupOf(in.group); found {
+		return r, []string{name}, nil
+	}
+	ids := r.GroupIDs("")
+	if slices.Contains(ids, in.group) {
+		return r, nil, nil
+	}
+	return nil, nil, errors.New("there is no group " + spelling.Quote(in.group) + spelling.Hint(in.group, slices.Compact(slices.Sorted(slices.Values(append(groups, ids...)))), ""))
 }
 
 // instant is a flag that takes a time in the run.

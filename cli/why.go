@@ -67,7 +67,7 @@ func (e *env) why(ctx context.Context, r *engine.Run, groups []string, subject s
 	switch {
 	case slices.Contains(consumers, subject):
 		return show(r.Why().Consumer(ctx, subject))
-	case slices.Contains(groups, subject):
+	case slices.Contains(groups, subject) || slices.Contains(r.GroupIDs(""), subject):
 		return show(r.Why().Group(ctx, subject))
 	case notID == nil:
 		return show(r.Why().Event(ctx, sim.EventID(id)))

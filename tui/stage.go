@@ -137,7 +137,7 @@ func (st *stage) lost() (n int64) {
 
 func (st *stage) rebalance(e *trace.Event) bool {
 	starts := e.Kind == trace.GroupState && e.State == protocol.PreparingRebalance || e.Kind == trace.GroupEpoch
-	return starts && (e.Group == st.group || e.Group == st.beside)
+	return starts && (e.About(st.group) || e.About(st.beside))
 }
 
 // frames looks at every side.

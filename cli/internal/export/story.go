@@ -55,7 +55,7 @@ func rank(e *trace.Event) int {
 
 // Hear is told each event of the run.
 func (s *Story) Hear(e *trace.Event) {
-	elsewhere := s.Group != "" && e.Group != "" && e.Group != s.Group
+	elsewhere := s.Group != "" && e.Group != "" && !e.About(s.Group)
 	if elsewhere || e.Kind.Level() == trace.Detail || e.Kind == trace.Question {
 		return
 	}

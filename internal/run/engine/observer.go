@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
@@ -49,15 +52,19 @@ func (o *observer) Settings(consumer string) (spec.Settings, bool) {
 }
 
 // Offsets returns the newest records of __consumer_offsets, oldest first, for
-// one group or, with no name, for all. A limit of zero is none.
-func (o *observer) Offsets(group string, limit int, compacted bool) []view.OffsetsRecord {
-	if g := o.groupsBy[group]; g != nil {
-		if g.id == "" {
-			return nil
-		}
-		group = g.id
+// the GroupIDs of a name or, with no name, for all. A limit of zero is none.
+func (o *observer) Offsets(group string, limit int, compacted bool) (records []view.OffsetsRecord) {
+	if group == "" {
+		return o.cluster.Coordinator().Records("", limit, compacted)
 	}
-	return o.cluster.Coordinator().Records(group, limit, compacted)
+	for _, id := range o.GroupIDs(group) {
+		records = append(records, o.cluster.Coordinator().Records(id, limit, compacted)...)
+	}
+	slices.SortStableFunc(records, func(a, b view.OffsetsRecord) int { return cmp.Compare(a.At, b.At) })
+	if limit > 0 && len(records) > limit {
+		return records[len(records)-limit:]
+	}
+	return records
 }
 
 // Fates returns what became of a group's records, in at most limit ranges.

@@ -17,18 +17,21 @@ type roster struct {
 	groups    []*group
 	groupsBy  map[string]*group
 	consumers map[string]*consumer
+	// users holds the groups that have used each group.id. One that only an administrator has touched has none.
+	users map[string][]*group
 }
 
 // group is a group as the scenario declares it.
 type group struct {
 	name string
-	// id is its group.id at the coordinator, which is usually its name.
-	id        string
-	settings  spec.Settings
-	consumers []*consumer
-	reads     interests
-	errors    int64
-	deaths    view.Deaths
+	// id is the group.id that its totals follow, which is usually its name.
+	id, declaredID string
+	usedIDs        []string
+	settings       spec.Settings
+	consumers      []*consumer
+	reads          interests
+	errors         int64
+	deaths         view.Deaths
 }
 
 // consumer is a declared consumer, which outlives its processes.
@@ -65,11 +68,12 @@ type process struct {
 type pendingStart struct{ cause sim.EventID }
 
 func newRoster(l *ledger.Ledger) *roster {
-	return &roster{accounts: l, groupsBy: map[string]*group{}, consumers: map[string]*consumer{}}
+	return &roster{accounts: l, groupsBy: map[string]*group{}, consumers: map[string]*consumer{}, users: map[string][]*group{}}
 }
 
 func (r *roster) declare(s spec.Group) *group {
-	g := &group{name: s.Name, id: s.Consumer("", s.Name).GroupID, settings: s.Settings, reads: newInterests()}
+	id := s.Consumer("", s.Name).GroupID
+	g := &group{name: s.Name, id: id, declaredID: id, settings: s.Settings, reads: newInterests()}
 	r.groups = append(r.groups, g)
 	r.groupsBy[g.name] = g
 	r.accounts.Declare(g.name)
@@ -108,15 +112,15 @@ func (r *roster) named(name string) []*consumer {
 	return nil
 }
 
-// concerns reports whether an event is a group's, by its name or its group.id,
-// or is no group's, as a broker's are.
-func (r *roster) concerns(e *trace.Event, name string) bool {
-	g := r.groupsBy[name]
-	return e.Group == "" || e.Group == name || g != nil && e.Group == g.id
-}
-
 func (r *roster) hear(e *trace.Event) {
+	if !e.Kind.PerRecord() {
+		r.alias(e)
+	}
 	switch e.Kind {
+	case trace.OffsetsChanged:
+		if _, known := r.users[e.Group]; !known {
+			r.users[e.Group] = nil
+		}
 	case trace.Error:
 		r.consumers[e.Consumer].caught(e)
 	case trace.Closed:

@@ -29,7 +29,7 @@ func newDirector(m *model, r *roster, c *checker) *director {
 	a := announcer{m.trace}
 	return &director{
 		model: m, roster: r, announcer: a, checker: c, stepOf: map[sim.EventID]*spec.Step{},
-		supervisor: &supervisor{m, a},
+		supervisor: &supervisor{m, a, r},
 		links:      &links{model: m, announcer: a, healing: timers{}, endOfDelay: timers{}},
 	}
 }
@@ -214,5 +214,4 @@ func (d *director) addConsole(a spec.ConsoleConsumer) {
 	c.console = &a
 	d.follow(c.group, spec.Subscription{Topics: []string{a.Topic}})
 	d.supervisor.launch(c, d.announce(c, "%s starts: kafka-console-consumer %s", describeConsole(a)))
-	c.group.id = c.process.GroupID()
 }

@@ -12,6 +12,7 @@ import (
 type supervisor struct {
 	*model
 	announcer
+	roster *roster
 }
 
 func (s *supervisor) start(c *consumer) {
@@ -74,6 +75,7 @@ func (s *supervisor) launch(c *consumer, cause sim.EventID) {
 	} else {
 		p.App = s.world.Start(c.group.name, c.name, c.settings, cause, onExit)
 	}
+	s.roster.identify(c)
 	c.leaveRoll()
 }
 

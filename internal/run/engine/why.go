@@ -51,9 +51,12 @@ func (x Explainer) Consumer(ctx context.Context, name string) (view.Explanation,
 	return found.explain(consumerStatus(&g, g.Consumer(name))), err
 }
 
-// Group says where a group stands, and what last changed its state.
+// Group says where a group stands, and what last changed its state. It takes a group.id too.
 func (x Explainer) Group(ctx context.Context, name string) (view.Explanation, error) {
 	g := x.run.Group(name)
+	if x.run.groupsBy[name] == nil {
+		g = x.run.KafkaGroup(name)
+	}
 	found, err := x.recall(ctx, false, func(e *trace.Event) bool {
 		return e.Group == g.ID && (e.Kind == trace.GroupState || e.Kind == trace.GroupDeleted)
 	})

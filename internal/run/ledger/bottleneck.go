@@ -17,8 +17,15 @@ func (g *group) bottleneck(t *view.Totals) string {
 	}
 	work := g.work / float64(g.attempts)
 	each := func(total float64) sim.Span { return sim.Span(total / float64(g.attempts)) }
-	switch {
-	case g.serviceDelay > g.work/2:
+	slowService := g.serviceDelay > g.work/2
+	switch timeouts := g.pollTimeouts(); {
+	case timeouts > 1 && slowService:
+		return fmt.Sprintf("evictions: max.poll.interval.ms ran out %v, as calls to %s took up to %v where the work needs %v",
+			wording.Count(timeouts, "time"), g.service, sim.Span(g.slowestCall), each(g.work))
+	case timeouts > 1 && g.duplicates > g.processed/20:
+		return fmt.Sprintf("evictions: max.poll.interval.ms ran out %v, and %d%% of the work was done over again",
+			wording.Count(timeouts, "time"), g.duplicates*100/g.processed)
+	case slowService:
 		return fmt.Sprintf("slow dependency: a call to %s took %v on average, where the work needs %v",
 			g.service, each(g.work+g.serviceDelay), each(g.work))
 	case g.coreDelay > g.work/10:

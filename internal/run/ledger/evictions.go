@@ -24,3 +24,12 @@ func (g *group) evicted(e *trace.Event) {
 	g.evictions[i].Count++
 	g.evictions[i].Setting = e.Setting.String()
 }
+
+func (g *group) pollTimeouts() int64 {
+	for _, x := range g.evictions {
+		if x.How == waysOut[trace.PollTimeout] {
+			return x.Count
+		}
+	}
+	return 0
+}

@@ -28,6 +28,7 @@ type group struct {
 	work, coreDelay, serviceDelay float64
 	attempts                      int64
 	service                       string
+	slowestCall                   time.Duration
 
 	rebalances, moved int64
 	evictions         []view.Eviction

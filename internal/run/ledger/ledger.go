@@ -68,6 +68,9 @@ func (l *Ledger) Declare(group string, consumers ...string) {
 	}
 }
 
+// Identify says which group.id's commits and rebalances are a group's from now on. At first that is its name.
+func (l *Ledger) Identify(group, id string) { l.group(group).bind(l.id(id)) }
+
 // Follow says that a group means to read these topics, so that their records
 // count as waiting even in partitions that nobody has been assigned.
 func (l *Ledger) Follow(group string, topics ...string) {
@@ -121,10 +124,11 @@ func (l *Ledger) hear(e *trace.Event) {
 	case trace.PollTimeout:
 		l.group(e.Group).evicted(e)
 	case trace.MemberExpired, trace.MemberDropped:
-		for _, g := range l.id(e.Group).groups {
-			if g.byName[e.Consumer] != nil {
-				g.evicted(e)
-			}
+		// The coordinator names a group.id, and the alias is then the scenario's group.
+		if g := l.groups[e.Alias]; g != nil && g.byName[e.Consumer] != nil {
+			g.evicted(e)
+		} else if g := l.groups[e.Group]; g != nil {
+			g.evicted(e)
 		}
 	case trace.Position, trace.OffsetReset, trace.Seek:
 		if g := l.groups[e.Group]; g != nil {

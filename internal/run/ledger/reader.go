@@ -94,7 +94,6 @@ type staged struct {
 // Start opens the account of a consumer's new process.
 func (l *Ledger) Start(group, consumer string, cfg config.Consumer, effect Effect) *Reader {
 	g := l.group(group)
-	g.bind(l.id(cfg.GroupID))
 	g.readCommitted = cfg.ReadCommitted
 	r := &Reader{group: g, member: g.member(consumer), effect: effect, readCommitted: cfg.ReadCommitted, since: g.now()}
 	r.member.reader = r
@@ -121,6 +120,7 @@ func (r *Reader) Worked(work, delay time.Duration, service string) {
 	g.work += float64(work)
 	if service != "" {
 		g.service = service
+		g.slowestCall = max(g.slowestCall, work+delay)
 		g.serviceDelay += float64(delay)
 	} else {
 		g.coreDelay += float64(delay)

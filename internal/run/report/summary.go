@@ -31,8 +31,13 @@ func (p Page) Summary(r *engine.Run) {
 	for _, name := range r.GroupNames() {
 		g := r.Group(name)
 		p.blank()
-		p.line("", name+": "+g.Standing())
-		facts := Facts(&g)
+		others := otherIDs(r, &g)
+		if len(others) > 0 && g.ID != "" {
+			p.line("", fmt.Sprintf("%s, as group.id %s: %s", name, g.ID, g.Standing()))
+		} else {
+			p.line("", name+": "+g.Standing())
+		}
+		facts := append(Facts(&g), others...)
 		afterRecords := max(slices.IndexFunc(facts, func(f Fact) bool { return f.Label == "Lag" }), 1)
 		for _, f := range slices.Insert(facts, afterRecords, culprits(r.Fates(name, mostRanges))...) {
 			p.line(fmt.Sprintf("  %-11s ", f.Label), f.Text)
@@ -44,6 +49,19 @@ func (p Page) Summary(r *engine.Run) {
 	} else if checks > 0 {
 		fmt.Fprintf(p, "\nExpectations: %d of %d held.\n", checks, checks)
 	}
+}
+
+// otherIDs tells of the group.ids that a group has had, besides the one that its totals follow.
+func otherIDs(r *engine.Run, g *view.Group) (facts []Fact) {
+	ids := slices.DeleteFunc(r.GroupIDs(g.Name), func(id string) bool { return id == g.ID })
+	for i, id := range ids {
+		if i == mostListed {
+			return append(facts, Fact{"", fmt.Sprintf("and %d more", len(ids)-i)})
+		}
+		other := r.KafkaGroup(id)
+		facts = append(facts, Fact{"Also as", fmt.Sprintf("group.id %s: %s, lag %s", id, other.Standing(), wording.Number(other.Totals.Lag))})
+	}
+	return facts
 }
 
 // Fact is one line of a group's summary.

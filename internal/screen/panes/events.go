@@ -17,7 +17,7 @@ type Sieve struct {
 // Keeps reports whether an event is listed. Narration has its own place on the screen.
 func (s Sieve) Keeps(e *trace.Event) bool {
 	switch {
-	case e.Group != "" && e.Group != s.Group && e.Group != s.Beside, e.Kind == trace.Narration, e.Kind == trace.Question:
+	case e.Group != "" && !e.About(s.Group) && !e.About(s.Beside), e.Kind == trace.Narration, e.Kind == trace.Question:
 		return false
 	case e.Kind == trace.ExpectPassed || e.Kind == trace.ExpectFailed:
 		return !s.Unchecked && (s.Minor || e.Kind == trace.ExpectFailed)

@@ -18,7 +18,9 @@ type Event struct {
 	// Text is one sentence for a person, without a full stop.
 	Text Text
 
-	Group, Consumer string
+	// Group is a name in the scenario on a client's event, and a group.id on a
+	// coordinator's. Alias is the other of the two, if an observer knows it.
+	Group, Alias, Consumer string
 	// Partitions is sorted.
 	Partitions []protocol.TopicPartition
 	Offsets    []protocol.Offset
@@ -33,6 +35,11 @@ type Event struct {
 	Setting Setting
 	// Advice says what would have avoided the event, if it is bad news.
 	Advice Text
+}
+
+// About reports whether the event is a group's, by its name or its group.id.
+func (e *Event) About(group string) bool {
+	return group != "" && (e.Group == group || e.Alias == group)
 }
 
 // Trace numbers events and hands them to its listeners. It keeps none.
