@@ -1,15 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
+
+// bytesPerOffsetsRecord is the memory allowed for each record shown: its words,
+// its row of the table, and the garbage of making them.
+const bytesPerOffsetsRecord = 2000
 
 func newOffsetsCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
@@ -37,14 +41,16 @@ it. A tombstone deletes its key.`,
 		if err != nil {
 			return err
 		}
-		limit := *last
-		if limit == 0 || limit == math.MaxInt {
-			limit = math.MaxInt - 1
-		}
+		fit := int(engine.MemoryLimit() / bytesPerOffsetsRecord)
+		limit := min(cmp.Or(*last, fit), fit)
 		records := r.Offsets(in.group, limit+1, *compacted)
 		if len(records) > limit {
 			records = records[1:]
-			e.report(fmt.Sprintf("these are the newest %d records; --last 0 shows all", limit))
+			more := "--last 0 shows all"
+			if limit == fit {
+				more = "more would pass the limit on memory, which GOMEMLIMIT sets. --group and --at pick others"
+			}
+			e.report(fmt.Sprintf("these are the newest %d records; %s", limit, more))
 		}
 		switch {
 		case *format == "jsonl":

@@ -57,7 +57,7 @@ const defaultMemory = 800 << 20
 // heap bounds whatever can grow, in any part of the model. The price is that
 // where such a run stops differs a little from one play to the next.
 var ErrMemory error = limitError(fmt.Sprintf("it reached the limit on memory, %s MB. %s. GOMEMLIMIT=4GiB in the environment would raise the limit",
-	wording.Number(memoryLimit()>>20), playLess))
+	wording.Number(MemoryLimit()>>20), playLess))
 
 var (
 	// processWide is set once all runs share one limit.
@@ -70,13 +70,14 @@ var (
 // playing may add that much to what the program held when the run was made.
 func LimitProcessMemory() {
 	processWide.Store(true)
-	debug.SetMemoryLimit(memoryLimit())
+	debug.SetMemoryLimit(MemoryLimit())
 }
 
 // MemoryIsTight reports whether a second copy of the runs in memory might not fit.
-func MemoryIsTight() bool { return heapInUse() > memoryLimit()/3 }
+func MemoryIsTight() bool { return heapInUse() > MemoryLimit()/3 }
 
-func memoryLimit() int64 {
+// MemoryLimit returns the limit on memory, in bytes.
+func MemoryLimit() int64 {
 	if set := debug.SetMemoryLimit(-1); set != math.MaxInt64 {
 		return set
 	}
@@ -93,7 +94,7 @@ func heapInUse() int64 {
 // memoryBudget is one run's view of the limit on memory.
 type memoryBudget struct{ limit, before int64 }
 
-func newMemoryBudget() memoryBudget { return memoryBudget{memoryLimit(), heapInUse()} }
+func newMemoryBudget() memoryBudget { return memoryBudget{MemoryLimit(), heapInUse()} }
 
 // check leaves a quarter of the limit to the garbage collector, which would
 // otherwise run all the time. It collects garbage before it gives up.

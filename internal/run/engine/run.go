@@ -201,11 +201,8 @@ func (r *Run) performNext() {
 }
 
 func (r *Run) runUntil(end sim.Time) {
-	for r.archive != nil && r.archive.nextSample < end {
+	for r.archive != nil && r.archive.nextSample < end && !r.clock.Halted() {
 		r.clock.RunUntil(r.archive.nextSample)
-		if r.clock.Halted() {
-			return
-		}
 		r.archive.sample()
 	}
 	r.clock.RunUntil(end)

@@ -22,6 +22,9 @@ func firstSampleInterval(duration time.Duration, samples int) time.Duration {
 // sample measures every group. When the samples fill up, every other one goes.
 func (a *archive) sample() {
 	for _, g := range a.observer.groups {
+		if a.observer.clock.Halted() {
+			return
+		}
 		p, t := a.past(g), a.observer.ledger.Totals(g.name)
 		s := view.Sample{At: a.nextSample, Waiting: t.Waiting, InFlight: t.InFlight, Processed: t.Processed}
 		s.Lag = max(t.Lag, p.carriedLag, a.observer.ledger.TakePeakLag(g.name))

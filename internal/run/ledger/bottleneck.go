@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
@@ -44,7 +45,7 @@ func (g *group) bottleneck(t *view.Totals) string {
 	case e.load == FewKeys:
 		return "too few keys: records waited behind others with their key while workers were free"
 	case hot != nil && (e.load == FewPartitions || e.load == WholeBatch || e.running > 1):
-		return fmt.Sprintf("hot partition: %v has %d%% of the records, and only one consumer can read it", hot.tp, share)
+		return fmt.Sprintf("hot partition: %v has %d%% of the records, and only one consumer can read it", *hot, share)
 	case e.load == WholeBatch:
 		return "one poll at a time: workers were free, but the next poll had to wait for the whole batch"
 	case e.load == FewPartitions:
@@ -121,14 +122,14 @@ func (g *group) anyUnheld() bool {
 }
 
 // hotPartition returns one with three times the records of the average other, and its percentage.
-func (g *group) hotPartition() (hot *partition, percent int64) {
+func (g *group) hotPartition() (hot *protocol.TopicPartition, percent int64) {
 	var total, most, others int64 = 0, 0, -1
 	for p := range g.partitions() {
 		n := max(p.log.End()-p.earlier, 0)
 		total += n
 		others++
 		if n > most {
-			hot, most = p, n
+			hot, most = new(p.tp), n
 		}
 	}
 	if others < 1 || hot == nil || most*others < 3*(total-most) {

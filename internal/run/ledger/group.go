@@ -117,7 +117,7 @@ func (g *group) partition(tp protocol.TopicPartition) *partition {
 	}
 	p := t.partitions[tp.Partition]
 	if p == nil {
-		p = &partition{group: g, topic: t, tp: tp, committed: protocol.NoOffset, unreadSince: sim.Never, handling: neverHandled}
+		p = new(newPartition(g, t, tp.Partition))
 		t.partitions[tp.Partition] = p
 	}
 	return p
@@ -134,22 +134,26 @@ func (g *group) find(tp protocol.TopicPartition) *partition {
 	return nil
 }
 
-// partitions yields, in order, those that exist and that the group reads or has committed.
+// partitions yields, in order, those that exist and that the group reads or has
+// committed. One that it has had no business with gets a blank account, which
+// holds only until the next: looking must not make the ledger grow.
 func (g *group) partitions() iter.Seq[*partition] {
 	return func(yield func(*partition) bool) {
+		var blank partition
 		for _, t := range g.topics {
-			for n := int32(0); t.followed; n++ {
-				if int(n) < len(t.partitions) && t.partitions[n] != nil {
+			for n := 0; t.followed || n < len(t.partitions); n++ {
+				p := &blank
+				if n < len(t.partitions) && t.partitions[n] != nil {
+					p = t.partitions[n]
+				} else if t.followed {
+					blank = newPartition(g, t, int32(n))
+				} else {
 					continue
 				}
-				tp := protocol.TopicPartition{Topic: t.name, Partition: n}
-				if g.ledger.env.Logs(tp) == nil {
+				if !p.open() && n >= len(t.partitions) {
 					break
 				}
-				g.partition(tp)
-			}
-			for _, p := range t.partitions {
-				if p != nil && p.open() && !yield(p) {
+				if p.open() && !yield(p) {
 					return
 				}
 			}

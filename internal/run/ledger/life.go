@@ -76,13 +76,14 @@ func (l *Ledger) Life(group string) view.Explanation {
 	if g := l.groups[group]; g != nil {
 		for candidate := range g.partitions() {
 			if candidate.tp == record.TopicPartition {
-				p = candidate
+				p = g.partition(candidate.tp)
 			}
 		}
 	}
 	if p == nil {
 		return view.Explanation{Answer: fmt.Sprintf("%s does not read %v.", group, record.TopicPartition), Lines: lines}
 	}
+	p.log = log
 	p.scan()
 	s := p.story()
 	lines = append(lines, s.told()...)

@@ -57,6 +57,11 @@ type rare struct {
 	jumped, deleted offsetset.Set
 }
 
+func newPartition(g *group, t *topic, n int32) partition {
+	tp := protocol.TopicPartition{Topic: t.name, Partition: n}
+	return partition{group: g, topic: t, tp: tp, committed: protocol.NoOffset, unreadSince: sim.Never, handling: neverHandled}
+}
+
 func (p *partition) sets() *rare {
 	if p.rare == nil {
 		p.rare = &rare{}
