@@ -36,7 +36,7 @@ func newAssignment(in *instance) *assignment {
 func (a *assignment) add(tps ...protocol.TopicPartition) {
 	for _, tp := range tps {
 		if a.byName[tp] == nil {
-			p := &partition{tp: tp, claim: a.account.Hold(tp), ack: protocol.NoOffset}
+			p := &partition{tp: tp, state: owned, claim: a.account.Hold(tp), ack: protocol.NoOffset}
 			a.byName[tp] = p
 			a.held = append(a.held, p)
 			a.count(p, 0)

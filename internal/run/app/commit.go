@@ -53,17 +53,17 @@ func (c *committer) startTimer() {
 
 // afterBatch commits as the mode says, once a batch is done or handed to workers.
 func (c *committer) afterBatch(then func()) {
-	switch mode := c.does.Commit; {
-	case mode == spec.CommitAfterBatch:
+	switch c.does.Commit {
+	case spec.CommitAfterBatch:
 		c.commit(nil, then)
-	case mode == spec.CommitAsync:
+	case spec.CommitAsync:
 		c.producer.flush(func() {
 			c.consumer.CommitAsync(nil, c.ended)
 			then()
 		})
-	case mode == spec.CommitOffByOne:
+	case spec.CommitOffByOne:
 		c.commitAny(c.batch.offsets(func(p *partition) int64 { return p.next - 1 }), then)
-	case mode == spec.CommitTransaction:
+	case spec.CommitTransaction:
 		c.thread.monitor.activity = view.Committing
 		c.transactor.commit(then)
 	default:
