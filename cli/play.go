@@ -74,18 +74,18 @@ func (e *env) toPlay(arg string, flags *scenarioFlags) (tui.Options, error) {
 	if err != nil {
 		return tui.Options{}, err
 	}
-	s, notices, err := request.Load(source)
+	s, notices, err := request.LoadWhole(source)
 	for _, n := range notices {
 		e.report(n.String())
 	}
 	return tui.Options{Play: &tui.Source{
-		Name: source.Name, Scenario: s, Path: source.Path, Notices: notices,
+		Name: source.Name, Scenario: s, Variant: request.Variant, Text: source.Data, Path: source.Path, Notices: notices,
 		Reload: func() (*spec.Scenario, []specfile.Notice, error) {
 			again, err := loader.Find(source.Path, nil)
 			if err != nil {
 				return nil, nil, err
 			}
-			return request.Load(again)
+			return request.LoadWhole(again)
 		},
 	}}, err
 }

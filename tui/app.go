@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,8 +17,7 @@ const minWidth, minHeight = 60, 16
 
 const frameTime = time.Second / 30
 
-// app is the Bubble Tea model. It routes each message to the topmost of a
-// job, a dialog, the player and the home screen.
+// app routes each message to the topmost of a dialog, the player and the home screen.
 type app struct {
 	Options
 	*console
@@ -41,29 +41,20 @@ func newApp(o Options) (*app, error) {
 	}
 	a.home = newHome(a)
 	if o.Play != nil {
-		if err := a.open(a.home.recognise(*o.Play)); err != nil {
+		p, err := newPlayer(a, a.home.recognise(*o.Play))
+		if err != nil {
 			return nil, err
 		}
+		a.player = p
 	} else if text := o.Progress.Notice(); text != "" {
 		a.warn(text)
 	}
 	return a, nil
 }
 
-func (a *app) Init() tea.Cmd {
-	a.cmds = append(a.cmds, tea.RequestBackgroundColor)
-	return a.flush()
-}
-
-func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	a.handle(msg)
-	if a.quitting {
-		return a, tea.Quit
-	}
-	return a, a.flush()
-}
-
-func (a *app) handle(msg tea.Msg) {
+// handle takes one message. Cancelling ctx gives up what it set going.
+func (a *app) handle(ctx context.Context, msg tea.Msg) {
+	a.ctx = ctx
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
@@ -71,8 +62,6 @@ func (a *app) handle(msg tea.Msg) {
 		a.theme = paint.NewTheme(msg.IsDark(), a.ASCII)
 	case tickMsg:
 		a.tick(time.Duration(msg))
-	case jobDoneMsg:
-		a.finishJob(msg)
 	case fileChangedMsg:
 		msg.file.stale = true
 	case tea.KeyPressMsg:
@@ -82,17 +71,17 @@ func (a *app) handle(msg tea.Msg) {
 	case tea.MouseClickMsg, tea.MouseWheelMsg:
 		a.point(msg.(tea.MouseMsg).Mouse())
 	}
-	if a.player != nil && a.job == nil {
+	if a.player != nil {
 		a.player.settle()
-	}
-	if a.job != nil && a.job.still == nil {
-		a.job.still = a.screen()
 	}
 }
 
 // flush returns the collected commands, with a tick if time should pass. So
 // nothing at all runs while the UI is paused.
 func (a *app) flush() tea.Cmd {
+	if a.quitting {
+		return tea.Quit
+	}
 	if !a.ticking && a.moving() {
 		a.ticking = true
 		wait, from := frameTime, time.Now()
@@ -110,7 +99,7 @@ func (a *app) flush() tea.Cmd {
 // taken at the instant that the user was looking at.
 func (a *app) moving() bool {
 	p := a.player
-	return p != nil && a.job == nil && (p.machine.Seeking() || a.dialog == nil && p.clock.running())
+	return p != nil && (p.machine.Seeking() || a.dialog == nil && p.clock.running())
 }
 
 func (a *app) tick(waited time.Duration) {
@@ -129,14 +118,8 @@ func (a *app) key(msg tea.KeyPressMsg) {
 	key := msg.String()
 	a.notice = nil
 	switch {
-	case key == "ctrl+c":
-		a.quit()
 	case key == "ctrl+z":
 		a.cmds = append(a.cmds, tea.Suspend)
-	case a.job != nil:
-		if key == "esc" || key == "q" {
-			a.job.cancel()
-		}
 	case a.dialog != nil:
 		a.toDialog(msg)
 	case a.player != nil:
@@ -148,18 +131,9 @@ func (a *app) key(msg tea.KeyPressMsg) {
 
 func (a *app) toDialog(msg tea.Msg) {
 	// A dialog that is done may have opened the next one.
-	if d := a.dialog; d != nil && a.job == nil && d.Update(msg) && a.dialog == d {
+	if d := a.dialog; d != nil && d.Update(msg) && a.dialog == d {
 		a.dialog = nil
 	}
-}
-
-func (a *app) View() tea.View {
-	v := tea.NewView(a.theme.Render(a.draw(), a.width))
-	v.AltScreen, v.WindowTitle = true, "kafkasim"
-	if a.mouse {
-		v.MouseMode = tea.MouseModeCellMotion
-	}
-	return v
 }
 
 func (a *app) draw() []paint.Line {
@@ -168,20 +142,14 @@ func (a *app) draw() []paint.Line {
 			minWidth, minHeight, a.width, a.height)
 		return paint.Tall(text.Wrap(a.width), a.height)
 	}
-	switch {
-	case a.job != nil:
-		return a.job.draw(a.width, a.height)
-	case a.dialog != nil:
+	if a.dialog != nil {
 		return a.dialog.Draw(a.screen(), a.width)
 	}
 	return a.screen()
 }
 
 func (a *app) screen() []paint.Line {
-	switch {
-	case a.width < minWidth || a.height < minHeight:
-		return nil
-	case a.player != nil:
+	if a.player != nil {
 		return paint.Tall(a.player.draw(), a.height)
 	}
 	return paint.Tall(a.home.draw(), a.height)
@@ -191,7 +159,7 @@ func (a *app) screen() []paint.Line {
 func (a *app) point(m tea.Mouse) {
 	wheel := map[tea.MouseButton]rune{tea.MouseWheelUp: tea.KeyUp, tea.MouseWheelDown: tea.KeyDown}[m.Button]
 	switch {
-	case a.job != nil || wheel == 0 && m.Button != tea.MouseLeft:
+	case wheel == 0 && m.Button != tea.MouseLeft:
 	case a.dialog == nil && a.player != nil:
 		a.player.board.point(m, wheel, a.player.clock.seek)
 	case wheel != 0:
@@ -203,12 +171,13 @@ func (a *app) point(m tea.Mouse) {
 
 // open plays a scenario in place of whatever is on screen.
 func (a *app) open(s Source) error {
-	p, err := newPlayer(a, &s)
+	p, err := newPlayer(a, s)
 	if err != nil {
 		return err
 	}
 	a.close()
 	a.player = p
+	p.clock.work()
 	return nil
 }
 

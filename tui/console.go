@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -20,13 +22,14 @@ type console struct {
 	slice time.Duration
 
 	dialog dialog.Dialog
-	job    *job
 	// notice takes the footer's place until the next key, or for noticeLeft of play.
 	notice     paint.Line
 	noticeLeft time.Duration
 	// prompts holds what has been typed at the step prompt.
 	prompts []string
 
+	// ctx is cancelled if the user gives up on the message that is being handled.
+	ctx context.Context
 	// cmds collects what the handlers of one message ask of Bubble Tea.
 	cmds     []tea.Cmd
 	quitting bool
@@ -53,7 +56,9 @@ func (c *console) passOn(notices []specfile.Notice) {
 
 // report shows an error, if there is one, and says whether there was.
 func (c *console) report(err error) bool {
-	if err != nil {
+	if errors.Is(err, context.Canceled) {
+		c.tell("Cancelled.")
+	} else if err != nil {
 		c.warn(err.Error())
 	}
 	return err != nil

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"os"
 	"strings"
 	"testing"
@@ -74,15 +75,11 @@ func play(t tester, name string, width, height int) *driver {
 	return start(t, Options{Play: fixture(t, name)}, width, height)
 }
 
-// send delivers a message, draws, and sees any job or seek through.
+// send delivers a message, draws, and sees any seek through.
 func (d *driver) send(msg tea.Msg) {
 	d.deliver(msg)
-	for d.job != nil || d.player != nil && d.player.machine.Seeking() {
-		if d.job != nil {
-			d.deliver(d.job.work())
-		} else {
-			d.deliver(tickMsg(0))
-		}
+	for d.player != nil && d.player.machine.Seeking() {
+		d.deliver(tickMsg(0))
 	}
 	if _, tick := msg.(tickMsg); !tick {
 		d.draw()
@@ -90,7 +87,7 @@ func (d *driver) send(msg tea.Msg) {
 }
 
 func (d *driver) deliver(msg tea.Msg) {
-	d.handle(msg)
+	d.handle(context.Background(), msg)
 	d.cmds = nil
 }
 
@@ -144,7 +141,7 @@ func (d *driver) wait(wall time.Duration) *driver {
 func (d *driver) now() time.Duration { return d.player.machine.Now() }
 
 func (d *driver) screen() string {
-	lines := strings.Split(ansi.Strip(d.View().Content), "\n")
+	lines := strings.Split(ansi.Strip(d.still().text), "\n")
 	for i := range lines {
 		lines[i] = strings.TrimRight(lines[i], " ")
 	}

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -111,7 +110,7 @@ func (x *exercise) try(overrides []spec.Override) error {
 		return err
 	}
 	x.machine.Seek(0, nil)
-	if _, err := x.machine.Replace(s); err != nil {
+	if err := x.machine.Replace(s); err != nil {
 		return err
 	}
 	x.overrides = overrides
@@ -126,15 +125,10 @@ func (x *exercise) check() {
 	if !x.inExercise() {
 		return
 	}
-	s, overrides := x.source.Scenario, x.overrides
-	x.ui.start("Running your attempt", func(ctx context.Context) func() {
-		report, err := course.Grade(ctx, s, overrides, x.own)
-		return func() {
-			if !x.ui.report(err) {
-				x.showGrade(report)
-			}
-		}
-	})
+	report, err := course.Grade(x.ui.ctx, x.source.Scenario, x.overrides, x.own)
+	if !x.ui.report(err) {
+		x.showGrade(report)
+	}
 }
 
 func (x *exercise) showGrade(report course.Report) {
@@ -152,8 +146,7 @@ func (x *exercise) showGrade(report course.Report) {
 	}
 	if !report.Passed() && report.Runs > 1 {
 		// It passed with the first seed, so show the run in which it did not.
-		_, err := x.machine.Replace(report.Scenario)
-		x.ui.report(err)
+		x.ui.report(x.machine.Replace(report.Scenario))
 		x.clock.changed()
 		sheet.Title = fmt.Sprintf("Not yet: it fails with seed %d", report.Scenario.Seed)
 	}

@@ -11,6 +11,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/kafkasim/kafkasim/internal/scenario/amend"
+	"github.com/kafkasim/kafkasim/internal/scenario/loader"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
@@ -25,6 +27,7 @@ type document struct {
 	ui      *console
 	source  *Source
 	machine *timemachine.Machine
+	parse   specfile.Options
 
 	// stop ends the watch on the file.
 	stop context.CancelFunc
@@ -62,7 +65,7 @@ func (d *document) askSave(then func()) {
 	d.ui.dialog = &dialog.Prompt{
 		Label: "save as ", Start: d.savedAs,
 		Help: func(string) string {
-			return "The file holds the scenario and your steps, and replays to the same trace."
+			return "The file holds the scenario, with its variants and comments, and your steps."
 		},
 		Accept: func(path string) error { return d.saveAs(path, then) },
 	}
@@ -81,9 +84,13 @@ func (d *document) saveAs(path string, then func()) error {
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s is not a plain file: type another name", path)
 	}
+	text := path + " exists. Overwriting it loses what it holds."
+	if d.isPlayed(path) && d.broken == nil {
+		text = path + " is the file that you are playing. Your steps go into it, and its variants and comments stay."
+	}
 	d.ui.dialog = &dialog.Menu{
 		Title: "Overwrite?",
-		Text:  path + " exists. Overwriting it loses what it holds, comments included.",
+		Text:  text,
 		Choices: []dialog.Choice{
 			{Key: "n", Label: paint.Text(paint.Plain, "No, pick another name"), Do: func() { d.askSave(then) }},
 			{Key: "y", Label: paint.Text(paint.Plain, "Yes, overwrite it"), Do: func() { d.ui.report(d.write(path, then)) }},
@@ -92,20 +99,32 @@ func (d *document) saveAs(path string, then func()) error {
 	return nil
 }
 
+func (d *document) isPlayed(path string) bool {
+	played, _ := os.Stat(d.source.Path)
+	other, _ := os.Stat(path)
+	return played != nil && other != nil && os.SameFile(played, other)
+}
+
 func (d *document) write(path string, then func()) error {
-	if err := atomicfile.Write(path, specfile.Encode(d.machine.Scenario())); err != nil {
+	text := amend.File(d.source.Text, d.machine.Scenario(), d.parse)
+	if err := atomicfile.Write(path, text); err != nil {
 		return fmt.Errorf("nothing was saved: %w", err)
 	}
-	played, _ := os.Stat(d.source.Path)
-	written, _ := os.Stat(path)
-	same := played != nil && written != nil && os.SameFile(played, written)
-	d.machine.Saved(same)
 	d.savedAs = path
-	if same {
+	d.machine.Saved(d.isPlayed(path))
+	if d.isPlayed(path) {
 		d.broken = nil
 		d.watch()
 	}
-	d.ui.tell("Saved. To see it again: kafkasim play " + path)
+	if n := d.machine.SetAside(); n > 0 {
+		d.ui.warn("Saved, but without " + wording.Count(n, "step").String() + " set aside, which the scenario has no place for now.")
+		return nil
+	}
+	command := "kafkasim play " + path
+	if shown := d.machine.Variants(); len(shown) == 1 && shown[0] != spec.BaseVariant {
+		command += " --variant " + shown[0]
+	}
+	d.ui.tell("Saved. To see it again: " + command)
 	if then != nil {
 		then()
 	}
@@ -166,19 +185,21 @@ func (d *document) unwatch() {
 // reload reads the file again, and plays what prepare makes of it.
 func (d *document) reload(prepare func(*spec.Scenario) *spec.Scenario) {
 	d.watch()
+	file, _ := loader.Find(d.source.Path, nil) // Reload reports the same error.
 	s, notices, err := d.source.Reload()
-	dropped := 0
 	if err == nil {
-		dropped, err = d.machine.Replace(prepare(s))
+		s = d.machine.Reloaded(s)
+		err = d.machine.Replace(prepare(s))
 	}
 	d.broken = err
 	if err != nil {
 		return
 	}
 	d.source.Scenario = s
+	d.source.Text = file.Data
 	d.ui.tell("Reloaded " + d.source.Path + ".")
 	d.ui.passOn(notices)
-	if dropped > 0 {
-		d.ui.warn(fmt.Sprintf("Reloaded, without %s of yours that no longer fit. Press u to go back.", wording.Count(dropped, "step")))
+	if n := d.machine.SetAside(); n > 0 {
+		d.ui.warn("Reloaded, with " + wording.Count(n, "step").String() + " of yours set aside. A step comes back as soon as it fits the file again.")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/screen/panes"
+	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
 func (p *player) header() paint.Line {
@@ -19,7 +20,9 @@ func (p *player) header() paint.Line {
 	if v := p.machine.Variants(); len(v) == 1 && v[0] != spec.BaseVariant {
 		right = paint.Text(paint.Accent, v[0]).Clip(16).Add(paint.Plain, "  ")
 	}
-	if p.machine.Unsaved() > 0 {
+	if n := p.machine.SetAside(); n > 0 {
+		right = right.Addf(paint.Warn, "%s set aside  ", wording.Count(n, "step"))
+	} else if p.machine.Unsaved() > 0 {
 		right = right.Add(paint.Warn, "unsaved  ")
 	}
 	decimals := 1

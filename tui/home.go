@@ -76,12 +76,14 @@ func (h *home) rowOf(name string, read func() ([]byte, error), endless bool) row
 			return Source{}, err
 		}
 		s, _, err := specfile.Parse(name, data, h.parse)
-		return Source{Name: name, Scenario: s, endless: endless}, err
+		return Source{Name: name, Scenario: s, Text: data, endless: endless}, err
 	})}
 }
 
 func (h *home) sourceOf(item *course.Item) Source {
-	return Source{Name: item.Name, Scenario: item.Scenario, Path: item.Path, item: item, Reload: func() (*spec.Scenario, []specfile.Notice, error) {
+	// A file that has gone missing is still played, and saved afresh.
+	file, _ := loader.Find(cmp.Or(item.Path, item.ID), h.Catalog)
+	return Source{Name: item.Name, Scenario: item.Scenario, Text: file.Data, Path: item.Path, item: item, Reload: func() (*spec.Scenario, []specfile.Notice, error) {
 		file, err := loader.Find(item.Path, nil)
 		if err != nil {
 			return nil, nil, err
@@ -98,7 +100,7 @@ func (h *home) sourceOf(item *course.Item) Source {
 // place in the course, unless flags have changed it.
 func (h *home) recognise(s Source) Source {
 	for item := range h.Course.Items() {
-		if s.Path == "" && item.Name == s.Name && bytes.Equal(specfile.Encode(item.Scenario), specfile.Encode(s.Scenario)) {
+		if s.Path == "" && s.Variant == "" && item.Name == s.Name && bytes.Equal(specfile.Encode(item.Scenario), specfile.Encode(s.Scenario)) {
 			s.item = &item
 			h.pointAt(item.ID)
 		}
@@ -148,6 +150,9 @@ func (h *home) rows() []row {
 }
 
 func (r row) scenario() *spec.Scenario {
+	if r.item != nil {
+		return r.item.Scenario
+	}
 	s, err := r.load()
 	if err != nil {
 		return &spec.Scenario{About: err.Error()}

@@ -20,7 +20,7 @@ func TestPicture(t *testing.T) {
 		t.Skip("run with -picture to rewrite docs/screen.svg")
 	}
 	d := play(t, "crash", 100, 28).at("46s").press("space")
-	if err := os.WriteFile("../docs/screen.svg", []byte(svg(d.View().Content, d.width)), 0o644); err != nil {
+	if err := os.WriteFile("../docs/screen.svg", []byte(svg(d.still().text, d.width)), 0o644); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -32,7 +32,7 @@ const (
 
 var (
 	styledText = regexp.MustCompile("(?:\x1b\\[([0-9;]*)m)?([^\x1b]*)")
-	foreground = regexp.MustCompile(`38;2;(\d+);(\d+);(\d+)`)
+	inkCode    = regexp.MustCompile(`38;2;(\d+);(\d+);(\d+)`)
 )
 
 // shapes holds the glyphs that fonts draw with gaps: where each lies in its
@@ -61,10 +61,10 @@ func svg(screen string, width int) string {
 
 func svgText(b *strings.Builder, x, y int, codes string, text []rune) (end int) {
 	fill, weight := ink, "normal"
-	if rgb := foreground.FindStringSubmatch(codes); rgb != nil {
+	if rgb := inkCode.FindStringSubmatch(codes); rgb != nil {
 		fill = "rgb(" + strings.Join(rgb[1:], ",") + ")"
 	}
-	flags := ";" + foreground.ReplaceAllString(codes, "") + ";"
+	flags := ";" + inkCode.ReplaceAllString(codes, "") + ";"
 	if strings.Contains(flags, ";1;") {
 		weight = "bold"
 	}

@@ -89,7 +89,7 @@ func (t *transport) play(elapsed time.Duration) {
 	to := min(t.machine.Now()+step, t.narrator.Next(), t.machine.End())
 	deadline := time.Now().Add(t.ui.slice)
 	t.behind = false
-	for t.machine.Now() < to && !t.behind {
+	for t.machine.Now() < to && !t.behind && t.machine.Err() == nil {
 		// Records are lost at events, so that is when to count them.
 		var stopper *trace.Event
 		lost := t.lost()
@@ -102,7 +102,10 @@ func (t *transport) play(elapsed time.Duration) {
 			}
 			return stopper != nil || t.stopOnLoss || skipping && t.quiet == 0
 		})
-		over, _ := t.machine.Work(time.Until(deadline))
+		over, _ := t.advance(time.Until(deadline))
+		if !t.playing {
+			return
+		}
 		t.machine.Cancel()
 		switch {
 		case stopper != nil:

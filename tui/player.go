@@ -37,8 +37,10 @@ type player struct {
 	leaving bool
 }
 
-func newPlayer(a *app, s *Source) (*player, error) {
-	m, err := timemachine.New(s.Scenario, a.Assignors)
+// newPlayer plays nothing yet, since even the first instant may take long.
+func newPlayer(a *app, source Source) (*player, error) {
+	s := &source
+	m, err := timemachine.New(s.Scenario, s.Variant, a.Assignors)
 	if err != nil {
 		return nil, err
 	}
@@ -49,14 +51,14 @@ func newPlayer(a *app, s *Source) (*player, error) {
 	p.clock = &transport{ui: ui, source: s, machine: m, narrator: p.narrator, speed: p.speed, stage: p.stage, board: p.board, playing: true}
 	p.inquiry = &inquiry{ui: ui, machine: m, stage: p.stage, board: p.board}
 	p.variants = &whatIf{ui: ui, machine: m, clock: p.clock}
-	p.file = &document{ui: ui, source: s, machine: m}
+	p.file = &document{ui: ui, source: s, machine: m, parse: a.parse}
 	p.place = &place{item: s.item, course: a.Course, progress: a.Progress, open: a.home.openItem, barred: s.Scenario.Exercise != nil}
 	p.lesson = &lesson{ui: ui, source: s, narrator: p.narrator, place: p.place}
 	p.exercise = &exercise{ui: ui, source: s, machine: m, own: a.Assignors, clock: p.clock, place: p.place, file: p.file}
 	p.actor = &actor{ui: ui, machine: m, parse: a.parse, stage: p.stage, board: p.board, clock: p.clock, lesson: p.lesson, file: p.file}
 	ui.passOn(s.Notices)
 	p.file.watch()
-	p.clock.changed()
+	p.narrator.Read(m.Steps())
 	p.settle()
 	return p, nil
 }

@@ -55,7 +55,7 @@ func TestPlayingBeyondTheEnd(t *testing.T) {
 func TestCancellingARewindKeepsThePresent(t *testing.T) {
 	d := play(t, "crash", 80, 24).at("50s")
 	d.player.machine.Seek(40*s, nil)
-	d.player.machine.Work(0)
+	d.player.machine.Work(t.Context(), 0)
 	d.shows("seeking 0:40", "esc cancel").deliver(keyNamed("esc"))
 	d.hides("seeking").isAt(50 * s)
 }

@@ -62,7 +62,7 @@ func TestTerminals(t *testing.T) {
 		o.Play = fixture(t, "crash")
 		d := start(t, o, 80, 24).at("31.2s")
 		d.send(tea.BackgroundColorMsg{Color: background})
-		return d.View().Content
+		return d.still().text
 	}
 	t.Run("dark", func(t *testing.T) { golden.RequireEqual(t, screen(Options{}, color.Black)) })
 	t.Run("light", func(t *testing.T) { golden.RequireEqual(t, screen(Options{}, color.White)) })
@@ -93,7 +93,7 @@ func BenchmarkFrame(b *testing.B) {
 				d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
 				b.ReportAllocs()
 				for b.Loop() {
-					d.View()
+					d.still()
 				}
 			})
 		}

@@ -36,11 +36,21 @@ func (t *transport) cancel() {
 }
 
 func (t *transport) work() {
-	if over, hit := t.machine.Work(t.ui.slice); over && t.arrived != nil {
+	if over, hit := t.advance(t.ui.slice); over && t.arrived != nil {
 		arrived := t.arrived
 		t.arrived = nil
 		arrived(hit)
 	}
+}
+
+// advance gives the machine some wall time, and pauses if the user gives up on it.
+func (t *transport) advance(budget time.Duration) (over bool, hit *trace.Event) {
+	over, hit = t.machine.Work(t.ui.ctx, budget)
+	if t.ui.ctx.Err() != nil {
+		t.arrived = nil
+		t.halt("Cancelled. What happens after " + paint.Clock(t.machine.Target(), 1) + " takes long to work out.")
+	}
+	return over, hit
 }
 
 func (t *transport) extend() {

@@ -39,6 +39,10 @@ type Options struct {
 type Source struct {
 	Name     string
 	Scenario *spec.Scenario
+	// Variant, if set, is the one to show first.
+	Variant string
+	// Text, if set, is what Scenario was read from. Saving keeps its comments.
+	Text []byte
 	// Path is its file, if it has one. The file is watched, and read again with Reload.
 	Path   string
 	Reload func() (*spec.Scenario, []specfile.Notice, error)
@@ -64,7 +68,7 @@ func Run(o Options) error {
 	// Bubble Tea itself listens only for SIGINT and SIGTERM.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-	_, err = tea.NewProgram(a, tea.WithContext(ctx)).Run()
+	_, err = tea.NewProgram(&foreground{app: a}, tea.WithContext(ctx)).Run()
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
 		return ErrInterrupted
 	}

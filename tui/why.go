@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strconv"
@@ -100,33 +99,29 @@ func subjectNamed(f *panes.Frame, text string, names []string) (panes.Subject, e
 func (q *inquiry) explain(about panes.Subject) {
 	q.machine.Cancel()
 	run, group, end := q.stage.run(), q.stage.sides()[q.stage.side].group, q.machine.End()
-	q.ui.start("Finding out why", func(ctx context.Context) func() {
-		var why view.Explanation
-		var err error
-		title := "Why?"
-		switch {
-		case about.Event != 0:
-			why, err = run.Why().Event(ctx, about.Event)
-		case about.IsGroup:
-			title = "Why? " + group
-			why, err = run.Why().Group(ctx, group)
-		case about.IsRecord:
-			id := protocol.RecordID{TopicPartition: about.Partition, Offset: about.Offset}
-			title = "The life of " + id.String()
-			why, err = run.Why().Record(ctx, group, id)
-		case about.Partition.Topic != "":
-			title = "Why? " + about.Partition.String()
-			why, err = run.Why().Partition(ctx, group, about.Partition)
-		default:
-			title = "Why? " + about.Consumer
-			why, err = run.Why().Consumer(ctx, about.Consumer)
-		}
-		return func() {
-			if !q.ui.report(err) {
-				q.ui.dialog = &dialog.Sheet{Title: title, Text: func(width int) []paint.Line { return explanation(why, end, width) }}
-			}
-		}
-	})
+	var why view.Explanation
+	var err error
+	title := "Why?"
+	switch {
+	case about.Event != 0:
+		why, err = run.Why().Event(q.ui.ctx, about.Event)
+	case about.IsGroup:
+		title = "Why? " + group
+		why, err = run.Why().Group(q.ui.ctx, group)
+	case about.IsRecord:
+		id := protocol.RecordID{TopicPartition: about.Partition, Offset: about.Offset}
+		title = "The life of " + id.String()
+		why, err = run.Why().Record(q.ui.ctx, group, id)
+	case about.Partition.Topic != "":
+		title = "Why? " + about.Partition.String()
+		why, err = run.Why().Partition(q.ui.ctx, group, about.Partition)
+	default:
+		title = "Why? " + about.Consumer
+		why, err = run.Why().Consumer(q.ui.ctx, about.Consumer)
+	}
+	if !q.ui.report(err) {
+		q.ui.dialog = &dialog.Sheet{Title: title, Text: func(width int) []paint.Line { return explanation(why, end, width) }}
+	}
 }
 
 // explanation draws the answer, then the chain of causes with each one's

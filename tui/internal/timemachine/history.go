@@ -3,9 +3,7 @@ package timemachine
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
@@ -16,208 +14,125 @@ import (
 type history struct {
 	base *spec.Scenario
 	// live holds the steps taken on top of base, in order of time.
-	live     []spec.Step
-	end      sim.Time
+	live []*liveStep
+	// extended is how far the run was made to go on, or zero.
+	extended sim.Time
+	// added holds the variants that the user made up, and wanted names those to show.
+	added  []spec.Variant
+	wanted []string
+}
+
+// liveStep is a step as it was typed. It is read anew whenever the scenario
+// under it changes, so it outlasts a time in which it does not fit.
+type liveStep struct {
+	at   sim.Time
+	line string
+	// variants holds those on show when it was taken.
 	variants []string
+	// saved is set once some file holds it. Filed holds it as it was written
+	// to the file that is being played.
+	saved bool
+	filed []spec.Step
 }
 
-// bookmark is a history to return to, and an instant in it.
-type bookmark struct {
-	history
-	at sim.Time
+// script is a history made ready to play.
+type script struct {
+	// whole has the live steps in it, and all variants.
+	whole *spec.Scenario
+	// steps holds what each live step came to. One that does not fit has no entry.
+	steps map[*liveStep][]spec.Step
+	// shown names the variants on show, and sources holds their scenarios.
+	shown   []string
+	sources []*spec.Scenario
 }
 
-func (h history) scenario() *spec.Scenario {
+func (h history) script(o specfile.Options) (script, error) {
 	s := *h.base
-	s.Duration = h.end
-	s.Steps = slices.Concat(h.base.Steps, h.live)
-	slices.SortStableFunc(s.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
-	return &s
-}
-
-func (h history) sources(o specfile.Options) ([]*spec.Scenario, error) {
-	sources := make([]*spec.Scenario, len(h.variants))
-	for i, name := range h.variants {
-		var err error
-		if sources[i], err = specfile.Variant(h.scenario(), name, o); err != nil {
-			return nil, err
+	s.Duration = max(s.Duration, h.extended)
+	for _, v := range h.added {
+		if _, err := specfile.Apply(h.base, v.Set, o); err == nil && !hasVariant(&s, v.Name) {
+			s.Variants = append(slices.Clip(s.Variants), v)
 		}
 	}
-	return sources, nil
-}
-
-// with returns the history with one more live step, written as in a file.
-func (h history) with(line string, at sim.Time, o specfile.Options) (history, error) {
-	step, err := specfile.ParseStep(line, h.scenario(), at, o)
-	if err != nil {
-		return h, err
+	sc := script{whole: &s, steps: map[*liveStep][]spec.Step{}, shown: h.wanted}
+	if slices.ContainsFunc(h.wanted, func(name string) bool { return !hasVariant(&s, name) }) {
+		sc.shown = []string{spec.BaseVariant}
 	}
-	h.live = append(slices.Clip(h.live), step)
-	return h, nil
-}
-
-// Scenario returns the scenario with the live steps in it. Run from the
-// start, it gives the trace that is on show.
-func (m *Machine) Scenario() *spec.Scenario { return m.scenario() }
-
-// Forked returns when the first live step was taken, or sim.Never.
-func (m *Machine) Forked() sim.Time {
-	if len(m.live) == 0 {
-		return sim.Never
+	for _, step := range h.live {
+		// One that does not fit waits for the scenario to change again.
+		_ = sc.add(step, o)
 	}
-	return m.live[0].At
+	return sc, sc.cast(o)
 }
 
-// Act takes steps at the next millisecond, as one change that Undo takes back,
-// and sets out for that instant. Live steps later than now belong to another
-// future: it drops them and says how many. At the end it makes the run longer.
-func (m *Machine) Act(lines []string, onNotice func(specfile.Notice)) (dropped int, err error) {
-	m.Cancel()
-	before := bookmark{m.history, m.Now()}
-	at := before.at.Truncate(time.Millisecond) + time.Millisecond
-	h := m.history
-	h.live = slices.DeleteFunc(slices.Clone(h.live), func(s spec.Step) bool { return s.At > before.at })
-	kept := len(h.live)
-	dropped = len(m.live) - kept
-	if at > h.end {
-		if h, err = m.longer(h); err != nil {
-			return 0, err
+func hasVariant(s *spec.Scenario, name string) bool {
+	return name == spec.BaseVariant || slices.ContainsFunc(s.Variants, func(v spec.Variant) bool { return v.Name == name })
+}
+
+// cast works out the scenario of each variant on show.
+func (sc *script) cast(o specfile.Options) error {
+	sc.sources = nil
+	for _, name := range sc.shown {
+		source, err := specfile.Variant(sc.whole, name, o)
+		if err != nil {
+			return err
 		}
+		sc.sources = append(sc.sources, source)
 	}
-	options := m.parse
-	options.OnNotice = onNotice
-	for _, line := range lines {
-		if h, err = h.with(line, at, options); err != nil {
-			return 0, err
-		}
-	}
-	if dropped > 0 || h.end != m.end {
-		err = m.adopt(h, at)
-	} else {
-		err = m.insert(h, h.live[kept:], at)
-	}
-	if err == nil {
-		m.undo, m.redo = append(m.undo, before), nil
-	}
-	return dropped, err
-}
-
-// insert is adopt for steps that lie ahead of the runs, which need no replay.
-func (m *Machine) insert(h history, steps []spec.Step, at sim.Time) error {
-	sources, err := h.sources(m.parse)
-	if err != nil {
-		return err
-	}
-	m.history, m.sources = h, sources
-	for _, r := range m.runs {
-		for _, step := range steps {
-			r.Insert(step)
-		}
-	}
-	m.Seek(at, nil)
 	return nil
 }
 
-// longer doubles a history's duration, if a file could still hold the result.
-func (m *Machine) longer(h history) (history, error) {
-	h.end += max(h.end, time.Minute)
-	if _, _, err := specfile.Parse("the longer run", specfile.Encode(h.scenario()), m.parse); err != nil {
-		return h, fmt.Errorf("the run cannot be made longer: %w", err)
+// add puts a live step into every variant if it fits them all, and otherwise
+// into those that it was taken in. So the whole stays a valid file.
+func (sc *script) add(live *liveStep, o specfile.Options) error {
+	if live.at > sc.whole.Duration {
+		return errors.New("the run ends before this step")
 	}
-	return h, nil
-}
-
-// Extend makes the run go on for as long again.
-func (m *Machine) Extend() error {
-	h, err := m.longer(m.history)
-	if err != nil {
-		return err
+	step, problem := specfile.ParseStep(live.line, sc.whole, live.at, o)
+	steps := []spec.Step{step}
+	if problem == nil {
+		problem = checkVariants(withSteps(sc.whole, steps), o)
 	}
-	return m.adopt(h, m.Target())
-}
-
-// Undo takes back the last Act, and sets out for the instant before it.
-func (m *Machine) Undo() error { return m.swap(&m.undo, &m.redo, "there is nothing to undo") }
-
-// Redo takes back the last Undo.
-func (m *Machine) Redo() error { return m.swap(&m.redo, &m.undo, "there is nothing to redo") }
-
-func (m *Machine) swap(from, to *[]bookmark, none string) error {
-	if len(*from) == 0 {
-		return errors.New(none)
+	if problem != nil {
+		steps = sc.ownVariants(live, o)
 	}
-	last := len(*from) - 1
-	here, there := bookmark{m.history, m.Target()}, (*from)[last]
-	if there.base == m.base {
-		there.variants = m.variants
+	if len(steps) == 0 {
+		return problem
 	}
-	if err := m.adopt(there.history, there.at); err != nil {
-		return err
-	}
-	*from, *to = (*from)[:last], append(*to, here)
+	sc.whole = withSteps(sc.whole, steps)
+	sc.steps[live] = steps
 	return nil
 }
 
-// Replace puts another scenario under the live steps, as when its file has
-// changed. It returns those steps that no longer fit; Undo brings them back.
-func (m *Machine) Replace(s *spec.Scenario) (dropped int, err error) {
-	before := bookmark{m.history, m.Target()}
-	h := history{base: s, end: s.Duration, variants: []string{spec.BaseVariant}}
-	if m.end != m.base.Duration {
-		h.end = max(h.end, m.end)
-	}
-	missing := func(name string) bool {
-		return name != spec.BaseVariant && !slices.ContainsFunc(s.Variants, func(v spec.Variant) bool { return v.Name == name })
-	}
-	if !slices.ContainsFunc(m.variants, missing) {
-		h.variants = m.variants
-	}
-	for _, step := range m.live {
-		if h, err = h.with(specfile.FormatStep(step.Action), step.At, m.parse); err != nil {
-			dropped++
+// ownVariants returns a copy of a step for each of its variants that it fits.
+func (sc *script) ownVariants(live *liveStep, o specfile.Options) (steps []spec.Step) {
+	for _, name := range live.variants {
+		source, err := specfile.Variant(sc.whole, name, o)
+		if err != nil {
+			continue
+		}
+		step, err := specfile.ParseStep(live.line, source, live.at, o)
+		step.Variant = name
+		if err == nil && checkVariants(withSteps(sc.whole, []spec.Step{step}), o) == nil {
+			steps = append(steps, step)
 		}
 	}
-	if err := m.adopt(h, before.at); err != nil {
-		return 0, err
-	}
-	m.undo, m.redo = nil, nil
-	if dropped > 0 {
-		m.undo = []bookmark{before}
-	}
-	return dropped, nil
+	return steps
 }
 
-// Compare adds a variant to the scenario, and plays it beside the base.
-func (m *Machine) Compare(v spec.Variant) error {
-	h, base := m.history, *m.base
-	base.Variants = append(slices.Clip(base.Variants), v)
-	h.base, h.variants = &base, []string{spec.BaseVariant, v.Name}
-	return m.adopt(h, m.Target())
-}
-
-func (h history) liveText() []string {
-	var lines []string
-	for _, s := range h.live {
-		lines = append(lines, s.At.String()+" "+specfile.FormatStep(s.Action))
-	}
-	return lines
-}
-
-// Unsaved returns how many live steps would be lost by leaving now.
-func (m *Machine) Unsaved() (n int) {
-	for _, line := range m.liveText() {
-		if !slices.Contains(m.saved, line) {
-			n++
+func checkVariants(s *spec.Scenario, o specfile.Options) error {
+	for _, v := range s.Variants {
+		if _, err := specfile.Variant(s, v.Name, o); err != nil {
+			return err
 		}
 	}
-	return n
+	return nil
 }
 
-// Saved notes that Scenario has been written to a file. If that is the file
-// being played, the live steps are now part of it.
-func (m *Machine) Saved(overBase bool) {
-	m.saved = m.liveText()
-	if overBase {
-		m.base, m.live = m.scenario(), nil
-	}
+// withSteps returns a copy in which each step comes last in its instant.
+func withSteps(s *spec.Scenario, steps []spec.Step) *spec.Scenario {
+	with := *s
+	with.Steps = slices.Concat(s.Steps, steps)
+	slices.SortStableFunc(with.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
+	return &with
 }

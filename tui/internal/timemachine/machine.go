@@ -5,7 +5,8 @@
 package timemachine
 
 import (
-	"slices"
+	"cmp"
+	"context"
 	"time"
 
 	"github.com/kafkasim/kafkasim/assignors"
@@ -22,14 +23,12 @@ type Machine struct {
 	parse specfile.Options
 
 	history
+	script
 	undo, redo []bookmark
-	// saved is the live steps as they were last saved.
-	saved []string
 
-	// sources holds each variant's scenario, and runs its run.
-	sources []*spec.Scenario
-	runs    []*engine.Run
-	trip    *trip
+	// runs holds a run of each of the script's sources.
+	runs []*engine.Run
+	trip *trip
 }
 
 // trip is a move that is under way.
@@ -42,24 +41,24 @@ type trip struct {
 	hit      *trace.Event
 }
 
-// New returns a machine at the first instant of a scenario. Own holds the
-// user's assignors.
-func New(s *spec.Scenario, own []assignors.Assignor) (*Machine, error) {
+// New returns a machine that is setting out for the first instant of a
+// scenario's variant. Own holds the user's assignors.
+func New(s *spec.Scenario, variant string, own []assignors.Assignor) (*Machine, error) {
 	m := &Machine{own: own, parse: specfile.Options{Assignors: engine.CustomNames(own)}}
-	return m, m.adopt(history{base: s, end: s.Duration, variants: []string{spec.BaseVariant}}, 0)
+	return m, m.adopt(history{base: s, wanted: []string{cmp.Or(variant, spec.BaseVariant)}}, 0)
 }
 
 // Runs returns the runs on show, in the order of Variants.
 func (m *Machine) Runs() []*engine.Run { return m.runs }
 
 // Variants names the variants on show.
-func (m *Machine) Variants() []string { return m.variants }
+func (m *Machine) Variants() []string { return m.shown }
 
 // Now returns the instant on show.
 func (m *Machine) Now() sim.Time { return m.runs[0].Now() }
 
 // End returns the scenario's duration.
-func (m *Machine) End() sim.Time { return m.end }
+func (m *Machine) End() sim.Time { return m.whole.Duration }
 
 // Err returns what has stopped a run before its end, if anything has.
 func (m *Machine) Err() error {
@@ -73,14 +72,19 @@ func (m *Machine) Err() error {
 
 // adopt makes a history the present one, and sets out for an instant in it.
 func (m *Machine) adopt(h history, at sim.Time) error {
-	sources, err := h.sources(m.parse)
-	if err != nil {
-		return err
+	sc, err := h.script(m.parse)
+	if err == nil {
+		m.replay(h, sc, at)
 	}
-	m.history, m.sources, m.trip = h, sources, nil
+	return err
+}
+
+func (m *Machine) replay(h history, sc script, at sim.Time) {
+	m.history = h
+	m.script = sc
+	m.trip = nil
 	m.runs = m.start()
 	m.Seek(at, nil)
-	return nil
 }
 
 func (m *Machine) start() []*engine.Run {
@@ -100,10 +104,11 @@ func (m *Machine) observe(e *trace.Event) {
 // Seek sets out for an instant; Work gets there. Going forward, the trip ends
 // early at the instant of an event for which stop, if given, returns true.
 func (m *Machine) Seek(to sim.Time, stop func(*trace.Event) bool) {
-	to = min(max(to, 0), m.end)
+	to = min(max(to, 0), m.End())
 	runs := m.runs
 	if to < m.Now() {
-		if stop = nil; m.trip != nil && m.trip.runs[0].Now() <= to {
+		stop = nil
+		if m.trip != nil && m.trip.runs[0].Now() <= to {
 			runs = m.trip.runs
 		} else {
 			m.trip = nil
@@ -113,29 +118,51 @@ func (m *Machine) Seek(to sim.Time, stop func(*trace.Event) bool) {
 	m.trip = &trip{runs: runs, from: runs[0].Now(), to: to, stop: stop}
 }
 
-// Work goes on with the trip for about budget of wall time. It reports whether
-// the trip is over, and the event that ended it early, if one did.
-func (m *Machine) Work(budget time.Duration) (over bool, hit *trace.Event) {
+// Work goes on with the trip for about budget of wall time, but never stops
+// within an instant. It reports whether the trip is over, and the event that
+// ended it early, if one did. A run that stops at a limit ends the trip there.
+//
+// Cancelling ctx does stop it within an instant, which spoils the runs. The
+// machine then sets out afresh for the last instant that it played whole.
+func (m *Machine) Work(ctx context.Context, budget time.Duration) (over bool, hit *trace.Event) {
 	t := m.trip
 	if t == nil {
 		return true, nil
 	}
 	deadline := time.Now().Add(budget)
-	for n := 1; ; n++ {
-		next := t.to
+	for {
+		whole, next := t.runs[0].Now(), t.to
 		for _, r := range t.runs {
 			next = min(next, max(r.NextActivity(), r.Now()))
 		}
+		failed := false
 		for _, r := range t.runs {
-			r.AdvanceTo(next)
+			failed = r.Play(ctx, next) != nil || failed
 		}
-		if next == t.to || t.hit != nil {
-			m.runs, m.trip = t.runs, nil
+		switch {
+		case ctx.Err() != nil:
+			m.giveUp(whole, next)
+			return false, nil
+		case next == t.to || t.hit != nil || failed:
+			m.runs = t.runs
+			m.trip = nil
 			return true, t.hit
-		}
-		if n%32 == 0 && time.Now().After(deadline) {
+		case time.Now().After(deadline):
 			return false, nil
 		}
+	}
+}
+
+// giveUp follows a trip that was cancelled between two instants.
+func (m *Machine) giveUp(whole, spoilt sim.Time) {
+	wentBack := m.trip.runs[0] != m.runs[0]
+	m.trip = nil
+	if wentBack {
+		return
+	}
+	m.runs = m.start()
+	if whole < spoilt {
+		m.Seek(whole, nil)
 	}
 }
 
@@ -161,13 +188,6 @@ func (m *Machine) Progress() float64 {
 		return 1
 	}
 	return float64(t.runs[0].Now()-t.from) / float64(t.to-t.from)
-}
-
-// Show picks the variants to play side by side.
-func (m *Machine) Show(variants ...string) error {
-	h := m.history
-	h.variants = slices.Clone(variants)
-	return m.adopt(h, m.Target())
 }
 
 // Steps returns the steps of the first variant on show.
