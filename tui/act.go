@@ -2,11 +2,8 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
-	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
@@ -66,7 +63,7 @@ func (ac *actor) take(lines ...string) error {
 		ac.ui.show(notice)
 		ac.ui.passOn(notices)
 		if names := ac.stage.run().GroupNames(); len(names) > groups {
-			ac.stage.turnTo(names[len(names)-1])
+			ac.board.turnTo(names[len(names)-1])
 		}
 	}
 	ac.clock.changed()
@@ -116,60 +113,5 @@ func stepHelp(text string) string {
 	return "Type a step as in a scenario file, such as crash: b"
 }
 
-func alive(c *view.Consumer) bool     { return c.Life.Alive() }
-func startable(c *view.Consumer) bool { return !c.Life.Alive() || c.Life == view.Closing }
-func anyone(*view.Consumer) bool      { return true }
-
-// pick finds the consumer that a key is meant for: the selected one, the owner
-// of the selected partition, or else one from a menu.
-func (ac *actor) pick(verb string, suits func(*view.Consumer) bool, then func(name string)) {
-	f := ac.stage.frame()
-	about := ac.board.subject()
-	name := about.Consumer
-	if part := f.Partition(about.Partition); name == "" && part != nil {
-		name = part.Owner
-	}
-	if c := f.Consumer(name); c != nil {
-		if suits(c) {
-			then(name)
-		} else {
-			ac.ui.warn("Cannot " + strings.ToLower(verb) + " " + name + ": it is " + string(c.Life) + ".")
-		}
-		return
-	}
-	var choices []dialog.Choice
-	for i := range f.Consumers {
-		if c := &f.Consumers[i]; suits(c) {
-			choice := dialog.Choice{Label: f.Label(c), Do: func() { then(c.Name) }}
-			if len(f.Consumers) <= 9 {
-				choice.Key = strconv.Itoa(len(choices) + 1)
-			}
-			choices = append(choices, choice)
-		}
-	}
-	switch len(choices) {
-	case 0:
-		ac.ui.warn("There is no consumer to " + strings.ToLower(verb) + ". Press a to add one.")
-	case 1:
-		choices[0].Do()
-	default:
-		ac.ui.dialog = &dialog.Menu{Title: verb + " which consumer?", Choices: choices}
-	}
-}
-
-func onConsumer(verb string, suits func(*view.Consumer) bool, step func(spec.Who) spec.Action) func(*player, string) {
-	return func(p *player, _ string) {
-		p.actor.pick(verb, suits, func(name string) { p.ui.report(p.actor.act(step(spec.Who{name}))) })
-	}
-}
-
 // propose opens the prompt on a step, to be changed or accepted.
 func (ac *actor) propose(a spec.Action) { ac.prompt(specfile.FormatStep(a)) }
-
-func (ac *actor) stall() {
-	ac.pick("Stall", alive, func(name string) { ac.propose(spec.Stall{Who: spec.Who{name}, For: 30 * time.Second}) })
-}
-
-func (ac *actor) freeze() {
-	ac.pick("Freeze", alive, func(name string) { ac.propose(spec.Freeze{Who: spec.Who{name}, For: time.Minute}) })
-}

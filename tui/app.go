@@ -39,7 +39,7 @@ func newApp(o Options) (*app, error) {
 	if a.Course == nil {
 		a.Course = course.Builtin(o.Catalog, a.parse)
 	}
-	a.home = newHome(a)
+	a.home = newHome(a, o.Course == nil)
 	if o.Play != nil {
 		p, err := newPlayer(a, a.home.recognise(*o.Play))
 		if err != nil {

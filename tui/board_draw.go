@@ -46,15 +46,32 @@ func (bd *board) bands(frames []*panes.Frame, height int) []layout.Band {
 		}
 		return []layout.Band{b}
 	}
-	return layout.Bands(layout.Request{
-		Width: bd.ui.width / len(frames), Height: height, Tab: bd.tab, Attention: bd.attention,
-		Wants: func(id panes.ID) int { return max(id.Wants(frames[0]), id.Wants(frames[len(frames)-1])) },
-	})
+	wants := map[panes.ID]int{}
+	r := layout.Request{Width: bd.ui.width / len(frames), Height: height, Tab: bd.tab, Attention: bd.attention}
+	r.Wants = func(id panes.ID) int {
+		if _, known := wants[id]; !known {
+			for _, f := range frames {
+				wants[id] = max(wants[id], id.Wants(f))
+			}
+		}
+		return wants[id]
+	}
+	if !bd.pictured {
+		return layout.Bands(r)
+	}
+	views := bd.around()
+	if len(views) == 1 && bd.sight.Parts == nil && layout.Spare(r) {
+		views = append(views, panes.Events, panes.Charts)
+	}
+	return layout.Around(r, views)
 }
 
 // cells spreads a band over the sides. A pane of long lines takes the whole
 // width for the side in focus, where half would be too little.
 func (bd *board) cells(b layout.Band, sides int) []cell {
+	if b.Panes[0] == panes.Picture && !bd.stage.comparing() {
+		return []cell{{bd.stage.side, panes.Picture}}
+	}
 	wordy := slices.Contains([]panes.ID{panes.Events, panes.Offsets, panes.Protocol}, b.Panes[0])
 	var cells []cell
 	for side := range sides {
@@ -75,17 +92,10 @@ func (bd *board) drawBand(b layout.Band, frames []*panes.Frame, y int) []paint.L
 		// Two sides get equal widths, or equal runs would be drawn differently.
 		each := (bd.ui.width + 1) / len(cells)
 		x, end := i*each, (i+1)*each-1
-		if len(frames) == 1 && i == len(cells)-1 {
+		if (len(frames) == 1 || len(cells) == 1) && i == len(cells)-1 {
 			end = bd.ui.width
 		}
-		at := region{cell: c, x: x, y: y + 1, width: end - x, height: b.Height - 1, body: true}
-		body, note := bd.views[c.side][c.pane].Draw(frames[c.side], at.width, at.height, bd.focused(c))
-		bd.regions = append(bd.regions, at)
-		tabs := []panes.ID{c.pane}
-		if slices.Contains(b.Tabs, c.pane) {
-			tabs = b.Tabs
-		}
-		block := append([]paint.Line{bd.title(at, tabs, note)}, body...)
+		block := bd.drawCell(region{cell: c, x: x, y: y, width: end - x, height: b.Height, body: true}, frames[c.side], b.Tabs)
 		if i == 0 {
 			lines = block
 		} else {
@@ -93,6 +103,24 @@ func (bd *board) drawBand(b layout.Band, frames []*panes.Frame, y int) []paint.L
 		}
 	}
 	return lines
+}
+
+// drawCell draws a pane under its title. The picture has headings of its own.
+func (bd *board) drawCell(at region, f *panes.Frame, tabs []panes.ID) []paint.Line {
+	titled := at.pane != panes.Picture
+	if titled {
+		at.y++
+		at.height--
+	}
+	bd.regions = append(bd.regions, at)
+	body, note := bd.viewOf(at.cell).Draw(f, at.width, at.height, bd.focused(at.cell))
+	if !titled {
+		return body
+	}
+	if !slices.Contains(tabs, at.pane) {
+		tabs = []panes.ID{at.pane}
+	}
+	return append([]paint.Line{bd.title(at, tabs, note)}, body...)
 }
 
 func (bd *board) focused(c cell) bool { return c == cell{bd.stage.side, bd.focus} }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -56,7 +57,8 @@ func (used names) fresh(stem string, wishes ...string) string {
 // topic returns the one that a key is meant for, or "" if there is none.
 func (ac *actor) topic() string {
 	f := ac.stage.frame()
-	if selected := ac.board.subject().Partition.Topic; selected != "" {
+	about := ac.board.subject()
+	if selected := cmp.Or(about.Producer, about.Partition.Topic); selected != "" {
 		return selected
 	}
 	if len(f.Partitions) > 0 {
@@ -97,7 +99,18 @@ func (ac *actor) addConsumer() {
 	if len(f.Consumers) == 0 || len(f.Consumers[0].Name) == 1 {
 		letters = strings.Split("abcdefghijklmnopqrstuvwxyz", "")
 	}
-	ac.ui.report(ac.act(append(actions, spec.AddConsumer{Group: group, Name: ac.names().fresh(group, letters...)})...))
+	ac.ui.report(ac.act(append(actions, spec.AddConsumer{Group: group, Name: ac.names().fresh(group, letters...), Change: ac.groupChanges(group)})...))
+}
+
+// groupChanges returns what steps have changed for a whole group so far, so
+// that a new consumer is like the others.
+func (ac *actor) groupChanges(group string) (all spec.Change) {
+	for _, step := range ac.stage.run().Scenario().Steps {
+		if a, ok := step.Action.(spec.Configure); ok && step.At <= ac.machine.Now() && slices.Contains(a.Who, group) {
+			all = all.Then(a.Change)
+		}
+	}
+	return all
 }
 
 var errNoTopic = errors.New("there is no topic yet: press T to create one")

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/exp/golden"
 
 	"github.com/kafkasim/kafkasim/internal/course"
@@ -51,7 +52,7 @@ func TestALessonFromStartToFinish(t *testing.T) {
 	d.press("space").shows("How many get").hides("own offsets").press("space").shows("Pick an answer")
 	t.Run("question", func(t *testing.T) { golden.RequireEqual(t, d.press("down").screen()) })
 	d.press("1").shows("Not quite", "Both groups", "own offsets").wait(s).isAt(0)
-	d.press("space").wait(11*s).isAt(10*s).shows("Here are the commits.", "5 Offsets ◄", "►audit")
+	d.press("space").wait(11*s).isAt(10*s).shows("Here are the commits.", "5 Offsets ◄", "audit")
 	d.press("space").wait(3*s).shows("These words", "reading pace").wait(12 * s)
 	d.shows("The end", "0 of 1 right", "Myth refuted: Groups share", "Try", "type :crash: z.", "Notice a crash sooner")
 	d.press("esc").shows("1 of 2 done", "√ Who reads?")
@@ -63,7 +64,7 @@ func TestAPredictionIsJudgedOnceItHasPlayed(t *testing.T) {
 	ask.Because = ""
 	source.Scenario.Steps[1].Action = ask
 	d := start(t, Options{Play: source}, 80, 24).press("space 2").shows("You chose: Both groups").hides("Right")
-	d.press("space").wait(11*s).shows("Right: Both groups", "Here are the commits.")
+	d.wait(11*s).shows("Right: Both groups", "Here are the commits.")
 }
 
 func TestTryingALessonsSuggestion(t *testing.T) {
@@ -119,7 +120,7 @@ func TestEveryLessonFits(t *testing.T) {
 				checkStory(d)
 				switch next := p.narrator.Next(); {
 				case p.narrator.Asking():
-					d.press("1")
+					d.press("enter")
 				case p.narrator.Waiting():
 					d.press("space")
 				case p.clock.ended():
@@ -155,6 +156,16 @@ func checkStory(d *driver) {
 		}
 	}
 	d.t.Fatalf("no room for %s:\n%s", id.Title(), d.screen())
+}
+
+func TestWorkloadsLieBeyondTheBuiltInCourseOnly(t *testing.T) {
+	o := builtin(t)
+	start(t, o, 80, 24).hides("m more").press("m").hides("Workloads")
+	d := &driver{t: t}
+	d.app, _ = newApp(Options{Catalog: o.Catalog, Progress: o.Progress})
+	d.send(tea.WindowSizeMsg{Width: 80, Height: 24})
+	d.hides("Workloads").shows("m more").press("m").shows("Workloads", "Recordings").hides("Liveness")
+	d.press("esc").shows("Liveness").press("m s").shows("Sandbox").isPictured(true)
 }
 
 func TestEveryRecordingPlays(t *testing.T) {

@@ -75,6 +75,12 @@ func play(t tester, name string, width, height int) *driver {
 	return start(t, Options{Play: fixture(t, name)}, width, height)
 }
 
+// playPanes starts on the panes, whatever the scenario's size.
+func playPanes(t tester, name string, width, height int) *driver {
+	t.Helper()
+	return play(t, name, width, height).press("1")
+}
+
 // send delivers a message, draws, and sees any seek through.
 func (d *driver) send(msg tea.Msg) {
 	d.deliver(msg)

@@ -155,7 +155,7 @@ func (x *exercise) showGrade(report course.Report) {
 			lines := []paint.Line{paint.Text(paint.Good|paint.Bold, "√ Your settings meet the goal."), nil}
 			return append(lines, paint.Paragraphs(paint.Plain, x.source.Scenario.Exercise.Why, width)...)
 		}
-		var lines []paint.Line
+		lines := append(paint.Hang(paint.Text(paint.Bold, "Goal: "), paint.Prose(x.source.Scenario.Exercise.Goal), width), nil)
 		for _, reason := range report.Reasons() {
 			lines = append(lines, paint.Hang(paint.Text(paint.Bad|paint.Bold, "× "), paint.Text(paint.Plain, reason), width)...)
 		}

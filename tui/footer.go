@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
@@ -45,7 +44,8 @@ func (p *player) hints() []hint {
 	}
 	switch {
 	case p.narrator.Asking():
-		return []hint{{"1-" + strconv.Itoa(p.narrator.Choices()), "answer"}, {"↑ ↓ enter", "pick"}, {"tab", "look around"}, {"→", "skip"}}
+		labels := p.narrator.Labels()
+		return []hint{{labels[0] + "-" + labels[len(labels)-1], "answer"}, {"↑ ↓ enter", "pick"}, {"tab", "look around"}, {"→", "skip"}}
 	case p.narrator.Waiting():
 		hints = []hint{{"space", "go on"}}
 	case p.clock.ended():
@@ -67,11 +67,21 @@ func (p *player) hints() []hint {
 	if p.board.view().Selected() {
 		add("enter w")
 	}
+	if p.board.pictured {
+		add("d")
+	} else {
+		hints = append(hints, hint{"d", "picture"})
+	}
 	if p.source.endless {
-		add("a x s : p")
+		add("a x s e : p")
+	}
+	if p.board.parts() != nil && !p.narrator.Aside {
+		// A lesson that shows one thing at a time offers few keys too.
+		add("left up w")
+		return unique(hints)
 	}
 	add("n left w")
-	if p.board.focus.Mode() != "" && p.board.focus != panes.Partitions {
+	if p.board.focus.Mode() != "" && p.board.focus != panes.Partitions && p.board.focus != panes.Picture {
 		hints = append(hints, hint{"m", p.board.focus.Mode()})
 	}
 	if len(p.stage.run().GroupNames()) > 1 || p.stage.comparing() {
@@ -81,11 +91,14 @@ func (p *player) hints() []hint {
 		add("u ctrl+s")
 	}
 	add("a x : s + tab up z / e p b v r o")
-	var unique []hint
+	return unique(hints)
+}
+
+func unique(hints []hint) (kept []hint) {
 	for _, h := range hints {
-		if !slices.ContainsFunc(unique, func(u hint) bool { return u.key == h.key }) {
-			unique = append(unique, h)
+		if !slices.ContainsFunc(kept, func(k hint) bool { return k.key == h.key }) {
+			kept = append(kept, h)
 		}
 	}
-	return unique
+	return kept
 }

@@ -34,6 +34,8 @@ func (p *player) header() paint.Line {
 		right = right.Add(paint.Dim, " / "+paint.Clock(p.machine.End(), 0))
 	}
 	switch {
+	case p.machine.Err() != nil:
+		right = right.Add(paint.Bad|paint.Bold, "  stopped")
 	case p.clock.ended():
 		right = right.Add(paint.Dim, "  ended")
 	case !p.clock.running() || p.ui.dialog != nil:

@@ -21,7 +21,10 @@ import (
 // on the right.
 type home struct {
 	*app
-	shelves []shelf
+	// shelves is those on show, and away the others: the course, or what lies
+	// beyond it. beyond says which is which.
+	shelves, away []shelf
+	beyond        bool
 	// shelf and cursor are the selected shelf and row; the tops are the first on screen.
 	shelf, cursor, shelfTop, top int
 	// search, if set, lists the matching rows of every shelf instead.
@@ -43,7 +46,8 @@ type row struct {
 	load func() (Source, error)
 }
 
-func newHome(a *app) *home {
+// newHome puts the workloads and recordings beyond the built-in course, and leaves them out of a teacher's.
+func newHome(a *app, builtin bool) *home {
 	h := &home{app: a}
 	for _, chapter := range a.Course.Chapters {
 		s := shelf{title: chapter.Title}
@@ -53,8 +57,11 @@ func newHome(a *app) *home {
 		}
 		h.shelves = append(h.shelves, s)
 	}
-	h.shelves = append(h.shelves, h.sandboxes(), h.shelfOf("Workloads", catalog.Workload), h.shelfOf("Recordings of real Kafka", catalog.Recording))
-	h.shelves = slices.DeleteFunc(h.shelves, func(s shelf) bool { return len(s.rows) == 0 })
+	h.shelves = append(h.shelves, h.sandboxes())
+	if builtin {
+		h.away = []shelf{h.shelfOf("Workloads", catalog.Workload), h.shelfOf("Recordings of real Kafka", catalog.Recording)}
+		h.away = slices.DeleteFunc(h.away, func(s shelf) bool { return len(s.rows) == 0 })
+	}
 	if item, ok := a.Progress.Resume(a.Course); ok {
 		h.pointAt(item.ID)
 	}
@@ -108,11 +115,27 @@ func (h *home) recognise(s Source) Source {
 	return s
 }
 
+// goBeyond shows what lies beyond the course, or else the course.
+func (h *home) goBeyond(beyond bool) {
+	if beyond != h.beyond && len(h.away) > 0 {
+		h.shelves, h.away = h.away, h.shelves
+		h.beyond = beyond
+		h.goTo(0, 0)
+	}
+}
+
+func (h *home) goTo(shelf, row int) {
+	h.shelf = shelf
+	h.cursor = row
+	h.search = ""
+}
+
 func (h *home) pointAt(id string) {
+	h.goBeyond(false)
 	for i, s := range h.shelves {
 		for j, r := range s.rows {
 			if r.item != nil && r.item.ID == id {
-				h.shelf, h.cursor, h.search = i, j, ""
+				h.goTo(i, j)
 			}
 		}
 	}
@@ -162,13 +185,20 @@ func (r row) scenario() *spec.Scenario {
 
 func (r row) title() string { return cmp.Or(r.scenario().Title, r.name) }
 
-var homeKeys = []struct{ label, short, help string }{
+type homeKey struct{ label, short, help string }
+
+var homeKeys = []homeKey{
 	{"enter", "open", "Open the selected scenario"},
 	{"↑ ↓", "select", "Select a scenario (also j, k)"},
 	{"← →", "chapter", "Go to another chapter (also h, l, tab)"},
 	{"s", "sandbox", "Open the sandbox"},
 	{"/", "search", "Search all chapters; esc clears the search"},
+	{"m", "", "Show the workloads and the recordings of real Kafka, or the course again"},
 	{"!", "", "Show why a file of a teacher's folder was left out"},
+}
+
+func (h *home) keys() []homeKey {
+	return slices.DeleteFunc(slices.Clone(homeKeys), func(k homeKey) bool { return k.label == "m" && len(h.away) == 0 })
 }
 
 func (h *home) key(key string) {
@@ -177,18 +207,25 @@ func (h *home) key(key string) {
 		h.openSelected()
 	case "left", "h", "shift+tab", "[", "right", "l", "tab", "]":
 		by := sign(key, "left", "h", "shift+tab", "[")
-		h.shelf, h.cursor, h.search = (h.shelf+by+len(h.shelves))%len(h.shelves), 0, ""
+		h.goTo((h.shelf+by+len(h.shelves))%len(h.shelves), 0)
 	case "s":
-		h.shelf, h.cursor, h.search = slices.IndexFunc(h.shelves, func(s shelf) bool { return s.title == sandboxShelf }), 0, ""
+		h.goBeyond(false)
+		h.goTo(len(h.shelves)-1, 0)
 		h.openSelected()
+	case "m":
+		h.goBeyond(!h.beyond)
 	case "/":
 		h.dialog = &dialog.Prompt{
 			Label: "search /", Start: h.search,
-			Change: func(text string) { h.search, h.cursor = text, 0 },
+			Change: func(text string) {
+				h.search = text
+				h.cursor = 0
+			},
 			Accept: func(string) error { return nil },
 		}
 	case "esc":
-		h.search, h.cursor = "", 0
+		h.goBeyond(h.beyond && h.search != "")
+		h.goTo(h.shelf, 0)
 	case "!":
 		h.showProblems()
 	case "?":
@@ -205,7 +242,7 @@ func (h *home) move(by int) {
 	last := len(h.rows()) - 1
 	switch {
 	case h.search == "" && by == 1 && h.cursor == last && h.shelf+1 < len(h.shelves):
-		h.shelf, h.cursor = h.shelf+1, 0
+		h.goTo(h.shelf+1, 0)
 	case h.search == "" && by == -1 && h.cursor == 0 && h.shelf > 0:
 		h.shelf--
 		h.cursor = len(h.rows()) - 1
@@ -227,7 +264,7 @@ func (h *home) showProblems() {
 func (h *home) help() {
 	h.dialog = &dialog.Sheet{Title: "Keys", Text: func(width int) []paint.Line {
 		var lines []paint.Line
-		for _, k := range homeKeys {
+		for _, k := range h.keys() {
 			lines = append(lines, helpLines(k.label, k.help, width)...)
 		}
 		const more = "New to Kafka? Press enter, and take the lessons in order. A scenario has keys of its own: press ? there too."

@@ -30,7 +30,7 @@ func (h *home) draw() []paint.Line {
 	if len(rows) > height {
 		note = paint.Textf(paint.Dim, "%d of %d", h.cursor+1, len(rows))
 	}
-	shelves := []paint.Line{paint.Rule(paint.Faint, paint.Text(paint.Bold, "Chapters"), nil, left)}
+	shelves := []paint.Line{h.shelvesTitle(left)}
 	h.shelfTop = dialog.Window(h.shelfTop, h.shelf, len(h.shelves), height)
 	for i := h.shelfTop; i < min(h.shelfTop+height, len(h.shelves)); i++ {
 		shelves = append(shelves, h.shelfLine(i, left))
@@ -45,13 +45,23 @@ func (h *home) draw() []paint.Line {
 		screen = append(screen, h.about(rows[h.cursor])...)
 	}
 	var hints []hint
-	for _, k := range homeKeys {
+	for _, k := range h.keys() {
 		if k.short != "" {
 			hints = append(hints, hint{k.label, k.short})
 		}
 	}
 	foot := h.foot(footer(hints, h.width))
 	return append(paint.Tall(screen, h.height-len(foot)), foot...)
+}
+
+func (h *home) shelvesTitle(width int) paint.Line {
+	switch {
+	case h.beyond:
+		return paint.Rule(paint.Faint, paint.Text(paint.Bold, "More"), dialog.Keys("m", "course"), width)
+	case len(h.away) > 0:
+		return paint.Rule(paint.Faint, paint.Text(paint.Bold, "Chapters"), dialog.Keys("m", "more"), width)
+	}
+	return paint.Rule(paint.Faint, paint.Text(paint.Bold, "Chapters"), nil, width)
 }
 
 func (h *home) header() paint.Line {
@@ -73,7 +83,8 @@ func (h *home) count(shelves ...shelf) (done, all int) {
 			if r.item == nil {
 				continue
 			}
-			if all++; h.Progress.Of(r.item.ID).Done {
+			all++
+			if h.Progress.Of(r.item.ID).Done {
 				done++
 			}
 		}
@@ -137,7 +148,7 @@ func (h *home) click(x, y int) {
 	case y < 0 || y >= h.listHeight():
 	case x < h.shelfWidth():
 		if h.shelfTop+y < len(h.shelves) {
-			h.shelf, h.cursor, h.search = h.shelfTop+y, 0, ""
+			h.goTo(h.shelfTop+y, 0)
 		}
 	case h.top+y == h.cursor:
 		h.openSelected()

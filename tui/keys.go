@@ -2,9 +2,9 @@ package tui
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/panes"
 )
 
@@ -55,33 +55,33 @@ func keymap() []section {
 			{"o", "o", "options", "Options: skip quiet stretches; stop on a rebalance, an error or a lost record; the mouse", simply(func(p *player) { p.clock.options() })},
 		}},
 		{"Looking", []binding{
+			{"d", "d", "panes", "Go from the picture to the panes, and back", simply(func(p *player) { p.board.flip() })},
+			{"D", "D", "", "Show the parts of the picture that the lesson has not brought in, or hide them again", simply(func(p *player) { p.board.unveil() })},
 			{"1-9 0", "1 2 3 4 5 6 7 8 9 0", "", "Go to a pane", func(p *player, k string) { p.board.goTo(panes.ID(k[0]-'0'+9) % panes.Count) }},
-			{"tab", "tab shift+tab", "pane", "Go to the next pane; with shift, the previous", func(p *player, k string) {
-				p.board.goTo((p.board.focus + panes.Count + panes.ID(sign(k, "shift+tab"))) % panes.Count)
-			}},
-			{"↑ ↓", "up down j k pgup pgdown ctrl+u ctrl+d", "select", "Select a row (also j, k and the page keys)", func(p *player, k string) { p.board.move(k) }},
-			{"enter", "enter", "details", "Show the details of the selected row", simply((*player).enter)},
-			{"w", "w", "why", "Ask why, of the selected row, a rebalance under way, or the latest event", simply(func(p *player) { p.inquiry.why() })},
+			{"tab", "tab shift+tab", "pane", "Go to the next pane; with shift, the previous", func(p *player, k string) { p.board.cycle(sign(k, "shift+tab")) }},
+			{"↑ ↓", "up down j k pgup pgdown ctrl+u ctrl+d", "select", "Select something (also j, k and the page keys)", func(p *player, k string) { p.board.move(k) }},
+			{"enter", "enter", "details", "Show the details of the selection", simply((*player).enter)},
+			{"w", "w", "why", "Ask why, of the selection, a rebalance under way, or the latest event", simply(func(p *player) { p.inquiry.why() })},
 			{"W", "W", "", "Ask why, of a record, partition, consumer, group or event that you type", simply(func(p *player) { p.inquiry.askWhy() })},
 			{"/", "/", "filter", "Filter the pane", simply(func(p *player) { p.board.filter() })},
-			{"m", "m", "", "Switch the pane's form: grid, minor events, compacted, trouble only, all routine requests", simply(func(p *player) { p.board.switchForm() })},
+			{"m", "m", "", "Switch the view's form: progress bars, grid, minor events, compacted, trouble only, all routine requests", simply(func(p *player) { p.board.switchForm() })},
 			{"z", "z", "zoom", "Zoom the pane", simply(func(p *player) { p.board.zoomed = !p.board.zoomed })},
-			{"[ ]", "[ ]", "group", "Switch group, or side", func(p *player, k string) { p.stage.switchGroup(sign(k, "[")) }},
-			{"|", "|", "", "Put two groups side by side", simply(func(p *player) { p.stage.togglePair() })},
+			{"[ ]", "[ ]", "group", "Switch group, or side", func(p *player, k string) { p.board.switchGroup(sign(k, "[")) }},
+			{"|", "|", "", "Show one group, or more: all in the picture, and two side by side in the panes", simply(func(p *player) { p.stage.togglePair(p.board.pictured) })},
 			{"v", "v", "compare", "Play a variant, or compare two side by side", simply(func(p *player) { p.variants.offer() })},
 		}},
 		{"Changing history", []binding{
 			{"a", "a", "add", "Add a consumer", simply(func(p *player) { p.actor.addConsumer() })},
-			{"s", "s", "stop", "Stop a consumer cleanly", onConsumer("Stop", alive, func(w spec.Who) spec.Action { return spec.Stop{Who: w} })},
-			{"S", "S", "", "Start a consumer that is not running", onConsumer("Start", startable, func(w spec.Who) spec.Action { return spec.Start{Who: w} })},
-			{"x", "x", "crash", "Crash a consumer", onConsumer("Crash", alive, func(w spec.Who) spec.Action { return spec.Crash{Who: w} })},
+			{"s", "s", "stop", "Stop a consumer cleanly, or whatever else is selected", simply(func(p *player) { p.actor.stop() })},
+			{"S", "S", "", "Start a consumer that is not running", simply(func(p *player) { p.actor.start() })},
+			{"x", "x", "crash", "Crash a consumer, or whatever else is selected", simply(func(p *player) { p.actor.crash() })},
 			{"b", "b", "stall", "Stall a consumer: its application blocks, and heartbeats go on", simply(func(p *player) { p.actor.stall() })},
 			{"f", "f", "", "Freeze a consumer: all of its threads pause", simply(func(p *player) { p.actor.freeze() })},
 			{"p", "p", "produce", "Produce 100 records", simply(func(p *player) { p.actor.produce() })},
 			{"P", "P", "", "Produce at a steady rate", simply(func(p *player) { p.actor.produceSteadily() })},
 			{"T", "T", "", "Create a topic", simply(func(p *player) { p.actor.createTopic() })},
 			{"A", "A", "", "Add a group", simply(func(p *player) { p.actor.addGroup() })},
-			{"e", "e", "settings", "Edit a consumer's settings and restart it; in an exercise, edit your attempt", simply((*player).edit)},
+			{"e", "e", "settings", "Edit the settings of a group or a consumer, and restart it; in an exercise, edit your attempt", simply((*player).edit)},
 			{":", ":", "step", "Type any step, as in a file: crash: b", simply(func(p *player) { p.actor.prompt("") })},
 			{"u", "u", "undo", "Undo your last step", simply(func(p *player) { p.actor.travel(p.machine.Undo(), "Undone. U redoes it.") })},
 			{"U", "U ctrl+r", "", "Redo it", simply(func(p *player) { p.actor.travel(p.machine.Redo(), "Redone.") })},
@@ -115,9 +115,13 @@ func bindingsByKey() map[string]binding {
 func (p *player) key(key string) {
 	p.leaving = p.leaving && key == "esc"
 	if p.narrator.Key(key) {
+		// A prediction sets the run going, even one that was paused.
+		p.clock.playing = p.clock.playing || !p.narrator.Waiting()
 		return
 	}
-	if b, ok := p.bindings[key]; ok {
+	if _, err := strconv.Atoi(key); err == nil && p.narrator.Asking() && p.narrator.Labels()[0] != "1" {
+		p.ui.warn("Pick an answer with the letter before it.")
+	} else if b, ok := p.bindings[key]; ok {
 		b.do(p, key)
 	} else {
 		p.ui.warn("The key " + key + " does nothing here. Press ? for those that do.")

@@ -58,7 +58,11 @@ func newPlayer(a *app, source Source) (*player, error) {
 	p.actor = &actor{ui: ui, machine: m, parse: a.parse, stage: p.stage, board: p.board, clock: p.clock, lesson: p.lesson, file: p.file}
 	ui.passOn(s.Notices)
 	p.file.watch()
-	p.narrator.Read(m.Steps())
+	p.narrator.Read(m.Playing())
+	p.stage.settle()
+	if s.isLesson() || s.endless || p.stage.frame().SuitsPicture() {
+		p.board.goTo(panes.Picture)
+	}
 	p.settle()
 	return p, nil
 }
@@ -70,11 +74,17 @@ func (p *player) settle() {
 		p.clock.changed()
 	}
 	p.stage.settle()
+	moved := false
+	if !p.machine.Seeking() {
+		moved = p.narrator.Follow(p.machine.Now())
+	}
+	p.board.sight = p.narrator.Sight()
+	if moved {
+		p.board.follow(p.narrator.Saying(), p.narrator.Asking())
+	}
+	p.stage.parts = p.board.parts()
 	if p.machine.Seeking() {
 		return
-	}
-	if moved := p.narrator.Follow(p.machine.Now()); moved {
-		p.board.follow(p.narrator.Saying(), p.narrator.Asking())
 	}
 	p.board.pointer = p.narrator.Saying()
 	if p.clock.ended() {
@@ -87,7 +97,10 @@ func (p *player) settle() {
 
 func (p *player) draw() []paint.Line {
 	frames := p.stage.frames()
-	top := append([]paint.Line{p.header()}, p.stage.status(frames)...)
+	top := []paint.Line{p.header()}
+	if !p.board.pictured || p.stage.comparing() {
+		top = append(top, p.stage.status(frames)...)
+	}
 	story, foot := p.story(), p.ui.foot(p.footer())
 	story = story[:min(len(story), p.ui.height-len(top)-len(foot)-2)]
 	room := p.ui.height - len(top) - len(story) - len(foot)
@@ -98,7 +111,7 @@ func (p *player) enter() {
 	next, hasNext := p.place.next()
 	details, hasDetails := p.board.view().Details(p.stage.frame())
 	switch about := p.board.subject(); {
-	case hasDetails:
+	case hasDetails && details.Title != "":
 		sheet := &dialog.Sheet{Title: details.Title, Text: details.Lines}
 		if about != (panes.Subject{}) {
 			sheet.Action, sheet.ActionKey, sheet.ActionName = func() { p.inquiry.explain(about) }, "w", "why"
@@ -111,7 +124,7 @@ func (p *player) enter() {
 	case p.clock.ended() && hasNext:
 		p.moveOn(func() { p.place.open(next) })
 	default:
-		p.ui.warn("Select a row first, with ↑ or ↓.")
+		p.ui.warn("Select something first, with ↑ or ↓.")
 	}
 }
 
@@ -120,7 +133,7 @@ func (p *player) edit() {
 		p.exercise.editAttempt()
 		return
 	}
-	p.actor.pick("Edit", anyone, p.actor.editConsumer)
+	p.actor.edit()
 }
 
 // back gives up a seek, or widens the view, and at last leaves the player.

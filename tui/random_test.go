@@ -29,7 +29,7 @@ func TestRandomUse(t *testing.T) {
 		}
 	}
 	texts := []string{"crash: a", "5s", "注", "orders-0@3", "consumers=3", "\x1b]0;x\a", "start: billing", "stall: {"}
-	sources := []*Source{nil, fixture(t, "crash"), fixture(t, "names"), fixture(t, "lesson"), fixture(t, "exercise")}
+	sources := []*Source{nil, fixture(t, "crash"), fixture(t, "names"), fixture(t, "lesson"), fixture(t, "exercise"), fixture(t, "unfolding")}
 	t.Chdir(t.TempDir())
 	rapid.Check(t, func(t *rapid.T) {
 		source := rapid.SampledFrom(sources).Draw(t, "scenario")

@@ -20,7 +20,7 @@ var sizes = [][2]int{{80, 24}, {120, 40}, {200, 60}}
 func TestSizes(t *testing.T) {
 	for name, at := range map[string]string{"crash": "31.2s", "names": "22s", "large": "40s"} {
 		// One program for all sizes, so that it is resized while running.
-		d := play(t, name, 100, 30).at(at)
+		d := playPanes(t, name, 100, 30).at(at)
 		for _, size := range sizes {
 			t.Run(fmt.Sprintf("%s-%dx%d", name, size[0], size[1]), func(t *testing.T) {
 				d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
@@ -32,7 +32,7 @@ func TestSizes(t *testing.T) {
 }
 
 func TestPanes(t *testing.T) {
-	d := play(t, "crash", 80, 24).at("66s").press("z")
+	d := playPanes(t, "crash", 80, 24).at("66s").press("z")
 	for id := range panes.Count {
 		t.Run(id.Title(), func(t *testing.T) {
 			d.press(id.Digit()).fits()
@@ -47,7 +47,7 @@ func TestDialogs(t *testing.T) {
 		"prompt": ": s t", "compare": "v enter",
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := play(t, "crash", 80, 24).at("66s").press(keys)
+			d := playPanes(t, "crash", 80, 24).at("66s").press(keys)
 			if name == "settings" {
 				d.press("enter")
 			}
@@ -60,7 +60,7 @@ func TestDialogs(t *testing.T) {
 func TestTerminals(t *testing.T) {
 	screen := func(o Options, background color.Color) string {
 		o.Play = fixture(t, "crash")
-		d := start(t, o, 80, 24).at("31.2s")
+		d := start(t, o, 80, 24).press("1").at("31.2s")
 		d.send(tea.BackgroundColorMsg{Color: background})
 		return d.still().text
 	}
@@ -77,25 +77,30 @@ func TestTerminals(t *testing.T) {
 		golden.RequireEqual(t, out.String())
 	})
 	t.Run("ascii", func(t *testing.T) {
-		golden.RequireEqual(t, start(t, Options{Play: fixture(t, "crash"), ASCII: true}, 80, 24).at("31.2s").screen())
+		golden.RequireEqual(t, start(t, Options{Play: fixture(t, "crash"), ASCII: true}, 80, 24).press("1").at("31.2s").screen())
 	})
 }
 
 func TestTooSmall(t *testing.T) {
-	play(t, "crash", 50, 10).shows("needs 60 columns").fits()
+	playPanes(t, "crash", 50, 10).shows("needs 60 columns").fits()
 }
 
 func BenchmarkFrame(b *testing.B) {
 	for _, name := range []string{"crash", "large"} {
-		d := play(b, name, 80, 24).press("G")
+		d := playPanes(b, name, 80, 24).press("G")
 		for _, size := range sizes {
-			b.Run(fmt.Sprintf("%s-%dx%d", name, size[0], size[1]), func(b *testing.B) {
-				d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
-				b.ReportAllocs()
-				for b.Loop() {
-					d.still()
-				}
-			})
+			for _, screen := range []string{"panes", "picture"} {
+				b.Run(fmt.Sprintf("%s-%s-%dx%d", name, screen, size[0], size[1]), func(b *testing.B) {
+					d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+					if d.player.board.pictured != (screen == "picture") {
+						d.press("d")
+					}
+					b.ReportAllocs()
+					for b.Loop() {
+						d.still()
+					}
+				})
+			}
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (t *transport) seek(to sim.Time) {
 
 // changed follows a change of history.
 func (t *transport) changed() {
-	t.narrator.Read(t.machine.Steps())
+	t.narrator.Read(t.machine.Playing())
 	t.work()
 }
 
@@ -72,8 +72,10 @@ func (t *transport) playOn() {
 // toggle is the space bar.
 func (t *transport) toggle() {
 	switch {
+	case t.machine.Err() != nil:
+		t.ui.warn("The run cannot go on from here. ← goes back.")
 	case t.narrator.Asking():
-		t.ui.warn("Pick an answer with its number, or press → to skip the question.")
+		t.ui.warn("Pick an answer with the key before it, or press → to skip the question.")
 	case t.narrator.Waiting():
 		t.narrator.GoOn()
 		t.playing = true

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 )
 
@@ -38,48 +40,104 @@ func overrideEntry(key string) dialog.Entry {
 	}[key]}
 }
 
-// editConsumer offers every setting, with those that are set first.
-func (ac *actor) editConsumer(name string) {
-	settings, ok := ac.stage.run().Settings(name)
-	if !ok {
-		ac.ui.warn(name + " has no settings to edit.")
-		return
+// common holds the settings that people change most, which a form offers first.
+var common = []string{
+	"group.protocol", "partition.assignment.strategy", "session.timeout.ms", "heartbeat.interval.ms", "max.poll.interval.ms",
+	"max.poll.records", "enable.auto.commit", "auto.offset.reset", processPrefix + "time",
+}
+
+// edit opens the settings of what is selected, or else asks whose.
+func (ac *actor) edit() {
+	f, about := ac.stage.frame(), ac.board.subject()
+	all := those(f, func(c *view.Consumer) bool {
+		_, editable := ac.stage.run().Settings(c.Name)
+		return editable
+	})
+	one := func(who spec.Who) { ac.editSettings(who[0], who) }
+	whole := func() { ac.editSettings(f.Name, all) }
+	switch c := meant(f, about); {
+	case c != nil && !slices.Contains(all, c.Name):
+		ac.ui.warn(c.Name + " has no settings to edit.")
+	case c != nil:
+		one(spec.Who{c.Name})
+	case len(all) == 0:
+		ac.ui.warn("There is no consumer to edit. Press a to add one.")
+	case len(all) == 1 || isWholeGroup(about):
+		whole()
+	default:
+		group := dialog.Choice{Key: "g", Label: paint.Text(paint.Plain, "The whole group, "+f.Name), Do: whole}
+		ac.ui.dialog = &dialog.Menu{Title: "Edit whose settings?", Choices: append([]dialog.Choice{group}, choices(f, all, one)...)}
 	}
-	var set, unset []dialog.Entry
-	offer := func(prefix string, table *config.Table, given, effective map[string]string) {
-		for _, s := range table.Settings {
-			e := entryFor(s)
-			e.Name, e.Value = prefix+s.Name, given[s.Name]
-			e.Check = func(text string) (string, error) {
-				value, _, err := s.Normalize(text, ac.parse.Assignors)
-				return value, err
-			}
-			if e.Value != "" {
-				set = append(set, e)
-				continue
-			}
-			if value, ok := effective[s.Name]; ok {
-				e.Default = value
-			}
-			unset = append(unset, e)
-		}
-	}
-	offer("", config.ConsumerTable, settings.Config, config.Effective(settings.Properties(), name, ac.stage.frame().Name))
-	offer(processPrefix, spec.ProcessTable, settings.ProcessText(), nil)
+}
+
+// editSettings changes a consumer or a group, and restarts what is running. A
+// single consumer is started even if it was not.
+func (ac *actor) editSettings(name string, who spec.Who) {
+	f := ac.stage.frame()
+	running := those(f, func(c *view.Consumer) bool { return slices.Contains(who, c.Name) && !startable(c) })
 	ac.ui.dialog = &dialog.Form{
-		Title: "Settings of " + name, Entries: slices.Concat(set, unset), SubmitName: "apply and restart",
+		Title: "Settings of " + name, Entries: ac.entries(who), Searchable: true, SubmitName: "apply and restart",
 		Submit: func(entries []dialog.Entry) error {
 			if !slices.ContainsFunc(entries, func(e dialog.Entry) bool { return e.Changed }) {
 				return errors.New("nothing has changed yet: Enter edits a setting")
 			}
-			who := spec.Who{name}
-			actions := []spec.Action{spec.Configure{Who: who, Change: changeOf(entries)}}
-			if c := ac.stage.frame().Consumer(name); c != nil && !startable(c) {
-				actions = append(actions, spec.Stop{Who: who})
+			configure := spec.Configure{Who: spec.Who{name}, Change: changeOf(entries)}
+			switch {
+			case len(running) > 0:
+				return ac.act(configure, spec.Stop{Who: running}, spec.Start{Who: running})
+			case len(who) == 1:
+				return ac.act(configure, spec.Start{Who: who})
 			}
-			return ac.act(append(actions, spec.Start{Who: who})...)
+			return ac.act(configure)
 		},
 	}
+}
+
+// entries offers every setting of some consumers: the common ones, those that are set, then the rest.
+func (ac *actor) entries(who spec.Who) []dialog.Entry {
+	entries := ac.entriesOf(who[0])
+	for _, name := range who[1:] {
+		for i, other := range ac.entriesOf(name) {
+			if e := &entries[i]; e.Value != other.Value || e.Default != other.Default {
+				e.Mixed = e.Mixed || e.Value != other.Value
+				e.Default = "differs among the consumers"
+				e.Value = ""
+			}
+		}
+	}
+	rank := func(e dialog.Entry) int {
+		if i := slices.Index(common, e.Name); i >= 0 {
+			return i
+		}
+		if e.Value != "" || e.Mixed {
+			return len(common)
+		}
+		return len(common) + 1
+	}
+	slices.SortStableFunc(entries, func(a, b dialog.Entry) int { return rank(a) - rank(b) })
+	return entries
+}
+
+func (ac *actor) entriesOf(consumer string) (entries []dialog.Entry) {
+	offer := func(prefix string, table *config.Table, given, effective map[string]string) {
+		for _, s := range table.Settings {
+			e := entryFor(s)
+			e.Name = prefix + s.Name
+			e.Value = given[s.Name]
+			e.Check = func(text string) (string, error) {
+				value, _, err := s.Normalize(text, ac.parse.Assignors)
+				return value, err
+			}
+			if value, ok := effective[s.Name]; ok && e.Value == "" {
+				e.Default = value
+			}
+			entries = append(entries, e)
+		}
+	}
+	settings, _ := ac.stage.run().Settings(consumer)
+	offer("", config.ConsumerTable, settings.Config, config.Effective(settings.Properties(), consumer, ac.stage.sides()[ac.stage.side].group))
+	offer(processPrefix, spec.ProcessTable, settings.ProcessText(), nil)
+	return entries
 }
 
 func changeOf(entries []dialog.Entry) spec.Change {

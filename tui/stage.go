@@ -5,6 +5,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/engine"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/panes"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -23,6 +24,9 @@ type stage struct {
 	paired        bool
 	// side is the half of a split screen that has the focus.
 	side int
+	// parts is what a lesson has brought in, and alone keeps the picture to one group.
+	parts spec.PartSet
+	alone bool
 }
 
 // A side is one group of one run. The screen shows one side, or two.
@@ -78,6 +82,8 @@ func (st *stage) sides() []side {
 func (st *stage) frameOf(s side) *panes.Frame {
 	f := panes.NewFrame(s.run, s.group, st.machine.End(), 2*st.speed.second(st.machine.End()))
 	f.Unchecked = st.unchecked()
+	f.Parts = st.parts
+	f.Alone = st.alone
 	return f
 }
 
@@ -112,12 +118,15 @@ func (st *stage) switchGroup(by int) {
 	}
 }
 
-func (st *stage) togglePair() {
+// togglePair shows one group, or more: two in the panes, and all in the picture.
+func (st *stage) togglePair(pictured bool) {
 	switch {
-	case st.comparing():
-		st.ui.warn("Two variants are side by side. Press v to show one.")
 	case len(st.run().GroupNames()) < 2:
 		st.ui.warn("There is no other group to put beside this one. Press A to add one.")
+	case pictured:
+		st.alone = !st.alone
+	case st.comparing():
+		st.ui.warn("Two variants are side by side. Press v to show one.")
 	default:
 		st.group = st.sides()[st.side].group
 		st.side = 0

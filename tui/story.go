@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
@@ -21,7 +22,10 @@ func (p *player) story() []paint.Line {
 		lines = lines[:min(len(lines), 5)]
 	case p.machine.Err() != nil:
 		title = paint.Text(paint.Bad|paint.Bold, "The run cannot go on")
-		lines = paint.Paragraphs(paint.Bad, p.machine.Err().Error(), p.ui.width-3)
+		if engine.AtLimit(p.machine.Err()) {
+			title = paint.Text(paint.Warn|paint.Bold, "The run reached a limit").Add(paint.Dim, "; what it shows so far is sound")
+		}
+		lines = paint.Paragraphs(paint.Plain, p.machine.Err().Error(), p.ui.width-3)
 	case p.source.Scenario.Exercise != nil && !p.narrator.Waiting():
 		title, lines = p.exercise.goal(width)
 	case p.clock.ended() && p.source.isLesson():
@@ -33,7 +37,7 @@ func (p *player) story() []paint.Line {
 			lines = paint.Paragraphs(paint.Plain, lesson.Try, width)
 		}
 	case p.source.endless && p.machine.Forked() == sim.Never:
-		lines = paint.Prose("Things to try: `a` adds a consumer, `x` crashes one, `←` rewinds, `w` asks why, and `:` takes any step.").Wrap(width)
+		lines = paint.Prose("Things to try: `a` adds a consumer, `x` crashes one, `e` edits the settings, `←` rewinds, `w` asks why, and `:` takes any step.").Wrap(width)
 	case len(lines) == 0:
 		return nil
 	case p.machine.Forked() <= p.narrator.At() && p.narrator.At() != sim.Never:

@@ -34,8 +34,7 @@ func (p *player) trySuggestion() {
 	}
 	p.narrator.Aside = true
 	p.clock.playing = true
-	p.board.tab = panes.Events
-	p.board.goTo(panes.Partitions)
+	p.board.goTo(panes.Picture)
 	if m := suggestedTime.FindStringSubmatch(p.source.Scenario.Lesson.Try); m != nil {
 		if at, err := spelling.Duration(m[1]); err == nil {
 			p.machine.Seek(at, nil)

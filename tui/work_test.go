@@ -60,7 +60,7 @@ func TestALiveStepGetsTheVariantsSettings(t *testing.T) {
 			t.Run(name+"/"+keys, func(t *testing.T) {
 				f := playCopy(t, "live-step-variant", loader.Request{Variant: way}, "process.time: 2s", variant)
 				f.press(keys).shows("slow").at("5s")
-				for _, step := range []string{"create-topic: {name: more, partitions: 1}", "add-group: {name: late, topics: [orders], consumers: [z]}", "start: late"} {
+				for _, step := range []string{"create-topic: {topic: more, partitions: 1}", "add-group: {group: late, topics: [orders], consumers: [z]}", "start: late"} {
 					f.press(":").enter(step)
 				}
 				checkReplay(t, f.press("G"))

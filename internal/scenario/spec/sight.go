@@ -24,6 +24,8 @@ type Sight struct {
 	Kept []Pane
 	// Pointed is the view that was last pointed at, if any.
 	Pointed Pane
+	// NoPicture is set while the picture is put away, to leave the room to panes.
+	NoPicture bool
 }
 
 // FirstSight returns what is on the screen before any narration.
@@ -52,6 +54,8 @@ func (s Sight) After(say Say) Sight {
 			next.Kept = append(next.Kept, Pane(name))
 		}
 	}
+	back := say.Pane == Picture || slices.Contains(say.Show, Part(Picture))
+	next.NoPicture = (s.NoPicture || hidden(Picture)) && !back
 	if say.Pane != "" || hidden(s.Pointed) {
 		next.Pointed = say.Pane
 	}

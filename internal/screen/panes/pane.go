@@ -126,6 +126,10 @@ type Subject struct {
 	Consumer string
 	// IsGroup is set for the group as a whole.
 	IsGroup bool
+	// Producer names the topic of a producer, and IsOffsets is set for
+	// __consumer_offsets. Both come with IsGroup.
+	Producer  string
+	IsOffsets bool
 	// Partition has no Topic unless the row is about a partition or a record.
 	Partition protocol.TopicPartition
 	IsRecord  bool

@@ -53,6 +53,8 @@ func subjectOf(thing picture.Subject) Subject {
 		s.Partition, s.IsRecord, s.Offset = thing.Partition, thing.Kind == picture.Record, thing.Offset
 	case picture.Group, picture.Producer, picture.Offsets:
 		s.IsGroup = true
+		s.Producer = thing.Partition.Topic
+		s.IsOffsets = thing.Kind == picture.Offsets
 	case picture.Consumer, picture.Nothing:
 	}
 	return s

@@ -57,7 +57,7 @@ func Bands(r Request) []Band {
 	timeline.least = timeline.wants
 	bands = append(bands, timeline)
 	if r.Width >= wide && r.Height >= tall-8 {
-		bands = append(bands, Band{Panes: []panes.ID{panes.Charts, panes.Workers}, wants: r.Height * 3 / 10, least: 8})
+		bands = append(bands, Band{Panes: []panes.ID{panes.Records, panes.Workers}, wants: r.Height * 3 / 10, least: 8})
 	}
 	bottom := Band{wants: r.Height, least: 4}
 	if r.Width >= twoColumns {
@@ -69,7 +69,7 @@ func Bands(r Request) []Band {
 		}
 	}
 	if !slices.Contains(bottom.Tabs, r.Tab) {
-		r.Tab = bottom.Tabs[0]
+		r.Tab = panes.Charts
 	}
 	bottom.Panes = append(bottom.Panes, r.Tab)
 	bands = append(bands, bottom)

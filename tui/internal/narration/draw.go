@@ -29,8 +29,9 @@ func (n *Narrator) Lines(width int) []paint.Line {
 		return nil
 	}
 	lines := paint.Paragraphs(paint.Bold, ask.Question, width)
+	labels := n.Labels()
 	for i, choice := range ask.Choices {
-		for j, l := range paint.Hang(paint.Textf(paint.Accent|paint.Bold, "%d ", i+1), paint.Text(paint.Plain, choice), width-2) {
+		for j, l := range paint.Hang(paint.Text(paint.Accent|paint.Bold, labels[i]+") "), paint.Text(paint.Plain, choice), width-2) {
 			lines = append(lines, dialog.Row(l, i == n.choice && j == 0, width))
 		}
 	}

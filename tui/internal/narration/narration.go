@@ -8,7 +8,6 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
-	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 )
 
 // perCharacter is a comfortable pace of reading.
@@ -17,6 +16,8 @@ const perCharacter = 55 * time.Millisecond
 // Narrator follows the clock through the cues: the say and ask steps.
 type Narrator struct {
 	cues []spec.Step
+	// sights holds what is on the screen before the first cue, and after each.
+	sights []spec.Sight
 	// answers is by question, so that it outlasts rewinding and reloading.
 	answers map[question]int
 	// current indexes cues, or is -1. While waiting, it holds up the run.
@@ -39,22 +40,36 @@ type question struct {
 // New returns a narrator with no cues.
 func New() *Narrator { return &Narrator{answers: map[question]int{}, current: -1, at: -1} }
 
-// Read takes the cues from a scenario's steps.
-func (n *Narrator) Read(steps []spec.Step) {
+// Read takes the cues from a scenario.
+func (n *Narrator) Read(s *spec.Scenario) {
 	n.cues = nil
-	for _, s := range steps {
-		switch s.Action.(type) {
-		case spec.Say, spec.Ask:
-			if !n.Aside {
-				n.cues = append(n.cues, s)
-			}
+	n.sights = []spec.Sight{s.FirstSight()}
+	for _, step := range s.Steps {
+		sight := n.sights[len(n.sights)-1]
+		switch cue := step.Action.(type) {
+		case spec.Say:
+			sight = sight.After(cue)
+		case spec.Ask:
+		default:
+			continue
 		}
+		n.cues = append(n.cues, step)
+		n.sights = append(n.sights, sight)
+	}
+	if n.Aside {
+		// An experiment has all that the lesson taught.
+		last := n.sights[len(n.sights)-1]
+		n.cues = nil
+		n.sights = []spec.Sight{{Parts: last.Parts, Kept: last.Kept}}
 	}
 	if n.current >= len(n.cues) || n.current >= 0 && n.cues[n.current].At > n.at {
 		n.show(-1)
 		n.at = -1
 	}
 }
+
+// Sight returns what the narration has put on the screen, up to the current cue.
+func (n *Narrator) Sight() spec.Sight { return n.sights[n.current+1] }
 
 // Follow tells the narrator the time. It reports whether another cue is now current.
 func (n *Narrator) Follow(now sim.Time) bool {
@@ -146,32 +161,6 @@ func (n *Narrator) ask(i int) (ask spec.Ask, answer int, isAsk bool) {
 		answer = -1
 	}
 	return ask, answer, isAsk
-}
-
-// Choices returns how many answers the current question offers.
-func (n *Narrator) Choices() int {
-	ask, _, _ := n.ask(n.current)
-	return len(ask.Choices)
-}
-
-// Key offers a key to the current question, and reports whether it took it.
-func (n *Narrator) Key(key string) bool {
-	if !n.Asking() {
-		return false
-	}
-	ask, _, _ := n.ask(n.current)
-	number, err := strconv.Atoi(key)
-	switch {
-	case key == "up" || key == "down" || key == "j" || key == "k":
-		n.choice = min(max(n.choice+dialog.Step(key, 1), 0), len(ask.Choices)-1)
-		return true
-	case err == nil && number >= 1 && number <= len(ask.Choices):
-		n.choice = number - 1
-	case key != "enter":
-		return false
-	}
-	n.answers[question{n.at, ask.Question}] = n.choice
-	return true
 }
 
 // GoOn moves to the next cue of this instant, or else lets the run go on.

@@ -113,6 +113,10 @@ func (m *Machine) Seek(to sim.Time, stop func(*trace.Event) bool) {
 		} else {
 			m.trip = nil
 			runs = m.start()
+			if engine.MemoryIsTight() {
+				// There may be no room for the present as well.
+				m.runs = runs
+			}
 		}
 	}
 	m.trip = &trip{runs: runs, from: runs[0].Now(), to: to, stop: stop}
@@ -190,5 +194,5 @@ func (m *Machine) Progress() float64 {
 	return float64(t.runs[0].Now()-t.from) / float64(t.to-t.from)
 }
 
-// Steps returns the steps of the first variant on show.
-func (m *Machine) Steps() []spec.Step { return m.sources[0].Steps }
+// Playing returns the scenario of the first variant on show.
+func (m *Machine) Playing() *spec.Scenario { return m.sources[0] }
