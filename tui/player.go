@@ -102,6 +102,10 @@ func (p *player) draw() []paint.Line {
 		top = append(top, p.stage.status(frames)...)
 	}
 	story, foot := p.story(), p.ui.foot(p.footer())
+	if p.board.pictured && p.narrator.Place() != "" && p.ui.height >= 24 {
+		// The picture should not be laid out anew for each sentence.
+		story = append(make([]paint.Line, max(p.usualStory()-len(story), 0)), story...)
+	}
 	story = story[:min(len(story), p.ui.height-len(top)-len(foot)-2)]
 	room := p.ui.height - len(top) - len(story) - len(foot)
 	return slices.Concat(top, p.board.draw(frames, len(top), room), story, foot)

@@ -9,6 +9,17 @@ import (
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 )
 
+// airy is the height from which the story has a blank line above and below.
+const airy = 40
+
+// usualStory returns the rows that most narration takes, with its rule.
+func (p *player) usualStory() int {
+	if p.ui.height >= airy {
+		return 7
+	}
+	return 5
+}
+
 // story is what stands between the panes and the footer: a file's errors, the
 // narration, an exercise's goal, or the closing words.
 func (p *player) story() []paint.Line {
@@ -50,7 +61,7 @@ func (p *player) story() []paint.Line {
 			note = note.Join(margin, margin, dialog.Keys("space", "go on"))
 		}
 	}
-	if p.ui.height >= 40 {
+	if p.ui.height >= airy {
 		lines = slices.Concat([]paint.Line{nil}, lines, []paint.Line{nil})
 	}
 	return append([]paint.Line{paint.Rule(paint.Faint, title, note, p.ui.width)}, paint.Indent(paint.Text(paint.Accent, "┃ "), lines)...)

@@ -107,8 +107,8 @@ func TestLessonsAskPointAndSuggest(t *testing.T) {
 		if len(actions[spec.Ask](s)) == 0 {
 			t.Error("it asks for no prediction")
 		}
-		if !slices.ContainsFunc(actions[spec.Say](s), func(say spec.Say) bool { return say.Pane != "" }) {
-			t.Error("it points at no pane")
+		if s.FirstSight().Parts == nil && !slices.ContainsFunc(actions[spec.Say](s), func(say spec.Say) bool { return say.Pane != "" }) {
+			t.Error("it neither says what to show nor points at a pane")
 		}
 		if s.Lesson == nil || s.Lesson.Try == "" {
 			t.Error("it suggests nothing to try")

@@ -1,6 +1,7 @@
 title: A first consumer
 about: Topics, partitions and offsets, and what reading does to a record.
 lesson:
+  show: [picture]
   try: >-
     Rewind to 20 s and send more records with `:produce: {topic: orders, count: 9, partition:
     round-robin}`. Press y, then enter.
@@ -15,50 +16,44 @@ groups:
     process: {time: 300ms}
 steps:
   - {at: 0s, produce: {topic: orders, count: 12, partition: round-robin}}
-  - {at: 500ms, expect: {log_end: 12, processed: 0}}
-  - at: 500ms
+  - {at: 0s, expect: {log_end: 12, processed: 0}}
+  - at: 0s
     say:
       text: >-
-        Kafka stores records, such as orders, on servers called brokers. A topic is a named
-        stream of records. It is split into partitions: orders has three, one to a row.
-      pane: partitions
+        Kafka stores records, such as orders. Each small box here is one record. A topic is a
+        named stream of them, split into partitions: the topic orders has three, one to a row.
       pause: true
-  - at: 500ms
+  - {at: 0s, expect: {partition: orders-0, log_end: 4}}
+  - at: 0s
     say:
       text: >-
-        An arrowhead after a title marks the pane to read. Ignore the rest of the screen for now:
-        later lessons explain it. billing is the service that will read these orders.
-      pane: partitions
+        A partition is a list that only grows at its right end. The number in a record is its
+        place in that list, called its offset. Each partition here holds offsets 0 to 3.
       pause: true
-  - {at: 500ms, expect: {partition: orders-0, log_end: 4}}
-  - at: 500ms
+  - at: 0s
     say:
       text: >-
-        A partition is a list that only grows at its end. A record's place in it is its offset.
-        These hold offsets 0 to 3, so each one's end is 4: the offset that comes next.
-      pane: partitions
+        On the right is a consumer, a program that reads records. This one is called a, and has
+        not started yet.
+      show: [consumers]
       pause: true
-  - at: 0.9s
+  - at: 0s
     ask:
-      question: >-
-        A consumer is a program that reads records. Consumer a is about to read all 12. How many
-        will Kafka hold afterwards?
+      question: a is about to read all 12 records. How many will Kafka hold afterwards?
       choices: ["None: reading removes them", All 12, Only the newest of each partition]
       answer: All 12
   - {at: 1s, start: a}
   - at: 1s
-    say:
-      text: >-
-        a starts. It takes three seconds to be given its partitions, and then works through the
-        records.
-      pane: members
+    say: >-
+      a starts. After three seconds a line joins it to each partition, and it works through the
+      records. Each one that it finishes gets a tick.
   - {at: 10s, expect: {processed: 12, log_start: 0, log_end: 12, committed: 12}}
   - at: 10s
     say:
       text: >-
-        All 12 are still there. a only saved a bookmark in each partition: the offset to read
-        next. Saving it is called a commit. Each commit here is 4.
-      pane: partitions
+        All 12 are still there. a only saved a bookmark under each partition: the offset to read
+        next, here 4. Saving it is called a commit.
+      show: [commit]
       pause: true
   - {at: 11s, stop: a}
   - {at: 12s, produce: {topic: orders, count: 6, partition: round-robin}}
@@ -66,9 +61,9 @@ steps:
   - at: 13s
     say:
       text: >-
-        a has stopped, and six more records have arrived. They wait: Kafka sends nothing until a
-        consumer asks. The distance from the commit to the end is called lag.
-      pane: partitions
+        a has stopped, and two more records have arrived in each partition. They wait: Kafka
+        sends nothing until a consumer asks. The distance from the commit to the end is called lag.
+      show: [lag]
       pause: true
   - at: 13s
     ask:
@@ -80,7 +75,6 @@ steps:
   - at: 24s
     say:
       text: >-
-        a went on from its commits and read just the six. That is the whole idea: Kafka keeps
-        the records, and consumers pull them and keep their place.
-      pane: partitions
+        a went on from its commits, so each record has just one tick, and the commits have moved
+        to 6. That is the whole idea: Kafka keeps the records, and consumers keep their place.
       pause: true

@@ -1,6 +1,7 @@
 title: Keys and order
 about: A record's key picks its partition, and order holds only within a partition.
 lesson:
+  show: [producer]
   try: >-
     Rewind to 15 s and send records with no key, with `:produce: {topic: orders, count: 9}`.
     They stick to one partition for a while.
@@ -17,9 +18,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        A producer is a program that writes records. It can give each one a key, such as a
-        customer's name. Here the keys are colours.
-      pane: partitions
+        On the left is a producer, a program that writes records. It can give each one a key,
+        such as a customer's name. Here the keys will be colours.
       pause: true
   - at: 0s
     ask:
@@ -31,9 +31,8 @@ steps:
   - at: 2.5s
     say:
       text: >-
-        All six went to orders-2. The producer turns the key into a number, a hash, and that
-        picks the partition. The same key gives the same partition.
-      pane: partitions
+        All six are in orders-2, each with its key. The producer turns the key into a number, a hash,
+        and that picks the partition. The same key gives the same partition.
       pause: true
   - {at: 3s, produce: {topic: orders, count: 6, rate: 6, keys: [red, blue]}}
   - {at: 4.5s, expect: {partition: orders-0, log_end: 6}}
@@ -43,13 +42,15 @@ steps:
       text: >-
         Then came red and blue. Both hash to orders-0, and orders-1 has nothing. Keys can share
         a partition, and a few keys rarely spread evenly.
-      pane: partitions
+      pause: true
+  - at: 4.5s
+    say:
+      text: Green was written first, then red and blue. Now consumer a is about to read all three partitions.
+      show: [consumers]
       pause: true
   - at: 4.5s
     ask:
-      question: >-
-        Green was written first, then red and blue. What does Kafka promise about the order in
-        which a reads them?
+      question: What does Kafka promise about the order in which a reads the records?
       choices:
         - The order in which all 12 were written
         - The order within each partition
@@ -61,15 +62,13 @@ steps:
   - at: 9.3s
     say:
       text: >-
-        a is reading red and blue first, although green is older. There is no order between
-        partitions.
-      pane: partitions
+        The first ticks are on red and blue, although green is older and still waits. There is
+        no order between partitions.
       pause: true
   - {at: 17s, expect: {processed: 12, out_of_order: 0}}
   - at: 17s
     say:
       text: >-
-        But each key's records were read in the order written. So give records the same key when
-        their order matters, such as all those of one account.
-      pane: records
+        But a read each row from left to right, in the order written. So give records the same key
+        when their order matters, such as all those of one account.
       pause: true
