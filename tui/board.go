@@ -23,6 +23,8 @@ type board struct {
 	sight    spec.Sight
 	// unveiled shows the parts that a lesson has not brought in.
 	unveiled bool
+	// spare is set while the picture leaves room for the events and the charts.
+	spare bool
 
 	// views holds the reader's place in each pane of each side.
 	views [2][panes.Picture + 1]panes.Viewport
@@ -65,13 +67,24 @@ func (bd *board) goTo(id panes.ID) {
 	}
 }
 
-// around returns the views of the picture's screen.
-func (bd *board) around() (views []panes.ID) {
+// brought returns the views that the narration has brought in.
+func (bd *board) brought() (views []panes.ID) {
 	if !bd.sight.NoPicture || bd.focus == panes.Picture {
 		views = append(views, panes.Picture)
 	}
 	for _, name := range append(slices.Clip(bd.sight.Kept), bd.sight.Pointed) {
 		if id, ok := panes.Named(name); ok && id != panes.Picture && !slices.Contains(views, id) {
+			views = append(views, id)
+		}
+	}
+	return views
+}
+
+// around returns the views of the picture's screen.
+func (bd *board) around() []panes.ID {
+	views := bd.brought()
+	for _, id := range []panes.ID{panes.Events, panes.Charts} {
+		if bd.spare && !slices.Contains(views, id) {
 			views = append(views, id)
 		}
 	}
@@ -164,6 +177,16 @@ func (bd *board) follow(say spec.Say, asking bool) {
 func (bd *board) listed(e *trace.Event) bool {
 	minor := bd.views[bd.stage.side][panes.Events].Other
 	return panes.Sieve{Group: bd.stage.group, Beside: bd.stage.beside, Minor: minor, Unchecked: bd.stage.unchecked()}.Keeps(e)
+}
+
+// latest returns the last such event, or nil.
+func (bd *board) latest() *trace.Event {
+	for _, e := range slices.Backward(bd.stage.run().Events()) {
+		if bd.listed(e) {
+			return e
+		}
+	}
+	return nil
 }
 
 func (bd *board) move(key string) {

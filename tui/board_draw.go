@@ -59,11 +59,13 @@ func (bd *board) bands(frames []*panes.Frame, height int) []layout.Band {
 	if !bd.pictured {
 		return layout.Bands(r)
 	}
-	views := bd.around()
-	if len(views) == 1 && bd.sight.Parts == nil && layout.Spare(r) {
-		views = append(views, panes.Events, panes.Charts)
+	bd.spare = bd.sight.Parts == nil && !bd.sight.NoPicture && layout.Spare(r)
+	if !slices.Contains(bd.around(), bd.focus) {
+		// The pane that had the focus has lost its room.
+		bd.goTo(panes.Picture)
+		r.Attention = panes.Picture
 	}
-	return layout.Around(r, views)
+	return layout.Around(r, bd.around())
 }
 
 // cells spreads a band over the sides. A pane of long lines takes the whole

@@ -38,9 +38,13 @@ func TestThePictureComesFirstUnlessTheScenarioIsLarge(t *testing.T) {
 	d.press("d /").enter("orders-2").shows("orders-2").hides("orders-1")
 }
 
+func TestASmallWindowNamesTheLatestEventUnderThePicture(t *testing.T) {
+	play(t, "reload", 80, 24).at("1s").press("n").isPictured(true).shows("0:03.0  ")
+}
+
 func TestALargeWindowHasEventsAndChartsToo(t *testing.T) {
 	d := play(t, "crash", 160, 48).at("10s").isPictured(true).shows("4 Events", "8 Charts")
-	d.press("d").isPictured(false).shows("4 Events").hides("commit  billing")
+	d.press("tab").isPictured(true).shows("[4 Events]").press("d").isPictured(false).shows("4 Events")
 	if !slices.ContainsFunc(d.player.board.regions, func(r region) bool { return r.body && r.pane == panes.Charts }) {
 		t.Errorf("no charts beside the events:\n%s", d.screen())
 	}

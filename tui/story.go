@@ -50,7 +50,7 @@ func (p *player) story() []paint.Line {
 	case p.source.endless && p.machine.Forked() == sim.Never:
 		lines = paint.Prose("Things to try: `a` adds a consumer, `x` crashes one, `e` edits the settings, `←` rewinds, `w` asks why, and `:` takes any step.").Wrap(width)
 	case len(lines) == 0:
-		return nil
+		return p.ticker()
 	case p.machine.Forked() <= p.narrator.At() && p.narrator.At() != sim.Never:
 		title = paint.Text(paint.Warn, "You changed history, so this may no longer hold (u undoes)")
 	default:
@@ -65,4 +65,16 @@ func (p *player) story() []paint.Line {
 		lines = slices.Concat([]paint.Line{nil}, lines, []paint.Line{nil})
 	}
 	return append([]paint.Line{paint.Rule(paint.Faint, title, note, p.ui.width)}, paint.Indent(paint.Text(paint.Accent, "┃ "), lines)...)
+}
+
+// ticker is the latest event, for a picture that has no room for a pane of them.
+func (p *player) ticker() []paint.Line {
+	if !p.board.pictured || p.board.parts() != nil || p.ui.height >= airy {
+		return nil
+	}
+	e := p.board.latest()
+	if e == nil {
+		return []paint.Line{nil}
+	}
+	return []paint.Line{margin.Add(paint.Dim, paint.Clock(e.At, 1)+"  ").Add(paint.Plain, e.Text.String()).Clip(p.ui.width)}
 }

@@ -36,11 +36,9 @@ func (q *inquiry) why() {
 		q.explain(about)
 		return
 	}
-	for _, e := range slices.Backward(q.stage.run().Events()) {
-		if q.board.listed(e) {
-			q.explain(panes.Subject{Event: e.ID})
-			return
-		}
+	if e := q.board.latest(); e != nil {
+		q.explain(panes.Subject{Event: e.ID})
+		return
 	}
 	q.ui.warn("Nothing has happened yet.")
 }

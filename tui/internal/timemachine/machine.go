@@ -134,6 +134,9 @@ func (m *Machine) Work(ctx context.Context, budget time.Duration) (over bool, hi
 		return true, nil
 	}
 	deadline := time.Now().Add(budget)
+	if ctx.Err() != nil {
+		return false, nil
+	}
 	for {
 		whole, next := t.runs[0].Now(), t.to
 		for _, r := range t.runs {
