@@ -34,7 +34,7 @@ func refusal(c *checker, p *process) *Finding {
 			sim.Span(cfg.SessionTimeout), sim.Span(c.broker.MinSessionTimeout), sim.Span(c.broker.MaxSessionTimeout), protocol.InvalidSessionTimeout.Exception())
 	case !classic && !c.broker.Offers(protocol.ConsumerProtocol):
 		return finding("Add consumer to it, or set group.protocol=classic.",
-			"the broker's %s lacks consumer, so poll() throws UnsupportedVersionException", config.RebalanceProtocols)
+			"the broker's %s lacks consumer, so poll() throws %s", config.RebalanceProtocols, protocol.UnsupportedVersion.Exception())
 	case !classic && cfg.RemoteAssignor != "" && !slices.Contains(c.broker.ConsumerAssignors, cfg.RemoteAssignor):
 		return finding("Name one of those.", "group.remote.assignor (%s) is not among the broker's group.consumer.assignors (%s), so poll() throws %s",
 			cfg.RemoteAssignor, strings.Join(c.broker.ConsumerAssignors, ", "), protocol.UnsupportedAssignor.Exception())
