@@ -74,6 +74,9 @@ func (f *session) complete() {
 			got.To, got.Records = to, p.log.slice(p.Offset, to, req.ReadCommitted)
 			left = max(left-bytes, 0)
 			first = false
+			if !req.Session.Full() {
+				f.moveToBack(p)
+			}
 		}
 		req.Reply.Partitions = append(req.Reply.Partitions, got)
 	}

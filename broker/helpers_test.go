@@ -81,13 +81,19 @@ func (f *reader) send() *reader {
 }
 
 // follow makes the next fetch an incremental one, from where the reply ended.
+// What an incremental reply had records of has gone to the back.
 func (f *reader) follow() *reader {
+	full := f.Session.Full()
 	f.Session, f.Partitions = f.Reply.Next, f.Partitions[:0]
 	for _, got := range f.Reply.Partitions {
-		f.Partitions = append(f.Partitions, protocol.FetchPartition{PartitionID: got.PartitionID, Offset: got.To})
-		f.wanted = slices.DeleteFunc(f.wanted, func(p protocol.FetchPartition) bool { return p.PartitionID == got.PartitionID })
+		moved := protocol.FetchPartition{PartitionID: got.PartitionID, Offset: got.To}
+		f.Partitions = append(f.Partitions, moved)
+		i := slices.IndexFunc(f.wanted, func(p protocol.FetchPartition) bool { return p.PartitionID == got.PartitionID })
+		f.wanted[i] = moved
+		if !full {
+			f.wanted = append(slices.Delete(f.wanted, i, i+1), moved)
+		}
 	}
-	f.wanted = append(f.wanted, f.Partitions...)
 	return f
 }
 

@@ -33,7 +33,8 @@ type session struct {
 type cachedPartition struct {
 	protocol.FetchPartition
 	session *session
-	// rank orders a session's partitions by when a request last listed them.
+	// rank orders a session's partitions: as a full fetch listed them, then those
+	// added since, and last those that have given records since.
 	rank  int64
 	ready bool
 	// log is nil if there is no such partition. Otherwise watcher is this
@@ -96,9 +97,11 @@ func (f *session) update(req *protocol.Fetch) {
 		if p == nil {
 			p = &cachedPartition{session: f}
 			f.partitions[listed.PartitionID] = p
+			f.moveToBack(p)
+		} else if req.Session.Full() {
+			f.moveToBack(p)
 		}
-		f.lastRank++
-		p.FetchPartition, p.rank = listed, f.lastRank
+		p.FetchPartition = listed
 		p.markReady()
 	}
 	if req.Session.Full() {
@@ -124,6 +127,11 @@ func (f *session) update(req *protocol.Fetch) {
 		}
 	}
 	f.ready = kept
+}
+
+func (f *session) moveToBack(p *cachedPartition) {
+	f.lastRank++
+	p.rank = f.lastRank
 }
 
 func (f *session) sortReady() {

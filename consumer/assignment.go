@@ -1,6 +1,8 @@
 package consumer
 
 import (
+	"slices"
+
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/javahash"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -50,6 +52,8 @@ type partition struct {
 	hash int32
 	// chunks counts its entries in the buffer.
 	chunks int
+	// notedFor is the broker whose fetch session has it among its news, or NoBroker.
+	notedFor protocol.BrokerID
 	// cause is the event that gave it its position.
 	cause sim.EventID
 }
@@ -64,7 +68,7 @@ func newPartition(name protocol.TopicPartition, cause sim.EventID) *partition {
 }
 
 func (p *partition) fetchable() bool {
-	return p.state == fetching && !p.paused && !p.pendingRevocation && !p.unsubscribed
+	return p.state == fetching && !p.paused && !p.pendingRevocation && !p.unsubscribed && !p.gone
 }
 
 func (p *partition) id() protocol.PartitionID {
@@ -98,14 +102,11 @@ type assignment struct {
 	byName map[protocol.TopicPartition]*partition
 
 	lastRank int64
-	// version rises with anything that changes what a fetch would ask for,
-	// other than reading the records of the last.
-	version int
+	// onChange is told when a partition moves, or starts or stops being read.
+	onChange func(*partition)
 	// positioned counts the partitions that are fetching.
 	positioned int
 }
-
-func (a *assignment) changed() { a.version++ }
 
 func (a *assignment) hasAllPositions() bool { return a.positioned == len(a.sorted) }
 
@@ -128,11 +129,27 @@ func (a *assignment) replace(names []protocol.TopicPartition, cause sim.EventID)
 		a.moveToBack(p)
 		a.sorted[i] = p
 		a.byName[name] = p
+		a.onChange(p)
 	}
 	for _, p := range before.sorted {
 		p.gone = a.byName[p.TopicPartition] == nil
+		a.onChange(p)
 	}
-	a.changed()
+}
+
+func (a *assignment) drop(names []protocol.TopicPartition) {
+	a.replace(protocol.Without(a.names, names), 0)
+}
+
+// rankAsHashed is the order of assign(): a HashMap's, with each topic's partitions together.
+func (a *assignment) rankAsHashed() {
+	hashed := slices.Clone(a.sorted)
+	javahash.Order(hashed, func(p *partition) int32 { return p.hash })
+	for _, topic := range groupBy(hashed, func(p *partition) string { return p.Topic }) {
+		for _, p := range topic {
+			a.moveToBack(p)
+		}
+	}
 }
 
 func (a *assignment) moveToBack(p *partition) {
@@ -153,7 +170,14 @@ func (a *assignment) transition(p *partition, to fetchState) {
 	}
 	p.state = to
 	p.askAgain = 0
-	a.changed()
+	a.onChange(p)
+}
+
+// setLeader tells of the partition twice, since both brokers' fetches change.
+func (a *assignment) setLeader(p *partition, leader protocol.BrokerID) {
+	a.onChange(p)
+	p.leader = leader
+	a.onChange(p)
 }
 
 func (a *assignment) seek(p *partition, offset int64) {
@@ -181,7 +205,7 @@ func (a *assignment) requestReset(p *partition, to config.OffsetReset, why reset
 func (a *assignment) setPaused(name protocol.TopicPartition, paused bool) {
 	if p := a.byName[name]; p != nil {
 		p.paused = paused
-		a.changed()
+		a.onChange(p)
 	}
 }
 
@@ -189,17 +213,18 @@ func (a *assignment) setPaused(name protocol.TopicPartition, paused bool) {
 // so that the commit made for them is not overtaken.
 func (a *assignment) markPendingRevocation(names []protocol.TopicPartition) {
 	for _, name := range names {
-		a.byName[name].pendingRevocation = true
+		p := a.byName[name]
+		p.pendingRevocation = true
+		a.onChange(p)
 	}
-	a.changed()
 }
 
 // markUnsubscribed stops the reading of topics that the application has dropped.
 func (a *assignment) markUnsubscribed(s *subscription) {
 	for _, p := range a.sorted {
 		p.unsubscribed = !s.includes(p.Topic)
+		a.onChange(p)
 	}
-	a.changed()
 }
 
 // in returns the partitions that are in a state.
@@ -222,4 +247,20 @@ func (a *assignment) consumed() []protocol.Offset {
 		}
 	}
 	return offsets
+}
+
+// groupBy keeps the order of the partitions, and of each group's first.
+func groupBy[K comparable](parts []*partition, keyOf func(*partition) K) [][]*partition {
+	index := map[K]int{}
+	var groups [][]*partition
+	for _, p := range parts {
+		i, found := index[keyOf(p)]
+		if !found {
+			i = len(groups)
+			index[keyOf(p)] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], p)
+	}
+	return groups
 }

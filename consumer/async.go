@@ -1,313 +1,218 @@
 package consumer
 
 import (
-	"cmp"
-	"encoding/base64"
-	"encoding/binary"
-	"slices"
-
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-// asyncState is the KIP-848 client's MemberState, less the passing ones.
-type asyncState uint8
-
-const (
-	notJoined asyncState = iota
-	joining
-	inGroup
-	// fenced waits for poll() to run onPartitionsLost, then joins again. It
-	// stands for Kafka's STALE too.
-	fenced
-	// left is final: after close() or a fatal error.
-	left
-)
-
-// async is a member of a KIP-848 group: AsyncKafkaConsumer's background thread.
-// It cannot run callbacks, so it queues them for poll().
+// async is the application thread's side of a KIP-848 consumer: Kafka's
+// AsyncKafkaConsumer. The member itself lives on a background thread, which
+// cannot run callbacks and does not know when a batch is finished. So poll()
+// checks in with that thread, and runs what it has queued.
 type async struct {
 	memberParts
-	state asyncState
-	id    protocol.MemberID
-	epoch int32
-	// known is who it was at its last successful heartbeat.
+	member *asyncMember
+
+	checkIn checkInState
+	// queued waits for the next pass, and taken is what the present one has yet to run.
+	queued, taken []func()
+	// failure is thrown when the pass has run all that it took.
+	failure *client.Failure
+
+	// The application thread keeps its own copy of who it is and what it has.
+	// Neither hears that the member has left, and close() goes by them.
 	known protocol.Membership
-
-	timer      *sim.Timer
-	last, next sim.Time
-	inFlight   bool
-	failures   int
-	// heartbeatNow is raised for a heartbeat that must go out at once.
-	heartbeatNow flag
-	// told is the subscription change that the coordinator last heard of.
-	told sim.EventID
-
-	reconciler
-	// checkedIn is set if the last poll() checked in with this thread.
-	checkedIn bool
-	// events wait for poll(). The first ready were there when its pass began.
-	events []func() progress
-	ready  int
+	has   []protocol.TopicPartition
 }
+
+// checkInState follows the AsyncPollEvent that the application last sent.
+type checkInState uint8
+
+const (
+	noCheckIn checkInState = iota
+	checkedIn
+)
 
 func newAsync(parts memberParts) *async {
-	var uuid []byte
-	// Kafka's Uuid avoids ids that start with a dash.
-	for len(uuid) == 0 || uuid[0]>>2 == 62 {
-		uuid = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, parts.env.Rand.Uint64()), parts.env.Rand.Uint64())
-	}
-	m := &async{memberParts: parts, id: protocol.MemberID(base64.RawURLEncoding.EncodeToString(uuid)), last: sim.Never, known: parts.outsider()}
-	m.timer = m.env.Process.NewTimer(m.tick)
-	m.timer.SetRank(m.env.Process.NewRank(sim.Heartbeats))
-	return m
+	a := &async{memberParts: parts, known: parts.outsider()}
+	a.member = newAsyncMember(parts, a)
+	return a
 }
 
-// advance checks in with the background thread and runs what it has queued.
-func (m *async) advance(pass passKind) progress {
+// advance is checkInflightPoll.
+func (a *async) advance(pass passKind) progress {
 	if pass != resumedPass {
-		m.ready = len(m.events)
+		// What this pass's own check-in sets off is too late for it.
+		a.taken = a.queued
+		a.queued = nil
+		a.startPass(pass)
 	}
-	// After a finished check-in, a poll that finds untouched records skips its own.
-	if pass == firstPass && m.checkedIn && m.buffer.hasUntouched() {
-		m.checkedIn = false
-	} else if pass != resumedPass {
-		m.checkIn()
+	a.committer.runCallbacks()
+	if len(a.taken) > 0 {
+		event := a.taken[0]
+		a.taken = a.taken[1:]
+		event()
+		return suspended
 	}
-	m.committer.runCallbacks()
-	if m.ready > 0 {
-		event := m.events[0]
-		m.events = m.events[1:]
-		m.ready--
-		return event()
+	if f := a.failure; f != nil {
+		a.failure = nil
+		return a.poll.throw(f)
 	}
-	// What this pass set off comes in the next: at once if poll() has no records
-	// to return, and otherwise after the batch.
-	got := proceed
-	if len(m.events) > 0 {
-		got = moreToDo
+	if a.checkIn == checkedIn {
+		a.positions.update()
 	}
-	if m.checkedIn {
-		m.positions.update()
+	if f := a.positions.takeFailure(); f != nil {
+		return a.poll.throw(f)
 	}
-	if f := m.positions.takeFailure(); f != nil {
-		return m.poll.throw(f)
+	if a.checkIn == noCheckIn || a.member.awaitsPoll() {
+		a.poll.wakeAtTurnEnd()
 	}
-	if !m.checkedIn || m.reconciliationDue() {
-		m.poll.wakeAtTurnEnd()
+	if len(a.queued) > 0 {
+		return moreToDo
 	}
-	return got
+	return proceed
 }
 
-func (m *async) checkIn() {
-	m.checkedIn = true
-	m.reconcile(true)
-	m.autoCommit.commitIfDue()
-	m.subscription.matchPattern(m.metadata)
-	m.poll.restartPollTimer()
-	if m.subscription.inGroup() && m.state == notJoined {
-		m.join(m.subscription.cause)
-	}
-}
-
-// enqueue hands work to the application thread, without waking it.
-func (m *async) enqueue(event func() progress) {
-	m.events = append(m.events, event)
-	m.poll.wakeAtTurnEnd()
-}
-
-func (m *async) join(cause sim.EventID) {
-	m.state = joining
-	m.epoch = protocol.JoinEpoch
-	m.heartbeatNow = raisedBy(cause)
-	m.tick()
-}
-
-func (m *async) beating() bool { return m.state == joining || m.state == inGroup }
-
-func (m *async) onCoordinatorChange() { m.timer.Set(m.now()) }
-
-func (m *async) onThaw() { m.tick() }
-
-// A commit wakes the background thread, which then notices a late poll.
-func (m *async) onCommit() { m.tick() }
-
-// The background thread reads replies, and does not wake poll() for them.
-func (m *async) onReply() { m.poll.wakeAtTurnEnd() }
-
-// It goes from committed offsets to resets to fetching by itself.
-func (m *async) onPositions() {
-	if !m.closer.closing {
-		m.positions.resetIfNeeded()
-		m.fetcher.sendFetches()
-	}
-	m.onReply()
-}
-
-// tick is the background thread waking. It sets no timer for
-// max.poll.interval.ms, so a stuck application leaves in place of a heartbeat.
-func (m *async) tick() {
-	switch {
-	case !m.beating():
-	case !m.coordinator.known():
-		m.coordinator.find()
-	case m.now() > m.poll.deadline() && !m.closer.closing:
-		cause := m.narrate.pollTimeout(m.now() - m.poll.lastPoll)
-		m.sendLeave(cause)
-		m.fence(cause)
-	case m.inFlight:
-	case m.now() >= m.next || m.heartbeatNow.raised && m.failures == 0:
-		m.sendHeartbeat()
-	default:
-		m.timer.Set(m.next)
-	}
-}
-
-func (m *async) heartbeat(epoch int32, cause sim.EventID) *protocol.ConsumerGroupHeartbeat {
-	req := &protocol.ConsumerGroupHeartbeat{
-		Membership: m.identity(m.id, epoch), RebalanceTimeout: m.cfg.MaxPollInterval,
-		Topics: m.subscription.topics, Regex: m.subscription.serverPattern, Assignor: m.cfg.RemoteAssignor, Owned: m.current,
-	}
-	req.Cause = cause
-	return req
-}
-
-func (m *async) sendHeartbeat() {
-	req, routine, round := m.heartbeat(m.epoch, m.heartbeatNow.cause), !m.heartbeatNow.raised, m.round
-	if m.told != m.subscription.cause {
-		m.told = m.subscription.cause
-		req.Cause = max(req.Cause, m.told)
-	}
-	req.Routine = routine
-	req.OwnedOmitted = m.reported
-	m.reported = true
-	m.inFlight = true
-	m.heartbeatNow = flag{}
-	m.last = m.now()
-	m.coordinator.ask(req, func() {
-		m.inFlight = false
-		if m.beating() && m.round == round {
-			m.heartbeatAnswered(req)
-		}
-		m.tick()
-		// poll() never waits past the time of the next heartbeat.
-		if routine && req.Err == protocol.None {
-			m.poll.wake()
-		}
-	})
-}
-
-func (m *async) heartbeatAnswered(req *protocol.ConsumerGroupHeartbeat) {
-	cause := cmp.Or(req.ReplyCause, req.Cause)
-	switch {
-	case req.Err == protocol.None:
-		m.epoch = req.Reply.Epoch
-		m.failures = 0
-		m.next = sim.Add(m.last, req.Reply.Interval+heartbeatSlack)
-		m.known = m.identity(m.id, m.epoch)
-		if m.state == joining || !slices.Equal(req.Reply.Assignment, m.target) {
-			m.state = inGroup
-			m.retarget(req.Reply.Assignment, cause)
-		}
-	case retriable(req.Err):
-		m.next = m.retryAt(m.failures)
-		m.failures++
-		m.reported = false
-		if m.state == joining {
-			m.heartbeatNow = raisedBy(req.Cause)
-		}
-	case req.Err == protocol.FencedMemberEpoch || req.Err == protocol.UnknownMemberID:
-		m.fence(m.narrate.outOfGroup("heartbeat", req.Err, cause))
-	default:
-		failure := refusal(&m.cfg, &req.Call)
-		m.state = left
-		m.epoch = protocol.JoinEpoch
-		m.enqueue(func() progress { return m.poll.throw(failure) })
-	}
-}
-
-// fence gives up everything. The next poll() runs onPartitionsLost, and the
-// member joins again under the same id.
-func (m *async) fence(cause sim.EventID) {
-	m.state = fenced
-	m.epoch = protocol.JoinEpoch
-	m.failures = 0
-	m.reconciler = reconciler{round: m.round + 1}
-	m.held.markPendingRevocation(m.held.names)
-	if len(m.held.names) == 0 && m.now() <= m.poll.deadline() {
-		m.join(cause)
+// startPass checks in, unless the last check-in has left records to return.
+func (a *async) startPass(pass passKind) {
+	if pass == firstPass && a.checkIn == checkedIn && a.buffer.hasUntouched() {
+		a.checkIn = noCheckIn
 		return
 	}
-	m.enqueue(func() progress {
-		m.listener.loseAll(cause, func(lost sim.EventID) {
-			m.poll.restartPollTimer()
-			m.join(lost)
-			m.poll.resume()
-		})
-		return suspended
+	a.checkIn = checkedIn
+	// poll() waits for the background thread only if it has to.
+	waits := a.member.state == memberReconciling || len(a.taken) > 0 || !a.held.hasAllPositions()
+	a.member.reconcile(batchFinished)
+	switch {
+	case !a.autoCommit.isDue():
+	case waits || a.buffer.empty():
+		a.autoCommit.commitNow()
+	default:
+		a.buffer.interruptAfter(a.recordsBeforeWaking(), a.autoCommit.commitNow)
+	}
+	a.subscription.matchPattern(a.metadata)
+	a.member.onPoll()
+}
+
+// wakingTime is how long the background thread takes to wake, on average, in
+// records that poll() can deserialize meanwhile. docs/fidelity.md gives its source.
+const wakingTime = 300
+
+// recordsBeforeWaking settles the race between the auto-commit and poll(). The
+// background thread reads the positions whenever it wakes, so the commit can
+// cover records that poll() is about to return, and a crash then loses them.
+func (a *async) recordsBeforeWaking() (records int) {
+	for records < a.cfg.MaxPollRecords && a.env.Rand.IntN(wakingTime) != 0 {
+		records++
+	}
+	return records
+}
+
+// enqueue hands a callback to the application thread, without waking it. The
+// callback ends by calling done.
+func (a *async) enqueue(callback func(done func())) {
+	a.queued = append(a.queued, func() { callback(a.poll.resume) })
+	a.poll.wakeAtTurnEnd()
+}
+
+func (a *async) enqueueFailure(f *client.Failure) {
+	a.enqueue(func(done func()) {
+		a.failure = f
+		done()
 	})
 }
 
-func (m *async) sendLeave(cause sim.EventID) {
-	epoch := protocol.LeaveEpoch
-	if m.cfg.InstanceID != "" {
-		epoch = protocol.StaticLeaveEpoch
-	}
-	m.coordinator.ask(m.heartbeat(epoch, cause), func() {})
-}
-
-func (m *async) leave(cause sim.EventID, done func()) {
-	m.round++
+// leave is runRebalanceCallbacksOnClose, then leaveGroupOnClose. What is still queued never runs.
+func (a *async) leave(cause sim.EventID, done func()) {
 	then := func(sim.EventID) {
-		if m.beating() && m.coordinator.known() {
-			m.sendLeave(cause)
-		}
-		m.state = left
+		a.member.leave(cause)
 		done()
 	}
-	if m.epoch <= 0 {
-		m.listener.loseAll(cause, then)
+	if a.known.Generation > 0 {
+		a.listener.revokeAny(a.has, cause, then)
 	} else {
-		m.listener.revokeAny(m.held.names, cause, then)
+		a.listener.loseAny(a.has, cause, then)
+	}
+}
+
+func (a *async) unsubscribe(cause sim.EventID, done func()) {
+	a.queued = nil
+	then := func(sim.EventID) {
+		// Kafka forgets to clear the application thread's copy for a member, so
+		// close() will run onPartitionsLost for what has just been revoked.
+		if !a.member.inGroup() {
+			a.has = nil
+		}
+		a.member.leave(cause)
+		a.known = a.outsider()
+		done()
+	}
+	if a.member.epoch > 0 {
+		a.listener.revokeAny(a.held.names, cause, then)
+	} else {
+		a.listener.loseAny(a.held.names, cause, then)
 	}
 }
 
 // A member that has left commits with no epoch, which an empty group accepts.
-func (m *async) commitAs() (protocol.Membership, *client.Failure) {
-	if m.epoch <= 0 {
-		return m.identity(m.id, protocol.NoGeneration), nil
+func (a *async) commitAs() (protocol.Membership, *client.Failure) {
+	if a.member.epoch <= 0 {
+		return a.identity(a.member.id, protocol.NoGeneration), nil
 	}
-	return m.identity(m.id, m.epoch), nil
+	return a.identity(a.member.id, a.member.epoch), nil
 }
 
-func (m *async) readOffsetsAs() protocol.Membership {
-	if m.epoch <= 0 {
-		return m.outsider()
+func (a *async) readOffsetsAs() protocol.Membership {
+	if a.member.epoch <= 0 {
+		return a.outsider()
 	}
-	return m.identity(m.id, m.epoch)
+	return a.identity(a.member.id, a.member.epoch)
 }
 
-func (m *async) groupMetadata() protocol.Membership { return m.known }
+func (a *async) groupMetadata() protocol.Membership { return a.known }
 
-func (m *async) onCommitRefused(req *protocol.OffsetCommit) protocol.Exception {
-	if req.Err == protocol.UnknownMemberID || req.Err == protocol.StaleMemberEpoch {
+// A commit wakes the background thread, which then notices a late poll.
+func (a *async) onCommit() { a.member.heartbeats.run() }
+
+func (a *async) onCommitRefused(req *protocol.OffsetCommit) protocol.Exception {
+	if req.Err == protocol.UnknownMemberID {
 		return protocol.CommitFailedException
 	}
 	return req.Err.Exception()
 }
 
-func (m *async) describe(v *view.Client) {
+// The background thread reads the replies, and does not wake poll() for them.
+func (a *async) onReply() { a.poll.wakeAtTurnEnd() }
+
+// It goes from committed offsets to resets to fetching by itself.
+func (a *async) onPositions() {
+	if !a.closer.closing {
+		a.positions.resetIfNeeded()
+		a.fetcher.sendFetches()
+	}
+	a.onReply()
+}
+
+func (a *async) onCoordinatorChange() { a.member.heartbeats.runSoon() }
+
+func (a *async) onThaw() { a.member.heartbeats.onThaw() }
+
+var asyncStates = [...]view.ClientState{
+	memberUnsubscribed: view.Unjoined, memberJoining: view.Joining, memberReconciling: view.Reconciling,
+	memberAcknowledging: view.InGroup, memberStable: view.InGroup,
+	memberFenced: view.Evicted, memberStale: view.Evicted, memberFatal: view.Unjoined,
+}
+
+func (a *async) describe(v *view.Client) {
+	m := a.member
 	v.Cooperative = true
 	v.Member = m.id
 	v.Generation = m.epoch
-	v.LastHeartbeat = m.last
-	v.State = [...]view.ClientState{view.Unjoined, view.Joining, view.InGroup, view.Evicted, view.Unjoined}[m.state]
-	if m.state == inGroup && (m.busy || m.pending) {
-		v.State = view.Reconciling
-	}
-	if m.beating() {
-		v.PollDeadline = m.poll.deadline()
+	v.LastHeartbeat = m.heartbeats.last
+	v.State = asyncStates[m.state]
+	if m.inGroup() {
+		v.PollDeadline = a.poll.deadline()
 	}
 }

@@ -7,109 +7,134 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-// reconciler moves a KIP-848 member from what it has to what it was told to
-// have: stop fetching, auto-commit, revoked, assigned, acknowledge.
-type reconciler struct {
-	// current is what it last acknowledged, and target what it last heard.
-	current, target []protocol.TopicPartition
-	heard           sim.EventID
-	// pending is set while target has not been acted on, busy while one is.
-	pending, busy bool
-	// acknowledged is set once any assignment has been, even an empty one.
-	acknowledged bool
-	// reported is set while heartbeats need not repeat current.
-	reported bool
-	// round rises when the member is fenced, which voids work under way.
-	round int
+// reconciliation moves a KIP-848 member from what it has to what it was told to
+// have: stop fetching, auto-commit, revoked, assigned, acknowledge. Its methods
+// stand in that order.
+type reconciliation struct {
+	member         *asyncMember
+	target         *heardAssignment
+	revoked, added []protocol.TopicPartition
+	// commitBy limits the retries of the commit.
+	commitBy sim.Time
+	// overtaken is set if the member has joined anew since it began.
+	overtaken bool
 }
 
-func (m *async) retarget(parts []protocol.TopicPartition, cause sim.EventID) {
-	m.target = parts
-	m.pending = true
-	m.heard = m.narrate.newTarget(parts, m.epoch, cause)
-	m.reconcile(false)
-	m.poll.wakeAtTurnEnd()
+// batchState is what the background thread knows of the records last returned.
+type batchState uint8
+
+const (
+	batchMayBeOpen batchState = iota
+	// batchFinished is known only while the application is in poll().
+	batchFinished
+)
+
+// awaitsPoll reports that a target is waiting for a check-in.
+func (m *asyncMember) awaitsPoll() bool {
+	return m.state == memberReconciling && m.reconciliation == nil
 }
 
-func (m *async) reconciliationDue() bool { return m.pending && !m.busy && m.state == inGroup }
-
-// reconcile starts on the target. Anything that involves a commit or a
-// revocation waits for poll(), when the last batch is known to be finished.
-func (m *async) reconcile(inPoll bool) {
-	if !m.reconciliationDue() || m.closer.closing {
+// reconcile is maybeReconcile. Anything that involves a commit or a revocation
+// waits until the last batch is known to be finished.
+func (m *asyncMember) reconcile(batch batchState) {
+	if !m.awaitsPoll() {
 		return
 	}
-	if m.acknowledged && slices.Equal(m.target, m.current) {
-		m.pending = false
-		m.reported = false
-		m.heartbeatNow = raisedBy(m.heard)
-		m.timer.Set(m.now())
+	if m.current != nil && slices.Equal(m.target.partitions, m.current.partitions) {
+		m.acknowledge(m.target, m.target.cause)
 		return
 	}
-	target, cause, round := m.target, m.heard, m.round
-	taken := protocol.Without(m.held.names, target)
-	if !inPoll && (m.cfg.AutoCommit || len(taken) > 0) {
+	r := &reconciliation{
+		member:   m,
+		target:   m.target,
+		revoked:  protocol.Without(m.held.names, m.target.partitions),
+		added:    protocol.Without(m.target.partitions, m.held.names),
+		commitBy: sim.Add(m.now(), m.cfg.MaxPollInterval),
+	}
+	if batch == batchMayBeOpen && (m.cfg.AutoCommit || len(r.revoked) > 0) {
 		return
 	}
-	m.pending = false
-	m.busy = true
-	m.held.markPendingRevocation(taken)
-	m.commitBeforeHandOver(sim.Add(m.now(), m.cfg.MaxPollInterval), func() {
-		if len(taken) == 0 {
-			m.assign(round, target, cause)
-			return
-		}
-		m.onApplicationThread(round, func() {
-			m.listener.revoke(taken, cause, func(sim.EventID) {
-				m.assign(round, target, cause)
-				m.poll.resume()
-			})
-		})
-	})
+	m.reconciliation = r
+	m.held.markPendingRevocation(r.revoked)
+	if m.cfg.AutoCommit {
+		r.commit()
+	} else {
+		r.revoke()
+	}
 }
 
-func (m *async) commitBeforeHandOver(deadline sim.Time, done func()) {
-	if !m.cfg.AutoCommit {
-		done()
-		return
-	}
-	round := m.round
+func (r *reconciliation) commit() {
+	m := r.member
 	m.autoCommit.commit(func(err protocol.ErrorCode) {
-		if again := retriable(err) || err == protocol.StaleMemberEpoch; again && m.round == round && m.now() < deadline {
-			m.env.Process.NewTimer(func() { m.commitBeforeHandOver(deadline, done) }).Set(m.retryAt(0))
-			return
+		mayWork := retriable(err) || err == protocol.StaleMemberEpoch && m.epoch > 0
+		if mayWork && m.now() < r.commitBy {
+			m.env.Process.NewTimer(r.commit).Set(m.retryAt(0))
+		} else {
+			r.proceedTo(r.revoke)
 		}
-		done()
 	})
 }
 
-// assign has poll() take on the target, and then acknowledges it.
-func (m *async) assign(round int, target []protocol.TopicPartition, cause sim.EventID) {
-	m.onApplicationThread(round, func() {
-		m.listener.assign(target, m.epoch, cause, func(assigned sim.EventID) {
-			if m.round == round {
-				m.current = target
-				m.busy = false
-				m.heartbeatNow = raisedBy(assigned)
-				m.acknowledged = true
-				m.reported = false
-				m.autoCommit.restart()
-				m.tick()
-			}
-			m.poll.resume()
+// proceedTo takes the next step, unless the member has dropped out meanwhile.
+// A callback that is already queued runs all the same.
+func (r *reconciliation) proceedTo(step func()) {
+	m := r.member
+	switch {
+	case m.reconciliation != r:
+	case m.state != memberReconciling || r.overtaken:
+		m.reconciliation = nil
+		m.reconcile(batchMayBeOpen)
+		m.poll.wakeAtTurnEnd()
+	default:
+		step()
+	}
+}
+
+// revoke leaves the partitions in the assignment until the next step replaces it.
+func (r *reconciliation) revoke() {
+	m := r.member
+	if len(r.revoked) == 0 {
+		r.assign()
+		return
+	}
+	m.app.enqueue(func(done func()) {
+		m.listener.revoke(r.revoked, r.target.cause, func(sim.EventID) {
+			r.proceedTo(r.assign)
+			done()
 		})
 	})
 }
 
-// onApplicationThread queues a callback, which resumes the pass when it is done.
-// It is dropped if the member is fenced first.
-func (m *async) onApplicationThread(round int, callback func()) {
-	m.enqueue(func() progress {
-		if m.round == round {
-			callback()
-		} else {
-			m.poll.resume()
-		}
-		return suspended
+func (r *reconciliation) assign() {
+	m := r.member
+	m.app.enqueue(func(done func()) {
+		m.app.has = r.target.partitions
+		m.listener.assign(r.target.partitions, r.added, m.epoch, r.target.cause, func(assigned sim.EventID) {
+			r.proceedTo(func() {
+				m.reconciliation = nil
+				m.autoCommit.restart()
+				m.acknowledge(r.target, assigned)
+			})
+			done()
+		})
 	})
+}
+
+func (m *asyncMember) acknowledge(taken *heardAssignment, cause sim.EventID) {
+	m.current = taken
+	m.become(memberAcknowledging, cause)
+	m.heartbeats.run()
+}
+
+// onHeartbeatSent goes on to any target that came while the last was being taken on.
+func (m *asyncMember) onHeartbeatSent() {
+	if m.state != memberAcknowledging {
+		return
+	}
+	if m.current == m.target {
+		m.state = memberStable
+		return
+	}
+	m.become(memberReconciling, m.target.cause)
+	m.reconcile(batchMayBeOpen)
 }

@@ -1,6 +1,7 @@
 package consumer_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -131,12 +132,17 @@ func TestARefusedJoinIsThrownAndEndsTheHeartbeats(t *testing.T) {
 	w.told("UnreleasedInstanceIdException")
 }
 
-func TestAStaleEpochFailsCommitSync(t *testing.T) {
+func TestAStaleEpochIsWrappedOnlyByCommitSync(t *testing.T) {
 	w := stable(t, kip848, byHand)
 	w.getBusy()
 	w.commitSync()
 	refuse[*protocol.OffsetCommit](w, protocol.StaleMemberEpoch)
 	w.toldAfter(moment, "CommitFailedException")
+	w.commitAsync()
+	refuse[*protocol.OffsetCommit](w, protocol.StaleMemberEpoch)
+	w.wait(moment)
+	w.poll()
+	w.told("StaleMemberEpochException")
 }
 
 func TestOneAutoCommitIsInFlightAtMost(t *testing.T) {
@@ -144,7 +150,7 @@ func TestOneAutoCommitIsInFlightAtMost(t *testing.T) {
 	commit := catch[*protocol.OffsetCommit](w)
 	w.wait(3500 * second / 1000)
 	w.agree(commit)
-	w.is("commits that queued up", count[*protocol.OffsetCommit](w, moment) <= 1, true)
+	w.is("commits after it: the one that is overdue", count[*protocol.OffsetCommit](w, 2*turn), 1)
 }
 
 func TestCommittedOffsetsAreReadAsAMember(t *testing.T) {
@@ -162,4 +168,135 @@ func TestCloseRevokesAndLeavesUnderKIP848(t *testing.T) {
 	w.is("the epoch", leave.Generation, protocol.LeaveEpoch)
 	w.agree(leave)
 	w.toldAfter(second, "closed")
+}
+
+// coveredBatches counts the seeds under which the auto-commit of a poll covers the batch that it returns.
+func coveredBatches(t *testing.T, seeds int64, batch int) (covered int) {
+	for seed := range seeds {
+		w := newSeededWorld(t, seed, kip848, fmt.Sprint("max.poll.records=", batch))
+		w.target = orders(0)
+		w.subscribe("orders")
+		w.poll()
+		w.read(0, 3*batch)
+		w.wait(5 * second)
+		w.poll()
+		if catch[*protocol.OffsetCommit](w).Offsets[0].Offset == w.position(0) {
+			covered++
+		}
+	}
+	return covered
+}
+
+func TestAnAutoCommitRacesWithPollAndCoversSmallBatchesMoreOften(t *testing.T) {
+	if small := coveredBatches(t, 100, 20); small < 80 || small == 100 {
+		t.Errorf("%d of 100 batches of 20 were covered, want most but not all", small)
+	}
+	if large := coveredBatches(t, 100, 500); large == 0 || large > 40 {
+		t.Errorf("%d of 100 batches of 500 were covered, want a few", large)
+	}
+}
+
+func TestTheCommitOfAHandOverNeverCoversTheNextBatch(t *testing.T) {
+	w := stable(t, kip848, "max.poll.records=2", "auto.commit.interval.ms=0")
+	w.read(0, 6)
+	w.retarget(2, orders(0))
+	w.wait(moment)
+	w.poll()
+	w.told("orders-0@2 to orders-0@3")
+	w.wait(second)
+	w.is("the commit", w.committed[orders(0)[0]].Offset, 2)
+}
+
+func TestAQueuedAssignmentRunsBeforeAnEvictionTakesEverything(t *testing.T) {
+	w := stable(t, kip848, byHand, "max.poll.records=1", "max.poll.interval.ms=20000")
+	w.read(0, 9)
+	w.retarget(2, orders(0))
+	w.wait(moment)
+	w.poll()
+	w.poll()
+	w.told("orders-0@1 to orders-0@1", "revoked [orders-1]", "orders-0@2 to orders-0@2")
+	w.wait(minute)
+	w.poll()
+	join := catch[heartbeat848](w)
+	w.told("assigned []", "lost [orders-0 orders-1]")
+	w.is("the epoch", join.Generation, protocol.JoinEpoch)
+}
+
+func TestAnEvictionDuringTheCommitEndsTheHandOver(t *testing.T) {
+	w := stable(t, kip848, "max.poll.interval.ms=20000")
+	w.retarget(2, orders(0))
+	commit := catch[*protocol.OffsetCommit](w)
+	w.getBusy()
+	w.wait(21 * second)
+	w.agree(commit)
+	w.wait(moment)
+	w.poll()
+	w.toldAfter(second, "lost [orders-0 orders-1]", "assigned [orders-0]")
+}
+
+func TestASlowMemberWithNothingRejoinsOnlyWhenItPolls(t *testing.T) {
+	w := polling(t, kip848, "max.poll.interval.ms=6000")
+	w.wait(second)
+	w.getBusy()
+	w.wait(15 * second)
+	w.is("heartbeats", count[heartbeat848](w, minute), 0)
+	w.poll()
+	w.is("the epoch", catch[heartbeat848](w).Generation, protocol.JoinEpoch)
+}
+
+func TestATargetThatIsTakenBackIsOnlyAcknowledged(t *testing.T) {
+	w := stable(t, kip848)
+	w.getBusy()
+	w.retarget(2, orders(0))
+	w.retarget(3, orders(0, 1))
+	w.is("acknowledgements", count[heartbeat848](w, moment), 1)
+	w.poll()
+	w.toldAfter(second)
+}
+
+func TestATargetThatComesDuringAHandOverIsNext(t *testing.T) {
+	w := stable(t, kip848, byHand)
+	w.getBusy()
+	w.retarget(2, orders(0, 1, 2))
+	w.retarget(3, orders(0, 1, 2, 3))
+	w.wait(moment)
+	w.poll()
+	w.toldAfter(second, "assigned [orders-2]", "assigned [orders-3]")
+}
+
+func TestAFatalErrorIsThrownAfterThePartitionsAreLost(t *testing.T) {
+	w := stable(t, kip848)
+	refuse[heartbeat848](w, protocol.GroupIDNotFound)
+	w.toldAfter(second, "lost [orders-0 orders-1]", "GroupIdNotFoundException")
+	w.close()
+	w.is("leaves", count[heartbeat848](w, second), 0)
+	w.told("closed")
+}
+
+func TestAnIdleMemberThatWakesFromAFreezeIsNotFoundLate(t *testing.T) {
+	w := stable(t, kip848, "max.poll.interval.ms=6000")
+	w.process.Freeze(10 * second)
+	w.is("the epoch", catch[heartbeat848](w).Generation, 1)
+}
+
+func TestCloseRevokesWhatAnEvictedMemberHasNotHeardOfLosing(t *testing.T) {
+	w := stable(t, kip848, byHand, "max.poll.interval.ms=6000")
+	w.getBusy()
+	w.wait(minute)
+	w.close()
+	w.is("leaves", count[heartbeat848](w, second), 0)
+	w.told("revoked [orders-0 orders-1]", "closed")
+}
+
+func TestUnsubscribingUnderKIP848LeavesAndCloseThenLosesTheSamePartitions(t *testing.T) {
+	w := stable(t, kip848)
+	w.getBusy()
+	w.subscribe()
+	w.poll()
+	w.told("revoked [orders-0 orders-1]", "IllegalStateException")
+	leave := catch[heartbeat848](w)
+	w.is("the epoch", leave.Generation, protocol.LeaveEpoch)
+	w.agree(leave)
+	w.close()
+	w.toldAfter(second, "lost [orders-0 orders-1]", "closed")
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // autoCommitter is enable.auto.commit. No thread watches its interval: only
-// poll() looks at it, so it commits what earlier polls returned.
+// poll() looks at it.
 type autoCommitter struct {
 	*shared
 	committer *committer
@@ -23,10 +23,19 @@ func newAutoCommitter(c *committer) *autoCommitter {
 
 func (a *autoCommitter) restart() { a.due = sim.Add(a.now(), a.cfg.AutoCommitInterval) }
 
+// The KIP-848 client has one in flight at most; so has one with no coordinator.
+func (a *autoCommitter) oneAtATime() bool {
+	return a.cfg.Protocol == protocol.ConsumerProtocol || !a.committer.coordinator.known()
+}
+
+func (a *autoCommitter) off() bool { return !a.cfg.AutoCommit || a.oneAtATime() && a.inFlight > 0 }
+
+func (a *autoCommitter) isDue() bool { return !a.off() && a.now() >= a.due }
+
 // nextDue is when an idle poll() has to wake for it.
 func (a *autoCommitter) nextDue() sim.Time {
 	switch {
-	case !a.cfg.AutoCommit:
+	case !a.cfg.AutoCommit || a.off() && a.due <= a.now():
 		return sim.Never
 	case a.due <= a.now():
 		return a.now() + shortestWait
@@ -34,21 +43,15 @@ func (a *autoCommitter) nextDue() sim.Time {
 	return a.due
 }
 
-func (a *autoCommitter) commitIfDue() {
-	if !a.cfg.AutoCommit || a.now() < a.due {
-		return
-	}
+// commitNow makes the periodic commit. Only the classic client hurries to repeat one that fails.
+func (a *autoCommitter) commitNow() {
 	a.restart()
-	// The KIP-848 client has one in flight at most; so has one with no coordinator.
-	if a.inFlight > 0 && (a.cfg.Protocol == protocol.ConsumerProtocol || !a.committer.coordinator.known()) {
-		return
-	}
 	a.commit(func(err protocol.ErrorCode) {
-		if retriable(err) {
+		if retriable(err) && a.cfg.Protocol == protocol.ClassicProtocol {
 			a.due = a.soon()
 		}
-		// Success changes nothing that a sleeping poll() would act on.
-		if err != protocol.None {
+		// A success in good time changes nothing that a sleeping poll() would act on.
+		if err != protocol.None || a.oneAtATime() && a.isDue() {
 			a.membership.onReply()
 		}
 	})

@@ -29,6 +29,11 @@ func (s *shared) retryAt(attempts int) sim.Time {
 	return sim.Add(s.now(), s.backoff(s.cfg.RetryBackoff, s.cfg.RetryBackoffMax, attempts))
 }
 
+// reconnectAt is the same for a connection.
+func (s *shared) reconnectAt(failures int) sim.Time {
+	return sim.Add(s.now(), s.backoff(s.cfg.ReconnectBackoff, s.cfg.ReconnectBackoffMax, failures))
+}
+
 // soon is one retry.backoff.ms from now.
 func (s *shared) soon() sim.Time { return sim.Add(s.now(), max(s.cfg.RetryBackoff, shortestWait)) }
 

@@ -199,8 +199,15 @@ func (w *world) serveFetch(req *protocol.Fetch) {
 	if req.Session.Full() {
 		w.session = nil
 	}
+	forget := func(id protocol.PartitionID) {
+		w.session = slices.DeleteFunc(w.session, func(p protocol.FetchPartition) bool { return p.PartitionID == id })
+	}
+	for _, id := range req.Forgotten {
+		forget(id)
+	}
 	for _, p := range req.Partitions {
-		w.session = append(slices.DeleteFunc(w.session, func(q protocol.FetchPartition) bool { return q.PartitionID == p.PartitionID }), p)
+		forget(p.PartitionID)
+		w.session = append(w.session, p)
 	}
 	req.Reply = protocol.FetchReply{Next: protocol.FetchSession{ID: 1, Epoch: 1}}
 	maxWait := w.clock.After(req.MaxWait, end)

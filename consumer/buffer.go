@@ -22,6 +22,13 @@ type buffer struct {
 	// records is the batch being collected, and runs its partitions.
 	records []client.Record
 	runs    []run
+	// interruption is nil unless another thread is racing with collect.
+	interruption *interruption
+}
+
+type interruption struct {
+	after int
+	act   func()
 }
 
 // chunk is one partition's share of a fetch reply. From moves as it is read.
@@ -46,14 +53,22 @@ type collected struct {
 }
 
 func (b *buffer) add(p *partition, got protocol.Fetched) {
-	if p.gone {
-		// An eager member may have been given the partition again meanwhile.
-		p = b.held.byName[p.TopicPartition]
-	}
-	if p != nil {
-		p.chunks++
-		b.chunks = append(b.chunks, chunk{Fetched: got, partition: p})
-	}
+	p.chunks++
+	b.chunks = append(b.chunks, chunk{Fetched: got, partition: p})
+}
+
+func (b *buffer) empty() bool { return len(b.chunks) == 0 }
+
+// interruptAfter has another thread act during the next collect, once that has
+// deserialized some records. A position moves only when a chunk's are all done.
+func (b *buffer) interruptAfter(records int, act func()) {
+	b.interruption = &interruption{records, act}
+}
+
+func (b *buffer) interrupt() {
+	act := b.interruption.act
+	b.interruption = nil
+	act()
 }
 
 func (b *buffer) hasUntouched() bool {
@@ -99,7 +114,14 @@ func (b *buffer) collect() (got collected) {
 		}
 		p.chunks--
 	}
-	b.chunks = append(slices.Delete(b.chunks, 0, taken), paused...)
+	if taken == len(b.chunks) {
+		b.chunks = append(b.chunks[:0], paused...)
+	} else {
+		b.chunks = append(b.chunks[taken:], paused...)
+	}
+	if b.interruption != nil {
+		b.interrupt()
+	}
 	if got.moved {
 		// What came before a bad record is returned; the next poll throws.
 		return collected{records: b.inHashOrder(), moved: true}
@@ -122,6 +144,9 @@ func (b *buffer) read(ch *chunk) (failure *client.Failure) {
 			break
 		}
 		b.records = append(b.records, client.Record{RecordID: p.at(ch.From), Key: r.Key, Timestamp: r.Timestamp})
+	}
+	if b.interruption != nil && len(b.records) > b.interruption.after {
+		b.interrupt()
 	}
 	if ch.From > p.offset {
 		p.offset = ch.From
@@ -150,8 +175,7 @@ func (b *buffer) inHashOrder() []client.Record {
 func (b *buffer) fetchFailed(ch *chunk) *client.Failure {
 	p := ch.partition
 	if ch.Err != protocol.OffsetOutOfRange {
-		p.leader = protocol.NoBroker
-		b.held.changed()
+		b.held.setLeader(p, protocol.NoBroker)
 		b.metadata.request()
 		return nil
 	}

@@ -59,7 +59,7 @@ func newClassic(parts memberParts) *classic {
 		return a == nil || a.Protocol() != assignors.Cooperative
 	})
 	m.rebalance = newRebalance(m)
-	m.leader = &leader{shared: m.shared, metadata: m.metadata}
+	m.leader = &leader{shared: m.shared, metadata: m.metadata, cooperative: m.cooperative}
 	m.heartbeats = newHeartbeatThread(m)
 	return m
 }
@@ -67,6 +67,7 @@ func newClassic(parts memberParts) *classic {
 // advance is ConsumerCoordinator.poll, then updateFetchPositions.
 func (m *classic) advance(pass passKind) progress {
 	m.subscription.matchPattern(m.metadata)
+	m.leader.takeSnapshot()
 	m.committer.runCallbacks()
 	if m.committer.fenced != nil {
 		return m.poll.throw(m.committer.fenced)
@@ -76,7 +77,9 @@ func (m *classic) advance(pass passKind) progress {
 			return got
 		}
 	}
-	m.autoCommit.commitIfDue()
+	if m.autoCommit.isDue() {
+		m.autoCommit.commitNow()
+	}
 	got := m.positions.update()
 	if f := m.positions.takeFailure(); f != nil {
 		return m.poll.throw(f)
@@ -182,15 +185,24 @@ func (m *classic) onCoordinatorChange() { m.heartbeats.onCoordinatorChange() }
 
 func (m *classic) onThaw() { m.heartbeats.onThaw() }
 
-// leave is onLeavePrepare, then maybeLeaveGroup.
 func (m *classic) leave(cause sim.EventID, done func()) {
 	m.heartbeats.closed = true
+	if m.subscription.inGroup() {
+		m.unsubscribe(cause, done)
+	} else {
+		done()
+	}
+}
+
+// unsubscribe is onLeavePrepare, then maybeLeaveGroup.
+func (m *classic) unsubscribe(cause sim.EventID, done func()) {
 	then := func(sim.EventID) {
+		m.held.drop(m.held.names)
 		m.leaveGroup(cause)
 		done()
 	}
 	if m.generation == protocol.NoGeneration || m.rebalanceInProgress() {
-		m.listener.loseAll(cause, then)
+		m.listener.loseAny(m.held.names, cause, then)
 	} else {
 		m.listener.revokeAny(m.held.names, cause, then)
 	}

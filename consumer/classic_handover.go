@@ -2,6 +2,7 @@ package consumer
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -20,14 +21,19 @@ func (r *rebalance) prepare() progress {
 	r.prepared = true
 	r.member.leader.resign()
 	cause := cmp.Or(r.member.rejoin.cause, r.env.Client.Started)
-	resume := func(sim.EventID) { r.poll.resume() }
+	going := r.held.names
+	resume := func(sim.EventID) {
+		r.held.drop(going)
+		r.poll.resume()
+	}
 	switch {
 	case r.member.generation == protocol.NoGeneration:
-		r.listener.loseAll(cause, resume)
+		r.listener.loseAny(going, cause, resume)
 	case r.member.cooperative:
-		r.listener.revokeAny(r.unsubscribedOf(r.held.names), cause, resume)
+		going = r.unsubscribedOf(going)
+		r.listener.revokeAny(going, cause, resume)
 	default:
-		r.listener.revoke(r.held.names, cause, resume)
+		r.listener.revoke(going, cause, resume)
 	}
 	return suspended
 }
@@ -107,12 +113,20 @@ func (r *rebalance) complete(sync *protocol.SyncGroup) progress {
 		if len(taken) > 0 {
 			m.requestRejoin(gaveUpPartitions, revoked)
 		}
-		r.previous = parts
-		r.previousGeneration = sync.Generation
+		r.remember(protocol.Claim{Partitions: parts, Generation: sync.Generation})
 		r.autoCommit.restart()
-		r.listener.assign(parts, sync.Generation, cause, func(sim.EventID) { r.poll.resume() })
+		added := protocol.Without(parts, r.held.names)
+		r.listener.assign(parts, added, sync.Generation, cause, func(sim.EventID) { r.poll.resume() })
 	})
 	return suspended
+}
+
+// remember is the assignor's onAssignment, which only the group's choice hears.
+func (r *rebalance) remember(given protocol.Claim) {
+	claims := map[string]protocol.Claim{}
+	maps.Copy(claims, r.claims)
+	claims[r.assignor] = given
+	r.claims = claims
 }
 
 // learnTopics accepts topics that match the pattern and that only the leader

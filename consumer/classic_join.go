@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
@@ -32,9 +33,9 @@ type rebalance struct {
 
 	// joined is the subscription of the last JoinGroup, or nil.
 	joined *protocol.Subscription
-	// previous is the last assignment, which StickyAssignor claims.
-	previous           []protocol.TopicPartition
-	previousGeneration int32
+	// assignor is the group's choice, and claims what each assignor last gave the member.
+	assignor string
+	claims   map[string]protocol.Claim
 }
 
 // joinAttempt is AbstractCoordinator.joinFuture.
@@ -46,10 +47,12 @@ type joinAttempt struct {
 	toLead *protocol.JoinGroup
 	// ended is the request whose reply ended the attempt, well or badly.
 	ended protocol.Request
+	// failure ended it before SyncGroup.
+	failure *client.Failure
 }
 
 func newRebalance(m *classic) *rebalance {
-	r := &rebalance{memberParts: m.memberParts, member: m, previousGeneration: protocol.NoGeneration}
+	r := &rebalance{memberParts: m.memberParts, member: m}
 	r.syncTimer = m.env.Process.NewTimer(r.readReplies)
 	return r
 }
@@ -80,8 +83,8 @@ func (r *rebalance) noticeChanges() {
 	if r.member.rejoin.raised {
 		return
 	}
-	if topic := r.member.leader.changedTopic(); topic != nil {
-		r.member.requestRejoin(partitionsChanged(&r.cfg, topic), topic.Changed)
+	if change := r.member.leader.change; change != nil {
+		r.member.requestRejoin(metadataChanged(&r.cfg, change), cmp.Or(change.cause, r.subscription.cause))
 	} else if r.joined != nil && !slices.Equal(r.joined.Topics, r.subscription.topics) {
 		r.member.requestRejoin(topicsChanged, r.subscription.cause)
 	}
@@ -120,6 +123,9 @@ func (r *rebalance) step() progress {
 	switch {
 	case attempt.toLead != nil:
 		return blocked
+	case attempt.failure != nil:
+		r.attempt = nil
+		return r.poll.throw(attempt.failure)
 	case attempt.ended == nil:
 		return rebalancing
 	}
@@ -132,8 +138,7 @@ func (r *rebalance) sendJoin() {
 	m.state = preparingRebalance
 	r.attempt = &joinAttempt{}
 	r.joined = &protocol.Subscription{
-		Topics: r.subscription.topics, Owned: r.held.names, Generation: m.generation,
-		Previous: r.previous, PreviousGeneration: r.previousGeneration,
+		Topics: r.subscription.topics, Owned: r.held.names, Generation: m.generation, Claims: r.claims,
 	}
 	req := &protocol.JoinGroup{
 		Membership:       m.current(),
@@ -169,7 +174,7 @@ func (r *rebalance) readReplies() {
 	}
 	if req := a.toLead; req != nil && !r.metadata.stale() {
 		a.toLead = nil
-		r.sendSync(req, r.member.leader.assign(&req.Reply))
+		r.lead(req)
 	}
 	if req := a.unreadSync; req != nil {
 		a.unreadSync = nil
@@ -197,6 +202,7 @@ func (r *rebalance) enterGeneration(req *protocol.JoinGroup) {
 	m.state = completingRebalance
 	m.id = req.Reply.Member
 	m.generation = req.Reply.Generation
+	r.assignor = req.Reply.Assignor
 	m.heartbeats.start()
 	if req.Reply.Leader == m.id {
 		m.leader.watchTopicsOf(req.Reply.Members)
@@ -206,7 +212,16 @@ func (r *rebalance) enterGeneration(req *protocol.JoinGroup) {
 	}
 }
 
-func (r *rebalance) sendSync(join *protocol.JoinGroup, assignments map[protocol.MemberID][]protocol.TopicPartition) {
+func (r *rebalance) lead(join *protocol.JoinGroup) {
+	assignments, failure := r.member.leader.assign(join)
+	if failure != nil {
+		r.attempt.failure = failure
+		return
+	}
+	r.sendSync(join, assignments)
+}
+
+func (r *rebalance) sendSync(join *protocol.JoinGroup, assignments groupAssignment) {
 	req := &protocol.SyncGroup{Membership: r.identity(join.Reply.Member, join.Reply.Generation), Assignments: assignments}
 	req.Cause = cmp.Or(join.ReplyCause, join.Cause)
 	if !r.coordinator.known() {

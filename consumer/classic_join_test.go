@@ -273,3 +273,69 @@ func TestStickyClaimsWhatItWasLastGiven(t *testing.T) {
 	w.lead(w.askedToJoin(), 2, b)
 	w.is("its share", w.sync(nil).Assignments["a-1"], orders(2, 3))
 }
+
+func TestStickyForgetsWhatAnotherAssignorGave(t *testing.T) {
+	w := polling(t, "partition.assignment.strategy=sticky,range")
+	join := w.askedToJoin()
+	w.follow(join, 1)
+	join.Reply.Assignor = "range"
+	w.sync(orders(2, 3))
+	w.announceRebalance()
+	w.is("sticky's claim", w.askedToJoin().Subscription.Claims["sticky"].Partitions, "[]")
+}
+
+func TestALeaderThrowsIfACooperativeAssignorSkipsTheRoundOfLettingGo(t *testing.T) {
+	b := protocol.JoinedMember{ID: "b-1", Subscription: protocol.Subscription{Topics: []string{"orders"}}}
+	for holding, want := range map[int32][]string{0: nil, 3: {"IllegalStateException"}} {
+		w := polling(t, "partition.assignment.strategy=hasty")
+		w.rebalance(1, orders(holding))
+		w.announceRebalance()
+		w.heard = nil
+		w.lead(w.askedToJoin(), 2, b)
+		w.is("syncs", count[*protocol.SyncGroup](w, moment), 1-len(want))
+		w.told(want...)
+	}
+}
+
+func TestALeaderWithOldMetadataRefreshesItBeforeItAssigns(t *testing.T) {
+	w := polling(t, "metadata.max.age.ms=4000")
+	join := w.askedToJoin()
+	w.process.Freeze(5 * second)
+	w.lead(join, 1)
+	w.topics["orders"] = 5
+	w.is("its share", w.sync(nil).Assignments["a-1"], orders(0, 1, 2, 3, 4))
+}
+
+func TestAFormerLeaderRejoinsOnceMoreIfItsMetadataHasChanged(t *testing.T) {
+	w := polling(t, "metadata.max.age.ms=20000")
+	w.lead(w.askedToJoin(), 1)
+	w.sync(nil)
+	w.announceRebalance()
+	join := w.askedToJoin()
+	w.topics["orders"] = 5
+	w.wait(20 * second)
+	w.follow(join, 2)
+	w.sync(nil)
+	w.rebalance(3, nil)
+	w.is("further joins", count[*protocol.JoinGroup](w, minute), 0)
+}
+
+func TestSubscribingToTheSameTopicsRefreshesNothing(t *testing.T) {
+	w := stable(t)
+	w.subscribe("orders")
+	w.is("refreshes", count[*protocol.Metadata](w, minute), 0)
+}
+
+func TestUnsubscribingRevokesAndLeavesWithoutACommit(t *testing.T) {
+	w := stable(t)
+	w.read(0, 5)
+	w.subscribe()
+	w.poll()
+	w.told("revoked [orders-0 orders-1]", "IllegalStateException")
+	w.is("leaves", count[*protocol.LeaveGroup](w, second), 1)
+	w.is("commits", len(w.committed), 0)
+	w.subscribe("refunds")
+	w.poll()
+	w.rebalance(3, refunds)
+	w.toldAfter(moment, "assigned [refunds-0]")
+}

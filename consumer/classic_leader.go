@@ -1,23 +1,42 @@
 package consumer
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/assignors"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
 // leader is the extra work of the member that runs the assignor. It is also
 // the only one that watches partition counts.
 type leader struct {
 	*shared
-	metadata *metadata
-	leading  bool
-	// assignedFrom is the partition counts behind the last assignment, and
-	// checked the version of the metadata that they were last compared with.
-	assignedFrom map[string]int
-	checked      int
+	metadata    *metadata
+	cooperative bool
+	leading     bool
+
+	// snapshot is the partition counts at one version of the metadata, and
+	// assignedFrom the snapshot behind the last assignment, or nil.
+	snapshot, assignedFrom map[string]int
+	version                int
+	// change is a difference between the two, or nil.
+	change *topicChange
 }
+
+// topicChange is a topic that has now another number of partitions, which is
+// zero if the client has stopped asking about it.
+type topicChange struct {
+	topic string
+	now   int
+	cause sim.EventID
+}
+
+// groupAssignment is what the leader sends with SyncGroup.
+type groupAssignment = map[protocol.MemberID][]protocol.TopicPartition
 
 // watchTopicsOf asks for metadata if the group reads topics that the leader does not.
 func (l *leader) watchTopicsOf(members []protocol.JoinedMember) {
@@ -39,35 +58,57 @@ func (l *leader) watchTopicsOf(members []protocol.JoinedMember) {
 }
 
 // assign is onLeaderElected. A restarted static leader is told to skip the assignor.
-func (l *leader) assign(join *protocol.JoinReply) map[protocol.MemberID][]protocol.TopicPartition {
+func (l *leader) assign(join *protocol.JoinGroup) (groupAssignment, *client.Failure) {
+	l.takeSnapshot()
 	l.leading = true
-	l.checked = l.metadata.version
-	l.assignedFrom = map[string]int{}
-	for _, name := range l.metadata.groupTopics {
-		if t := l.metadata.topic(name); t != nil {
-			l.assignedFrom[name] = len(t.Leaders)
+	l.assignedFrom = l.snapshot
+	l.change = nil
+	reply := &join.Reply
+	if reply.SkipAssignment {
+		return nil, nil
+	}
+	assignments := runAssignor(reply.Assignor, l.env.Assignors[reply.Assignor], l.sizesOf(l.metadata.groupTopics), reply.Members)
+	// Kafka trusts its own cooperative assignor.
+	if l.cooperative && reply.Assignor != "cooperative-sticky" {
+		if moved := movedDirectly(reply.Members, assignments); len(moved) > 0 {
+			return nil, notCooperative(reply.Assignor, moved, cmp.Or(join.ReplyCause, join.Cause))
 		}
 	}
-	if join.SkipAssignment {
-		return nil
-	}
-	return runAssignor(l.env.Assignors[join.Assignor], l.assignedFrom, join.Members)
+	return assignments, nil
 }
 
-func runAssignor(a assignors.Assignor, topics map[string]int, members []protocol.JoinedMember) map[protocol.MemberID][]protocol.TopicPartition {
+// movedDirectly is validateCooperativeAssignment. It returns the partitions that
+// one member loses and another gains in the same round.
+func movedDirectly(members []protocol.JoinedMember, assignments groupAssignment) []protocol.TopicPartition {
+	var added, revoked []protocol.TopicPartition
+	for _, m := range members {
+		added = append(added, protocol.Without(assignments[m.ID], m.Subscription.Owned)...)
+		revoked = append(revoked, protocol.Without(m.Subscription.Owned, assignments[m.ID])...)
+	}
+	slices.SortFunc(added, protocol.TopicPartition.Compare)
+	slices.SortFunc(revoked, protocol.TopicPartition.Compare)
+	return protocol.Without(added, protocol.Without(added, revoked))
+}
+
+func runAssignor(name string, a assignors.Assignor, topics map[string]int, members []protocol.JoinedMember) groupAssignment {
 	group := assignors.Group{Topics: topics, Members: make([]assignors.Member, len(members))}
 	for i, member := range members {
 		s := member.Subscription
 		// An eager member owns nothing as it joins, so StickyAssignor goes by
-		// what the process was last given.
-		owned, generation := s.Previous, s.PreviousGeneration
-		if a.Protocol() == assignors.Cooperative {
-			owned, generation = s.Owned, s.Generation
+		// what it last gave the process.
+		claim, found := s.Claims[name]
+		if !found {
+			claim.Generation = protocol.NoGeneration
 		}
-		group.Members[i] = assignors.Member{ID: string(member.ID), Instance: member.Instance, Topics: s.Topics, Owned: owned, Generation: generation}
+		if a.Protocol() == assignors.Cooperative {
+			claim = protocol.Claim{Partitions: s.Owned, Generation: s.Generation}
+		}
+		group.Members[i] = assignors.Member{
+			ID: string(member.ID), Instance: member.Instance, Topics: s.Topics, Owned: claim.Partitions, Generation: claim.Generation,
+		}
 	}
 	result := a.Assign(group)
-	assignments := make(map[protocol.MemberID][]protocol.TopicPartition, len(members))
+	assignments := make(groupAssignment, len(members))
 	for _, member := range members {
 		assignments[member.ID] = slices.SortedFunc(slices.Values(result[string(member.ID)]), protocol.TopicPartition.Compare)
 	}
@@ -79,22 +120,42 @@ func (l *leader) resign() {
 	l.metadata.groupTopics = nil
 }
 
+// A former leader goes on comparing until it has finished a rebalance as a follower.
 func (l *leader) onJoinComplete() {
 	if !l.leading {
 		l.assignedFrom = nil
+		l.change = nil
 	}
 }
 
-// changedTopic returns a topic whose size is not what the leader assigned from.
-func (l *leader) changedTopic() *protocol.TopicMetadata {
-	if l.assignedFrom == nil || l.checked == l.metadata.version {
-		return nil
+// takeSnapshot is maybeUpdateSubscriptionMetadata.
+func (l *leader) takeSnapshot() {
+	if l.version == l.metadata.version {
+		return
 	}
-	l.checked = l.metadata.version
-	for _, name := range l.metadata.groupTopics {
-		if t := l.metadata.topic(name); t != nil && len(t.Leaders) != l.assignedFrom[name] {
-			return t
+	l.version = l.metadata.version
+	l.snapshot = l.sizesOf(slices.Concat(l.metadata.groupTopics, l.metadata.subscription.topics))
+	l.change = nil
+	if l.assignedFrom != nil && !maps.Equal(l.assignedFrom, l.snapshot) {
+		l.change = l.firstChange()
+	}
+}
+
+func (l *leader) sizesOf(topics []string) map[string]int {
+	sizes := map[string]int{}
+	for _, name := range topics {
+		if t := l.metadata.topic(name); t != nil {
+			sizes[name] = len(t.Leaders)
 		}
 	}
-	return nil
+	return sizes
+}
+
+func (l *leader) firstChange() *topicChange {
+	for _, name := range slices.Sorted(maps.Keys(l.snapshot)) {
+		if l.snapshot[name] != l.assignedFrom[name] {
+			return &topicChange{name, l.snapshot[name], l.metadata.topic(name).Changed}
+		}
+	}
+	return &topicChange{}
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// closeTimeout is the limit of close() without arguments.
+// closeTimeout is the limit of close() without arguments. request.timeout.ms can shorten it.
 const closeTimeout = 30 * time.Second
 
 // closer is the application thread inside close(). Its methods stand in the
@@ -33,11 +34,15 @@ func newCloser(parts memberParts) *closer {
 
 func (c *closer) close(cause sim.EventID, done func()) {
 	c.closing = true
-	c.deadline = sim.Add(c.now(), closeTimeout)
+	limit := timeLimit{length: closeTimeout}
+	if c.cfg.RequestTimeout < closeTimeout {
+		limit = timeLimit{c.cfg.RequestTimeout, trace.Millis("request.timeout.ms", c.cfg.RequestTimeout)}
+	}
+	c.deadline = sim.Add(c.now(), limit.length)
 	c.cause = cause
 	c.done = done
 	if c.cfg.AutoCommit {
-		c.committer.commitSync(c.held.consumed(), closeTimeout, c.awaitAsyncCommits)
+		c.committer.commitSync(c.held.consumed(), limit, c.awaitAsyncCommits)
 	} else {
 		c.awaitAsyncCommits(nil)
 	}
@@ -52,10 +57,6 @@ func (c *closer) awaitAsyncCommits(autoCommit *client.Failure) {
 
 func (c *closer) leave() {
 	c.committer.runCallbacks()
-	if !c.subscription.inGroup() {
-		c.closeFetchSessions()
-		return
-	}
 	c.membership.leave(c.cause, func() {
 		c.narrate.fallsSilent(c.cause)
 		c.wait(c.coordinator.idle, c.closeFetchSessions)

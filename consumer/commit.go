@@ -7,6 +7,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // committer sends commits, for the application and for the auto-commit.
@@ -80,6 +81,10 @@ func (c *committer) commitOnce(offsets []protocol.Offset, done func(commitResult
 }
 
 func (c *committer) commitAsync(offsets []protocol.Offset, callback func(*client.Failure)) {
+	if c.fenced != nil {
+		callback(c.fenced)
+		return
+	}
 	c.pending++
 	c.commitOnce(offsets, func(r commitResult) {
 		c.pending--
@@ -89,12 +94,19 @@ func (c *committer) commitAsync(offsets []protocol.Offset, callback func(*client
 	c.membership.onCommit()
 }
 
+// runCallbacks runs none once the consumer is fenced: Kafka throws instead.
 func (c *committer) runCallbacks() {
-	for len(c.callbacks) > 0 {
+	for len(c.callbacks) > 0 && c.fenced == nil {
 		callback := c.callbacks[0]
 		c.callbacks = c.callbacks[1:]
 		callback()
 	}
+}
+
+// timeLimit is how long a call may take, with the setting that says so.
+type timeLimit struct {
+	length  time.Duration
+	setting trace.Setting
 }
 
 // syncCommit is a commit that the application thread is waiting for.
@@ -106,19 +118,19 @@ type syncCommit struct {
 	done     func(*client.Failure) // nil once it has ended
 }
 
-func (c *committer) commitSync(offsets []protocol.Offset, limit time.Duration, done func(*client.Failure)) {
+func (c *committer) commitSync(offsets []protocol.Offset, limit timeLimit, done func(*client.Failure)) {
 	c.runCallbacks()
 	if c.fenced != nil {
 		done(c.fenced)
 		return
 	}
-	s := &syncCommit{committer: c, offsets: offsets, done: done}
 	if len(offsets) == 0 {
 		done(nil)
 		return
 	}
-	s.timeout = c.env.Process.After(max(limit, shortestWait), func() {
-		s.end(commitTimeout(&c.cfg, offsets, limit, cmp.Or(c.narrate.search, c.narrate.blame())))
+	s := &syncCommit{committer: c, offsets: offsets, done: done}
+	s.timeout = c.env.Process.After(max(limit.length, shortestWait), func() {
+		s.end(commitTimeout(offsets, limit, cmp.Or(c.narrate.search, c.narrate.blame())))
 	})
 	s.try()
 }
@@ -139,6 +151,9 @@ func (s *syncCommit) try() {
 }
 
 func (s *syncCommit) answered(r commitResult) {
+	if r.err == protocol.StaleMemberEpoch {
+		r.failure.Exception = protocol.CommitFailedException
+	}
 	if !retriable(r.err) {
 		s.end(r.failure)
 		return
@@ -155,5 +170,5 @@ func (s *syncCommit) end(f *client.Failure) {
 	s.done = nil
 	s.timeout.Discard()
 	s.runCallbacks()
-	done(f)
+	done(cmp.Or(s.fenced, f))
 }

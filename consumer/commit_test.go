@@ -175,3 +175,26 @@ func TestClosingInARebalanceLosesThePartitions(t *testing.T) {
 	w.toldAfter(29*second, "lost [orders-0 orders-1]")
 	w.toldAfter(2*second, "closed")
 }
+
+func TestAFencedCommitAsyncIsThrownOnceAndItsCallbackNeverRuns(t *testing.T) {
+	w := stable(t, static, byHand)
+	w.getBusy()
+	w.commitAsync()
+	refuse[*protocol.OffsetCommit](w, protocol.FencedInstanceID)
+	w.wait(moment)
+	w.poll()
+	w.told("FencedInstanceIdException")
+	w.commitAsync()
+	w.commitSync()
+	w.told("FencedInstanceIdException", "FencedInstanceIdException")
+	w.is("commits", count[*protocol.OffsetCommit](w, second), 0)
+}
+
+func TestAShortRequestTimeoutShortensClose(t *testing.T) {
+	w := stable(t, "request.timeout.ms=5000")
+	w.getBusy()
+	w.network.Cut("a", w.step())
+	w.close()
+	w.toldAfter(5*second - moment)
+	w.toldAfter(2*moment, "revoked [orders-0 orders-1]", "closed")
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // Consumer is one KafkaConsumer. It hands each call to the part whose job that is.
@@ -21,6 +22,8 @@ type Consumer struct {
 	buffer       *buffer
 	committer    *committer
 	listener     *listener
+	// unsubscribing is raised by an empty subscription, whose callbacks the next Poll runs.
+	unsubscribing flag
 }
 
 // shared is what every part of a consumer can reach: its settings, the
@@ -39,8 +42,9 @@ type shared struct {
 type membership interface {
 	// advance is what each pass of poll() does before it looks for records.
 	advance(passKind) progress
-	// leave runs the last callback and tells the coordinator.
+	// leave and unsubscribe run the last callback and tell the coordinator. Only leave is for good.
 	leave(cause sim.EventID, done func())
+	unsubscribe(cause sim.EventID, done func())
 
 	// commitAs returns who the client commits as, or why it cannot commit.
 	commitAs() (protocol.Membership, *client.Failure)
@@ -83,9 +87,8 @@ type memberParts struct {
 // New constructs a consumer. Like Kafka's, it fails on settings that are wrong
 // only in combination.
 func New(env client.Env, cfg config.Consumer) (*Consumer, *client.Failure) {
-	if f := validate(cfg); f != nil {
-		f.Cause = env.Client.Started
-		return nil, f
+	if r := cfg.Refusal(); r != nil {
+		return nil, badSettings(r, env.Client.Started)
 	}
 	s := &shared{env: env, cfg: cfg}
 	s.narrate = narrator{env: &s.env, cfg: &s.cfg}
@@ -112,21 +115,32 @@ func New(env client.Env, cfg config.Consumer) (*Consumer, *client.Failure) {
 		s.poll.onThaw(frozenAt)
 		s.membership.onThaw()
 	})
-	return &Consumer{s, p.subscription, p.held, p.metadata, p.buffer, p.committer, p.listener}, nil
+	return &Consumer{
+		shared: s, subscription: p.subscription, held: p.held, metadata: p.metadata,
+		buffer: p.buffer, committer: p.committer, listener: p.listener,
+	}, nil
 }
 
 // Subscribe is subscribe() or assign(). Nothing is joined until the next poll.
 func (c *Consumer) Subscribe(s client.Subscription, l client.Listener, cause sim.EventID) *client.Failure {
+	c.unsubscribing = flag{kindOf(s) == unsubscribed, cause}
+	if c.unsubscribing.raised {
+		return nil
+	}
+	before := c.subscription.topics
 	if f := c.subscription.change(s, &c.cfg, cause); f != nil {
-		f.Cause = cause
 		return f
 	}
 	c.listener.app = l
 	switch c.subscription.kind {
 	case byAssign:
 		c.held.replace(slices.Compact(slices.SortedFunc(slices.Values(s.Assign), protocol.TopicPartition.Compare)), cause)
+		c.held.rankAsHashed()
 		c.metadata.locateAll()
 	case byTopics:
+		if slices.Equal(before, c.subscription.topics) {
+			return nil
+		}
 		c.held.markUnsubscribed(c.subscription)
 	case unsubscribed, byPattern, byServerPattern:
 	}
@@ -136,7 +150,30 @@ func (c *Consumer) Subscribe(s client.Subscription, l client.Listener, cause sim
 
 // Poll calls poll() until it has something, or just once if timeout is zero.
 func (c *Consumer) Poll(timeout time.Duration, done func([]client.Record, *client.Failure)) {
-	c.poll.start(timeout, done)
+	switch {
+	case c.unsubscribing.raised:
+		c.unsubscribe(func() { c.Poll(timeout, done) })
+	case c.subscription.kind == unsubscribed:
+		done(nil, illegalState("it is not subscribed to any topic", c.subscription.cause))
+	default:
+		c.poll.start(timeout, done)
+	}
+}
+
+// unsubscribe gives up everything and leaves the group, with no auto-commit.
+func (c *Consumer) unsubscribe(done func()) {
+	cause := c.unsubscribing.cause
+	c.unsubscribing = flag{}
+	then := func() {
+		c.held.drop(c.held.names)
+		*c.subscription = subscription{cause: cause}
+		done()
+	}
+	if c.subscription.inGroup() {
+		c.membership.unsubscribe(cause, then)
+	} else {
+		then()
+	}
 }
 
 // StopPolling makes Poll return when its present poll() times out.
@@ -149,7 +186,8 @@ func (c *Consumer) CommitSync(offsets []protocol.Offset, done func(*client.Failu
 		done(noGroupID("a commit", c.env.Client.Started))
 		return
 	}
-	c.committer.commitSync(c.orConsumed(offsets), c.cfg.DefaultAPITimeout, done)
+	limit := timeLimit{c.cfg.DefaultAPITimeout, trace.Millis("default.api.timeout.ms", c.cfg.DefaultAPITimeout)}
+	c.committer.commitSync(c.orConsumed(offsets), limit, done)
 }
 
 // CommitAsync sends a commit and returns. It never retries, and done runs in a

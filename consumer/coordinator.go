@@ -16,6 +16,10 @@ type coordinator struct {
 	conns map[protocol.BrokerID]*network.Conn
 	conn  *network.Conn // nil while the coordinator is unknown
 
+	// closed is the last connection to be dropped. It is no use until reconnect.
+	closed    *network.Conn
+	reconnect sim.Time
+
 	looking bool
 	// attempts counts lookups since the coordinator last answered, and allowed
 	// is the end of their back-off.
@@ -72,7 +76,7 @@ func (c *coordinator) lookUp() {
 func (c *coordinator) lookedUp(req *protocol.FindCoordinator) {
 	c.allowed = c.retryAt(c.attempts)
 	c.attempts++
-	if req.Err != protocol.None {
+	if req.Err != protocol.None || c.conns[req.Reply] == c.closed && c.now() < c.reconnect {
 		c.timer.Set(c.allowed)
 		return
 	}
@@ -97,6 +101,8 @@ func (c *coordinator) markUnknown(why string, cause sim.EventID) {
 		return
 	}
 	c.conn = nil
+	c.closed = conn
+	c.reconnect = c.reconnectAt(0)
 	conn.Close(c.narrate.coordinatorLost(why, cause))
 	c.membership.onCoordinatorChange()
 }

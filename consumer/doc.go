@@ -51,15 +51,24 @@
 //
 // There is no leader, no JoinGroup and no moment at which all members wait.
 //
-//  1. b's first heartbeat joins the group (async.join). The broker works out
-//     that b should have orders-1, but does not give it yet.
-//  2. The reply to a's next heartbeat lists only orders-0 (async.retarget).
-//  3. a's next poll() checks in with the background thread (async.checkIn),
-//     which stops reading orders-1 and commits (async.reconcile).
-//  4. The background thread queues onPartitionsRevoked, and then
-//     onPartitionsAssigned. poll() runs them (async.advance).
-//  5. a acknowledges with a heartbeat that goes out at once (async.sendHeartbeat).
+//  1. b's first poll() has its background thread join (asyncMember.onPoll). The
+//     broker works out that b should have orders-1, but does not give it yet.
+//  2. The reply to a's next heartbeat lists only orders-0
+//     (asyncMember.onHeartbeatSuccess). a may be in the middle of a batch, so
+//     nothing follows yet.
+//  3. a's next poll() checks in with the background thread (async.startPass),
+//     which stops reading orders-1 (asyncMember.reconcile) and commits
+//     (reconciliation.commit).
+//  4. That thread queues onPartitionsRevoked (reconciliation.revoke), and when
+//     that has run, onPartitionsAssigned (reconciliation.assign). poll() runs
+//     each (async.advance), and a busy one returns a batch in between.
+//  5. a says that it has let go, with a heartbeat that goes out at once
+//     (asyncMember.acknowledge).
 //  6. The reply to b's next heartbeat lists orders-1, and b takes steps 3 to 5.
+//
+// A late poll() makes the background thread leave (heartbeatManager.run), and an
+// error can put the member out (heartbeatManager.answered). Both end in
+// asyncMember.dropOut, which queues onPartitionsLost.
 //
 // # Rules and words
 //

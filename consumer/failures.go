@@ -3,7 +3,6 @@ package consumer
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
@@ -12,39 +11,14 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
-// validate makes the checks of ConsumerConfig and of the constructors.
-func validate(cfg config.Consumer) *client.Failure {
-	unsupported := []string{"group.remote.assignor"}
-	if cfg.Protocol == protocol.ConsumerProtocol {
-		unsupported = []string{"partition.assignment.strategy", "heartbeat.interval.ms", "session.timeout.ms"}
+func badSettings(r *config.Refusal, cause sim.EventID) *client.Failure {
+	return &client.Failure{
+		Exception: r.Exception,
+		Reason:    trace.Say("%s", r.Reason),
+		Cause:     cause,
+		Setting:   trace.Setting{Name: r.Name, Value: r.Value},
+		Advice:    trace.Say("%s", r.Advice),
 	}
-	for _, name := range unsupported {
-		if value := cfg.Explicit[name]; value != "" {
-			return &client.Failure{
-				Exception: protocol.ConfigException,
-				Reason:    trace.Say("%s cannot be set when group.protocol is %s", name, cfg.Protocol),
-				Setting:   trace.Setting{Name: name, Value: value},
-				Advice:    trace.Say("Remove %s", name),
-			}
-		}
-	}
-	switch {
-	case cfg.GroupID == "" && cfg.Explicit[config.AutoCommit] == "true":
-		return &client.Failure{
-			Exception: protocol.InvalidConfigurationException,
-			Reason:    trace.Say("enable.auto.commit is true, but there is no group.id to commit under"),
-			Setting:   trace.Setting{Name: config.AutoCommit, Value: "true"},
-			Advice:    trace.Say("Set group.id"),
-		}
-	case cfg.GroupID != "" && cfg.Protocol != protocol.ConsumerProtocol && cfg.HeartbeatInterval >= cfg.SessionTimeout:
-		return &client.Failure{
-			Exception: protocol.IllegalArgumentException,
-			Reason:    trace.Say("heartbeat.interval.ms must be less than session.timeout.ms (%d)", cfg.SessionTimeout.Milliseconds()),
-			Setting:   trace.Millis("heartbeat.interval.ms", cfg.HeartbeatInterval),
-			Advice:    trace.Say("Keep heartbeat.interval.ms to a third of session.timeout.ms or less"),
-		}
-	}
-	return nil
 }
 
 func noGroupID(call string, cause sim.EventID) *client.Failure {
@@ -135,18 +109,18 @@ func notInGroup(cause sim.EventID) *client.Failure {
 	return &client.Failure{Exception: protocol.CommitFailedException, Reason: trace.Say("it is no longer in the group"), Cause: cause}
 }
 
-func commitTimeout(cfg *config.Consumer, offsets []protocol.Offset, limit time.Duration, cause sim.EventID) *client.Failure {
+func commitTimeout(offsets []protocol.Offset, limit timeLimit, cause sim.EventID) *client.Failure {
 	return &client.Failure{
 		Exception: protocol.TimeoutException,
-		Reason:    trace.Say("the commit got no answer from a working coordinator in %s", sim.Span(limit)),
+		Reason:    trace.Say("the commit got no answer from a working coordinator in %s", sim.Span(limit.length)),
 		Cause:     cause,
-		Setting:   trace.Millis("default.api.timeout.ms", cfg.DefaultAPITimeout),
+		Setting:   limit.setting,
 		Offsets:   offsets,
 	}
 }
 
-func illegalState(reason string) *client.Failure {
-	return &client.Failure{Exception: protocol.IllegalStateException, Reason: trace.Say("%s", reason)}
+func illegalState(reason string, cause sim.EventID) *client.Failure {
+	return &client.Failure{Exception: protocol.IllegalStateException, Reason: trace.Say("%s", reason), Cause: cause}
 }
 
 func resetSetting(cfg *config.Consumer) trace.Setting {
@@ -181,5 +155,15 @@ func poisoned(p *partition, id protocol.RecordID, key protocol.Key) *client.Fail
 		Record:    &id,
 		Key:       key,
 		Advice:    trace.Say("Catch the exception and seek past the record, keeping a copy in a dead-letter topic"),
+	}
+}
+
+func notCooperative(assignor string, moved []protocol.TopicPartition, cause sim.EventID) *client.Failure {
+	return &client.Failure{
+		Exception: protocol.IllegalStateException,
+		Reason:    trace.Say("the cooperative assignor %s moves %s straight from one member to another", assignor, trace.Partitions(moved)),
+		Cause:     cause,
+		Setting:   trace.Setting{Name: "partition.assignment.strategy", Value: assignor},
+		Advice:    trace.Say("A cooperative assignor has to give such a partition to nobody for one round, so that its owner can let go"),
 	}
 }

@@ -1,6 +1,7 @@
 package consumer_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
@@ -169,4 +170,31 @@ func TestWaysOfSubscribingCannotBeMixed(t *testing.T) {
 	w.commitSync()
 	w.commitAsync()
 	w.told("InvalidGroupIdException", "InvalidGroupIdException", "InvalidGroupIdException")
+}
+
+func TestAFetchListsOnlyWhatHasChanged(t *testing.T) {
+	w := assigned(t)
+	w.poll()
+	w.wait(2 * second)
+	next := func() string {
+		fetch := catch[*protocol.Fetch](w)
+		defer w.agree(fetch)
+		return fmt.Sprint("list ", fetch.Partitions, ", forget ", fetch.Forgotten)
+	}
+	w.is("an idle fetch", next(), "list [], forget []")
+	w.SetPaused(orders(1)[0], true)
+	w.is("the fetch after pause()", next(), "list [], forget [{1 1}]")
+	w.SetPaused(orders(1)[0], false)
+	w.is("the fetch after resume()", next(), "list [{{1 1} 0}], forget []")
+}
+
+func TestAFetchSessionOutlastsAnEagerRebalance(t *testing.T) {
+	w := polling(t)
+	w.rebalance(1, orders(1))
+	w.announceRebalance()
+	join := w.askedToJoin()
+	w.wait(second)
+	w.follow(join, 2)
+	w.sync(orders(0, 1))
+	w.is("whether it opens a new session", catch[*protocol.Fetch](w).Session.Full(), false)
 }

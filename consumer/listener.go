@@ -6,9 +6,8 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-// listener changes the assignment, and calls the application's
-// ConsumerRebalanceListener about it. Each method ends by calling done with
-// the event that stands for the callback.
+// listener calls the application's ConsumerRebalanceListener. Each method ends
+// by calling done with the event that stands for the callback.
 type listener struct {
 	*shared
 	held     *assignment
@@ -17,20 +16,17 @@ type listener struct {
 }
 
 // assign takes on a whole new assignment, and tells the application what was added.
-func (l *listener) assign(parts []protocol.TopicPartition, generation int32, cause sim.EventID, done func(sim.EventID)) {
-	added := protocol.Without(parts, l.held.names)
+func (l *listener) assign(parts, added []protocol.TopicPartition, generation int32, cause sim.EventID, done func(sim.EventID)) {
 	l.held.replace(parts, cause)
-	for _, name := range added {
-		l.metadata.locate(l.held.byName[name])
-	}
+	l.metadata.locateAll()
 	assigned := l.narrate.assigned(added, l.held, generation, cause)
 	l.app.Assigned(added, assigned, func() { done(assigned) })
 }
 
-// revoke lets the application finish with partitions, and then drops them.
+// revoke lets the application finish with partitions, which are still held.
 func (l *listener) revoke(parts []protocol.TopicPartition, cause sim.EventID, done func(sim.EventID)) {
 	revoked := l.narrate.revoked(parts, cause)
-	l.app.Revoked(parts, revoked, func() { l.drop(parts, revoked, done) })
+	l.app.Revoked(parts, revoked, func() { done(revoked) })
 }
 
 // revokeAny is revoke, with no callback if there is nothing to give up.
@@ -42,18 +38,12 @@ func (l *listener) revokeAny(parts []protocol.TopicPartition, cause sim.EventID,
 	l.revoke(parts, cause, done)
 }
 
-// loseAll tells the application that whatever it holds may be someone else's by now.
-func (l *listener) loseAll(cause sim.EventID, done func(sim.EventID)) {
-	parts := l.held.names
+// loseAny tells the application of partitions that may be someone else's by now.
+func (l *listener) loseAny(parts []protocol.TopicPartition, cause sim.EventID, done func(sim.EventID)) {
 	if len(parts) == 0 {
 		done(cause)
 		return
 	}
 	lost := l.narrate.lost(parts, cause)
-	l.app.Lost(parts, lost, func() { l.drop(parts, lost, done) })
-}
-
-func (l *listener) drop(parts []protocol.TopicPartition, callback sim.EventID, done func(sim.EventID)) {
-	l.held.replace(protocol.Without(l.held.names, parts), callback)
-	done(callback)
+	l.app.Lost(parts, lost, func() { done(lost) })
 }

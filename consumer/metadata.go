@@ -38,8 +38,8 @@ func newMetadata(s *shared, sub *subscription, held *assignment) *metadata {
 	return m
 }
 
-// stale reports that an update was asked for and has not come.
-func (m *metadata) stale() bool { return m.wanted || m.inFlight }
+// stale reports that an update is due, or was asked for and has not come.
+func (m *metadata) stale() bool { return m.wanted || m.inFlight || m.timer.Due() <= m.now() }
 
 func (m *metadata) topic(name string) *protocol.TopicMetadata {
 	i, found := slices.BinarySearchFunc(m.topics, name, func(t protocol.TopicMetadata, name string) int { return cmp.Compare(t.Name, name) })
@@ -144,8 +144,7 @@ func (m *metadata) locate(p *partition) {
 	if leader == p.leader {
 		return
 	}
-	p.leader = leader
-	m.held.changed()
+	m.held.setLeader(p, leader)
 	if p.state == fetching && p.hasEpoch && leader != protocol.NoBroker {
 		m.held.transition(p, awaitValidation)
 	}

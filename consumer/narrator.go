@@ -23,6 +23,8 @@ type narrator struct {
 	search sim.EventID
 	// lastFailure is the auto-commit failure last told of, so that retries add no more.
 	lastFailure protocol.Exception
+	// subscribed is the change of subscription that a heartbeat last cited.
+	subscribed sim.EventID
 }
 
 func (n *narrator) emit(e trace.Event) sim.EventID {
@@ -95,8 +97,11 @@ func heardFromHeartbeat(cfg *config.Consumer) rejoinReason {
 	return rejoinReason{" learns of the rebalance from its heartbeat", trace.Millis("heartbeat.interval.ms", cfg.HeartbeatInterval)}
 }
 
-func partitionsChanged(cfg *config.Consumer, topic *protocol.TopicMetadata) rejoinReason {
-	words := fmt.Sprintf(", the leader, learns from its metadata that %s has %s", topic.Name, wording.Count(len(topic.Leaders), "partition"))
+func metadataChanged(cfg *config.Consumer, c *topicChange) rejoinReason {
+	words := fmt.Sprintf(", the leader, learns from its metadata that %s has %s", c.topic, wording.Count(c.now, "partition"))
+	if c.cause == 0 {
+		words = " has to rejoin, as the topics in its metadata are not those that it last assigned"
+	}
 	return rejoinReason{words, trace.Millis("metadata.max.age.ms", cfg.MetadataMaxAge)}
 }
 
@@ -106,6 +111,15 @@ func missedGeneration(generation int32) rejoinReason {
 
 func (n *narrator) rejoinNeeded(why rejoinReason, cause sim.EventID) sim.EventID {
 	return n.emit(trace.Event{Kind: trace.RejoinNeeded, Cause: cause, Text: n.say("%s%s", why.words), Setting: why.setting})
+}
+
+// subscriptionNews returns the event behind a subscription, the first time that it is sent.
+func (n *narrator) subscriptionNews(cause sim.EventID) sim.EventID {
+	if cause == n.subscribed {
+		return 0
+	}
+	n.subscribed = cause
+	return cause
 }
 
 func (n *narrator) newTarget(parts []protocol.TopicPartition, epoch int32, cause sim.EventID) sim.EventID {

@@ -82,7 +82,7 @@ func (ns *nodes) noteReply(n *node, err protocol.ErrorCode) {
 		n.failures = 0
 		return
 	}
-	n.reconnect = sim.Add(ns.now(), ns.backoff(ns.cfg.ReconnectBackoff, ns.cfg.ReconnectBackoffMax, n.failures))
+	n.reconnect = ns.reconnectAt(n.failures)
 	n.failures++
 	n.disconnects++
 	ns.onDisconnect()

@@ -2,7 +2,6 @@ package consumer
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
@@ -145,22 +144,6 @@ func (s *positions) readyToAsk(state fetchState) []*partition {
 		}
 	}
 	return ready
-}
-
-// groupBy keeps the order of the partitions, and of each group's first.
-func groupBy[K comparable](parts []*partition, keyOf func(*partition) K) [][]*partition {
-	var keys []K
-	var groups [][]*partition
-	for _, p := range parts {
-		i := slices.Index(keys, keyOf(p))
-		if i < 0 {
-			i = len(keys)
-			keys = append(keys, keyOf(p))
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], p)
-	}
-	return groups
 }
 
 func (s *positions) lookupFailed(parts []*partition) {

@@ -53,13 +53,13 @@ func (s *subscription) inGroup() bool { return s.kind != unsubscribed && s.kind 
 
 func (s *subscription) change(to client.Subscription, cfg *config.Consumer, cause sim.EventID) *client.Failure {
 	kind := kindOf(to)
-	if f := s.refuse(kind, cfg); f != nil {
+	if f := s.refuse(kind, cfg, cause); f != nil {
 		return f
 	}
 	if kind == byPattern {
 		pattern, err := protocol.CompilePattern(to.Pattern)
 		if err != nil {
-			return &client.Failure{Exception: protocol.IllegalArgumentException, Reason: trace.Say("%v", err)}
+			return &client.Failure{Exception: protocol.IllegalArgumentException, Reason: trace.Say("%v", err), Cause: cause}
 		}
 		s.pattern = pattern
 		s.matched = -1
@@ -73,22 +73,21 @@ func (s *subscription) change(to client.Subscription, cfg *config.Consumer, caus
 	return nil
 }
 
-func (s *subscription) refuse(kind subscriptionKind, cfg *config.Consumer) *client.Failure {
+func (s *subscription) refuse(kind subscriptionKind, cfg *config.Consumer, cause sim.EventID) *client.Failure {
 	classic := cfg.Protocol != protocol.ConsumerProtocol
 	switch {
-	case kind == unsubscribed:
-		return illegalState("it is not subscribed to any topic")
 	case s.kind != unsubscribed && s.kind != kind:
-		return illegalState("topics, a pattern and assign() cannot be mixed in one consumer")
+		return illegalState("topics, a pattern and assign() cannot be mixed in one consumer", cause)
 	case kind == byAssign:
 	case cfg.GroupID == "":
-		return noGroupID("subscribe()", 0)
+		return noGroupID("subscribe()", cause)
 	case classic && len(cfg.Strategies) == 0:
-		return illegalState("partition.assignment.strategy lists no assignor")
+		return illegalState("partition.assignment.strategy lists no assignor", cause)
 	case classic && kind == byServerPattern:
 		return &client.Failure{
 			Exception: protocol.UnsupportedOperationException,
 			Reason:    trace.Say("only group.protocol=consumer lets the broker match a pattern"),
+			Cause:     cause,
 		}
 	}
 	return nil

@@ -53,7 +53,9 @@ type world struct {
 
 // newWorld takes consumer properties as "name=value". The topics are orders,
 // with four partitions, and refunds, with one.
-func newWorld(t *testing.T, settings ...string) *world {
+func newWorld(t *testing.T, settings ...string) *world { return newSeededWorld(t, 1, settings...) }
+
+func newSeededWorld(t *testing.T, seed int64, settings ...string) *world {
 	properties := config.Properties{"auto.offset.reset": "earliest"}
 	for _, s := range settings {
 		name, value, _ := strings.Cut(s, "=")
@@ -66,10 +68,11 @@ func newWorld(t *testing.T, settings ...string) *world {
 	w.startBrokers()
 
 	c, failure := consumer.New(client.Env{
-		Process: w.process, Network: w.network, Trace: w.trace, Rand: sim.NewRand(1, "a"), Group: "billing",
+		Process: w.process, Network: w.network, Trace: w.trace, Rand: sim.NewRand(seed, "a"), Group: "billing",
 		Client: protocol.Client{Name: "a", ID: "a", Started: w.step()},
 		Assignors: map[string]assignors.Assignor{
 			"range": assignors.Range(), "sticky": assignors.Sticky(), "cooperative-sticky": assignors.CooperativeSticky(),
+			"hasty": hasty{assignors.Range()},
 		},
 		Poison: func(id protocol.RecordID, _ protocol.Key) bool { return id == w.poison },
 	}, config.NewConsumer(properties, "a", "billing"))
@@ -100,6 +103,11 @@ func stable(t *testing.T, settings ...string) *world {
 	w.told("assigned [orders-0 orders-1]")
 	return w
 }
+
+// hasty claims to be cooperative, but hands partitions over as range does.
+type hasty struct{ assignors.Assignor }
+
+func (hasty) Protocol() assignors.RebalanceProtocol { return assignors.Cooperative }
 
 func (w *world) keep(e *trace.Event) {
 	if e.Cause == 0 && e.Kind != trace.Step {

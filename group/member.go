@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -43,9 +44,13 @@ func classicProfile(id protocol.MemberID, req *protocol.JoinGroup) *profile {
 // sameJoin reports whether a JoinGroup repeats the member's last metadata.
 func (p *profile) sameJoin(req *protocol.JoinGroup) bool {
 	s := &req.Subscription
-	return p.Generation == s.Generation && p.PreviousGeneration == s.PreviousGeneration &&
+	return p.Generation == s.Generation && maps.EqualFunc(p.Claims, s.Claims, sameClaim) &&
 		slices.Equal(p.assignors, req.Assignors) && slices.Equal(p.Topics, s.Topics) &&
-		slices.Equal(p.Owned, s.Owned) && slices.Equal(p.Previous, s.Previous)
+		slices.Equal(p.Owned, s.Owned)
+}
+
+func sameClaim(a, b protocol.Claim) bool {
+	return a.Generation == b.Generation && slices.Equal(a.Partitions, b.Partitions)
 }
 
 func (p *profile) name() string { return p.client.Name }

@@ -20,7 +20,7 @@ type Fetch struct {
 	ReadCommitted                         bool
 
 	Session FetchSession
-	// Partitions are filled in this order, after the others of the session.
+	// Partitions that are new to the session are filled in this order, after the others.
 	Partitions []FetchPartition
 	// Forgotten partitions leave the session.
 	Forgotten []PartitionID

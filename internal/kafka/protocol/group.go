@@ -70,10 +70,15 @@ type Subscription struct {
 	Owned []TopicPartition
 	// Generation is the one that the member last had, or NoGeneration.
 	Generation int32
-	// Previous is the last assignment that the process received, and
-	// PreviousGeneration when. An eager sticky assignor claims from these.
-	Previous           []TopicPartition
-	PreviousGeneration int32
+	// Claims stands for the assignors' user data. It holds, by name, what each
+	// last gave this process, which is all that an eager sticky one has to go by.
+	Claims map[string]Claim
+}
+
+// Claim is the partitions that a member was given in one generation.
+type Claim struct {
+	Partitions []TopicPartition
+	Generation int32
 }
 
 // JoinGroup enters a classic rebalance. Membership.Generation is not used.
