@@ -164,8 +164,9 @@ func writeSetting(w io.Writer, name, value, byDefault, note string) {
 
 func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 	settings := m.Settings()
+	client := settings.Library()
 	properties := settings.Properties()
-	values, defaults := config.Effective(properties, m.Name, m.Group), config.Effective(nil, m.Name, m.Group)
+	values, defaults := client.Effective(properties, m.Name, m.Group), client.Effective(nil, m.Name, m.Group)
 	notes := map[string]string{"group.remote.assignor": "KIP-848 only"}
 	if settings.Consumer(m.Name, m.Group).Protocol == protocol.ConsumerProtocol {
 		var own config.Properties
@@ -180,9 +181,9 @@ func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 		}
 	}
 	if !maps.Equal(properties, settings.Config) {
-		notes[config.AutoCommit] = "set by process.commit"
+		notes[client.NameOf(config.AutoCommit)] = "set by process.commit"
 	}
-	for _, setting := range config.ConsumerTable.Settings {
+	for _, setting := range client.Table.Settings {
 		writeSetting(w, setting.Name, values[setting.Name], defaults[setting.Name], notes[setting.Name])
 	}
 }

@@ -75,7 +75,7 @@ func newSeededWorld(t *testing.T, seed int64, settings ...string) *world {
 			"hasty": hasty{assignors.Range()},
 		},
 		Poison: func(id protocol.RecordID, _ protocol.Key) bool { return id == w.poison },
-	}, config.NewConsumer(properties, "a", "billing"))
+	}, config.Java.NewConsumer(properties, "a", "billing"))
 	if failure != nil {
 		t.Fatal(failure.Reason)
 	}

@@ -135,7 +135,7 @@ func (ac *actor) entriesOf(consumer string) (entries []dialog.Entry) {
 		}
 	}
 	settings, _ := ac.stage.run().Settings(consumer)
-	offer("", config.ConsumerTable, settings.Config, config.Effective(settings.Properties(), consumer, ac.stage.sides()[ac.stage.side].group))
+	offer("", config.ConsumerTable, settings.Config, settings.Library().Effective(settings.Properties(), consumer, ac.stage.sides()[ac.stage.side].group))
 	offer(processPrefix, spec.ProcessTable, settings.ProcessText(), nil)
 	return entries
 }

@@ -34,12 +34,14 @@ func Current(s *spec.Scenario, key string) string {
 			case scope != "" && scope != g.Name && scope != c.Name:
 			case key == "consumers":
 				return strconv.Itoa(len(g.Consumers))
+			case key == spec.ClientKey:
+				return string(c.Library().Name)
 			case key == "process.commit":
 				return string(spec.NewProcess(c.Settings, c.Name).Commit)
 			case isProcess:
 				return valueIn(spec.ProcessTable, c.ProcessText(), name)
 			default:
-				return valueIn(config.ConsumerTable, c.Config, key)
+				return valueIn(c.Library().Table, c.Config, key)
 			}
 		}
 	}

@@ -42,10 +42,15 @@ func TestDefaultsAreKafkas(t *testing.T) {
 // Every setting in a table changes what its readers return, so none is silently ignored.
 func TestEverySettingIsHonoured(t *testing.T) {
 	for table, read := range map[*Table]func(Properties) any{
-		ConsumerTable: func(p Properties) any { c := NewConsumer(p, "a", "g"); c.Explicit = nil; return c },
-		BrokerTable:   func(p Properties) any { return []any{NewBroker(p), BrokerConflicts(p, nil)} },
-		GroupTable:    func(p Properties) any { return NewBroker(nil).ForGroup(p) },
-		TopicTable:    func(p Properties) any { return NewBroker(nil).ForTopic(p) },
+		ConsumerTable: func(p Properties) any {
+			c := Java.NewConsumer(p, "a", "g")
+			c.Explicit = nil
+			c.Values = nil
+			return c
+		},
+		BrokerTable: func(p Properties) any { return []any{NewBroker(p), BrokerConflicts(p, nil)} },
+		GroupTable:  func(p Properties) any { return NewBroker(nil).ForGroup(p) },
+		TopicTable:  func(p Properties) any { return NewBroker(nil).ForTopic(p) },
 	} {
 		for _, s := range table.Settings {
 			if got, _, err := s.Normalize(s.Default, nil); s.Default != "" && (got != s.Default || err != nil) {

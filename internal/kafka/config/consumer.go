@@ -10,11 +10,28 @@ import (
 // empty text, for a consumer without a group.
 const GroupID = "group.id"
 
-// AutoCommit is the property that a commit mode of the application turns off.
-const AutoCommit = "enable.auto.commit"
+// The Java properties that other packages speak of. Client.NameOf gives a client's own name for one.
+const (
+	AutoCommit      = "enable.auto.commit"
+	AutoOffsetReset = "auto.offset.reset"
+	ClientID        = "client.id"
+	MaxPollInterval = "max.poll.interval.ms"
+	MaxPollRecords  = "max.poll.records"
+	SessionTimeout  = "session.timeout.ms"
+	Heartbeat       = "heartbeat.interval.ms"
+	Assignors       = "partition.assignment.strategy"
+)
+
+// Java is Kafka's own client, KafkaConsumer.
+var Java = declare("consumer property", Client{
+	Name: "java", Title: "the Java client", Version: "4.3.1",
+	Words: Words{Poll: "poll()", RebalanceTimeout: MaxPollInterval, LongWork: "work on another thread and keep polling"},
+
+	fields: (*Consumer).fields, unmodelled: unmodelledConsumer, refused: shareOnly, settle: settleJava, refusal: Consumer.javaRefusal,
+})
 
 // ConsumerTable holds the Java consumer's properties (ConsumerConfig).
-var ConsumerTable = new(Consumer).fields().Table("consumer property", unmodelledConsumer, shareOnly...)
+var ConsumerTable = Java.Table
 
 func (c *Consumer) fields() Fields {
 	return Fields{
@@ -52,33 +69,14 @@ func (c *Consumer) fields() Fields {
 	}
 }
 
-// Effective returns the value of every consumer property that has one, for the
-// consumer with this name. Group is the default group.id.
-func Effective(p Properties, name, group string) Properties {
-	all := Properties{GroupID: group, "client.id": name}
-	for _, s := range ConsumerTable.Settings {
-		if value, ok := p[s.Name]; ok {
-			all[s.Name] = strings.ReplaceAll(value, NamePlaceholder, name)
-		} else if s.Default != "" {
-			all[s.Name] = s.Default
-		}
-	}
-	given := Values{ConsumerTable, p}
-	if all[GroupID] == "" && !given.Has(AutoCommit) {
+func settleJava(all, given Properties) {
+	if all[GroupID] == "" && given[AutoCommit] == "" {
 		all[AutoCommit] = "false"
 	}
 	// CommonClientConfigs.postProcessReconnectBackoffConfigs.
-	if given.Has("reconnect.backoff.ms") && !given.Has("reconnect.backoff.max.ms") {
+	if given["reconnect.backoff.ms"] != "" && given["reconnect.backoff.max.ms"] == "" {
 		all["reconnect.backoff.max.ms"] = all["reconnect.backoff.ms"]
 	}
-	return all
-}
-
-// NewConsumer applies the defaults. Group is the default group.id.
-func NewConsumer(p Properties, name, group string) Consumer {
-	c := Consumer{Explicit: p}
-	c.fields().Fill(Effective(p, name, group))
-	return c
 }
 
 func (r *OffsetReset) set(text string) {

@@ -15,7 +15,7 @@ var shareOnly = []Setting{
 	{Name: "share.acquire.mode", Type: Choice, Default: "batch_optimized", Choices: []string{"batch_optimized", "record_limit"}, AnyCase: true, Lenient: true},
 }
 
-// Refusal is what the constructor of KafkaConsumer throws.
+// Refusal is what a client's constructor throws.
 type Refusal struct {
 	Exception protocol.Exception
 	// Name and Value are the property to blame.
@@ -23,9 +23,9 @@ type Refusal struct {
 	Reason, Advice string
 }
 
-// Refusal returns the first of the constructor's checks that fails, or nil. They
+// javaRefusal returns the first of the constructor's checks that fails, or nil. They
 // are in Kafka's order: ConsumerConfig.postProcessParsedConfig, then Heartbeat.
-func (c Consumer) Refusal() *Refusal {
+func (c Consumer) javaRefusal() *Refusal {
 	if c.GroupID == "" && c.AutoCommit {
 		return &Refusal{protocol.InvalidConfigurationException, AutoCommit, "true",
 			"enable.auto.commit is true, but there is no group.id to commit under", "Set group.id"}

@@ -52,6 +52,7 @@ type Setting struct {
 	// it was not simulated. A bad value gets a notice, and is passed over.
 	Lenient bool
 	Help    string
+	twin    twin
 }
 
 // Table is the settings that may be given in one place.
@@ -59,6 +60,8 @@ type Table struct {
 	// Noun is what one is called in a message, such as "consumer property".
 	Noun     string
 	Settings []Setting
+	// OfClient marks the table of a Client.
+	OfClient bool
 	// refused holds properties that are not offered, and are kept only to be failed on.
 	refused []Setting
 	// unmodelled lists real properties that make no difference here, separated

@@ -11,15 +11,20 @@ import (
 // spells them: as Kafka does, but with short names for assignors.
 type Properties map[string]string
 
-// Consumer is a consumer's effective configuration.
+// Consumer is a consumer's effective configuration, whichever its client. A
+// client leaves the fields that it has no setting for at zero, or fixes them.
 type Consumer struct {
+	Client *Client
 	// Explicit is what was given: some settings are illegal only if set.
 	Explicit Properties
+	// Values holds every setting that has a value, under the client's own names.
+	Values Properties
 
 	Protocol protocol.GroupProtocol
 	// GroupID is empty for a consumer without one.
-	GroupID, InstanceID, ClientID                        string
-	SessionTimeout, HeartbeatInterval                    time.Duration
+	GroupID, InstanceID, ClientID     string
+	SessionTimeout, HeartbeatInterval time.Duration
+	// MaxPollInterval and MaxPollRecords are zero where there is no such limit.
 	MaxPollInterval                                      time.Duration
 	MaxPollRecords                                       int
 	FetchMinBytes, FetchMaxBytes, MaxPartitionFetchBytes int

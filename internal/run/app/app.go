@@ -31,6 +31,8 @@ type App struct {
 	listener   *listener
 	loop       *pollLoop
 	frozenBy   sim.EventID
+	// construct makes the consumer, at boot.
+	construct constructor
 }
 
 // newApp puts the parts together. Each knows only those made before it.
@@ -59,6 +61,11 @@ func newApp(in *instance, onExit ExitFunc) *App {
 	}
 	a.loop.bind()
 	a.life.stopWork = a.processor.cancelAll
+	library := libraries[in.config.Client]
+	a.construct = library.construct
+	if library.fit != nil {
+		library.fit(a)
+	}
 	return a
 }
 
@@ -69,7 +76,7 @@ func (a *App) boot(subscription spec.Subscription) {
 		Process: a.process, Network: w.Network, Trace: w.Trace, Client: a.client,
 		Rand: a.random("consumer"), Group: a.group, Assignors: w.Assignors, Poison: a.processor.rules.poison(),
 	}
-	consumer, failure := newConsumer(env, a.config)
+	consumer, failure := a.construct(env, a.config)
 	if failure == nil {
 		a.consumer = consumer
 		failure = a.subscribe(subscription, a.client.Started)

@@ -30,7 +30,8 @@ type monitor struct {
 func newMonitor(in *instance, a *assignment, b *batch) *monitor {
 	m := &monitor{instance: in, assignment: a, batch: b, activity: view.Polling}
 	m.watch = in.process.NewTimer(m.noteAbsence)
-	m.patience = min(in.config.MaxPollInterval, in.config.SessionTimeout) / 2
+	_, limit := in.config.WorkLimit()
+	m.patience = min(limit, in.config.SessionTimeout) / 2
 	return m
 }
 

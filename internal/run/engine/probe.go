@@ -20,8 +20,8 @@ func (r *Run) Inspect(probe Probe) *cluster.Cluster {
 
 type probed struct {
 	network.Server
-	clock  *sim.Clock
-	probe  Probe
+	clock *sim.Clock
+	probe Probe
 }
 
 func (p probed) Serve(at protocol.BrokerID, request protocol.Request) {

@@ -100,6 +100,9 @@ const noChange = "the same settings"
 
 func describeChange(c spec.Change) string {
 	var parts []string
+	if c.Client != "" {
+		parts = append(parts, spec.ClientKey+"="+string(c.Client))
+	}
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
 		parts = append(parts, key+"="+c.Config[key])
 	}

@@ -3,6 +3,7 @@ package override
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -11,20 +12,30 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
+// Listener hears of overrides that cannot be applied in full.
+type Listener struct {
+	// Misfit is told of one that has nothing to apply to.
+	Misfit func(spec.Override, error)
+	// LeftOut is told of a change of client, with the settings that the new one has no place for.
+	LeftOut func(o spec.Override, settings []string)
+}
+
 // Apply returns a copy of a scenario with overrides, whose values have been
-// checked, applied in order. Misfit is told of each that has nothing to apply to.
-func Apply(s *spec.Scenario, set []spec.Override, misfit func(spec.Override, error)) *spec.Scenario {
+// checked, applied in order.
+func Apply(s *spec.Scenario, set []spec.Override, l Listener) *spec.Scenario {
 	c := *s
 	c.Topics, c.Groups, c.Steps = slices.Clone(s.Topics), slices.Clone(s.Groups), slices.Clone(s.Steps)
 	for _, o := range set {
 		e := edit{s: &c, Override: o}
 		switch kind := e.apply(); {
 		case kind == "" && o.Scope != "":
-			misfit(o, fmt.Errorf("%s applies to the whole scenario; remove %s", o.Key, spelling.Quote(o.Scope+":")))
+			l.Misfit(o, fmt.Errorf("%s applies to the whole scenario; remove %s", o.Key, spelling.Quote(o.Scope+":")))
 		case kind != "" && o.Scope != "" && !slices.Contains(e.scopes, o.Scope):
-			misfit(o, fmt.Errorf("%s: there is no %s %s%s", o.Key, kind, spelling.Quote(o.Scope), spelling.Hint(o.Scope, e.scopes, "")))
+			l.Misfit(o, fmt.Errorf("%s: there is no %s %s%s", o.Key, kind, spelling.Quote(o.Scope), spelling.Hint(o.Scope, e.scopes, "")))
 		case kind != "" && len(e.scopes) == 0:
-			misfit(o, fmt.Errorf("%s: the scenario has no %s to set it for", o.Key, kind))
+			l.Misfit(o, fmt.Errorf("%s: the scenario has no %s to set it for", o.Key, kind))
+		case len(e.leftOut) > 0:
+			l.LeftOut(o, slices.Sorted(maps.Keys(e.leftOut)))
 		}
 	}
 	return &c
@@ -36,6 +47,8 @@ type edit struct {
 	spec.Override
 	// scopes gathers the names that the override could be limited to.
 	scopes []string
+	// leftOut gathers the settings that a new client has no place for.
+	leftOut map[string]bool
 }
 
 func (e *edit) covers(name string) bool {
@@ -56,7 +69,10 @@ func (e *edit) apply() spec.NameKind {
 	change := spec.Change{Config: set, RemoveConfig: remove}
 	properties := func(p *config.Properties) { *p = spec.Settings{Config: *p}.With(change).Config }
 	switch {
-	case table == config.ConsumerTable:
+	case name == spec.ClientKey:
+		e.changeClient(config.ClientNamed(config.ClientName(e.Value)))
+		return spec.WhoName
+	case table != nil && table.OfClient:
 		e.consumers(change)
 		return spec.WhoName
 	case e.Records != nil:

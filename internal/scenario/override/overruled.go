@@ -3,7 +3,6 @@ package override
 import (
 	"slices"
 
-	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
 
@@ -14,28 +13,22 @@ func Overruling(s *spec.Scenario, o spec.Override) (spec.Step, bool) {
 	covered := func(m *spec.Member) bool { return o.Scope == "" || o.Scope == m.Name || o.Scope == m.Group }
 	for _, step := range s.OnlySteps(spec.BaseVariant).Steps {
 		members := roster.Apply(step)
-		if step.At <= s.Duration && undoes(changeIn(step), o) && slices.ContainsFunc(members, covered) {
+		if step.At <= s.Duration && undoes(spec.ChangeIn(step.Action), o) && slices.ContainsFunc(members, covered) {
 			return step, true
 		}
 	}
 	return spec.Step{}, false
 }
 
-// changeIn leaves out add-consumer, whose own settings give way to an override.
-func changeIn(step spec.Step) spec.Change {
-	if a, ok := step.Action.(spec.Roll); ok {
-		return a.Change
-	}
-	a, _ := step.Action.(spec.Configure)
-	return a.Change
-}
-
 func undoes(c spec.Change, o spec.Override) bool {
+	if o.Key == spec.ClientKey {
+		return c.Client != "" && string(c.Client) != o.Value
+	}
 	table, name := o.Setting()
 	set, removed := map[string]string(c.Config), c.RemoveConfig
 	if table == spec.ProcessTable {
 		set, removed = c.ProcessText(), c.RemoveProcess
-	} else if table != config.ConsumerTable {
+	} else if table == nil || !table.OfClient {
 		return false
 	}
 	if value, ok := set[name]; ok {

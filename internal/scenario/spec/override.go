@@ -7,8 +7,8 @@ import (
 )
 
 // Override changes one setting of a scenario, as --set does. Key is a consumer
-// property, process.KEY, broker.PROPERTY, topic.PROPERTY, consumers, partitions
-// or seed. Scope, if set, limits it to one group, consumer or topic.
+// property, process.KEY, broker.PROPERTY, topic.PROPERTY, client, consumers,
+// partitions or seed. Scope, if set, limits it to one group, consumer or topic.
 type Override struct {
 	Scope, Key, Value string
 	// Records holds the value of process.records, once that has been read.
@@ -32,20 +32,32 @@ type Home struct {
 	Place, Prefix string
 }
 
-// Homes lists every table of settings.
-var Homes = []Home{
-	{config.ConsumerTable, "a group's or a consumer's config", ""},
-	{ProcessTable, "process", "process."},
-	{config.BrokerTable, "broker", "broker."},
-	{config.TopicTable, "a topic's config", "topic."},
-	{config.GroupTable, "a group's group-config", "group-config."},
+// Homes lists every table of settings, with the clients' first.
+var Homes = append(clientHomes(),
+	Home{ProcessTable, "process", "process."},
+	Home{config.BrokerTable, "broker", "broker."},
+	Home{config.TopicTable, "a topic's config", "topic."},
+	Home{config.GroupTable, "a group's group-config", "group-config."},
+)
+
+func clientHomes() []Home {
+	homes := make([]Home, len(config.Clients))
+	for i, c := range config.Clients {
+		homes[i] = Home{c.Table, "a group's or a consumer's config", ""}
+	}
+	return homes
 }
 
-// Setting returns the table that the key is in, or nil, and its name there.
+// Setting returns the first table that the key is in, or nil, and its name there.
 func (o Override) Setting() (*config.Table, string) {
 	for _, h := range Homes {
 		name, ok := strings.CutPrefix(o.Key, h.Prefix)
-		if _, known := h.Table.Lookup(name); ok && (known || h.Table.Unmodelled(name)) {
+		if _, known := h.Table.Lookup(name); ok && known {
+			return h.Table, name
+		}
+	}
+	for _, h := range Homes {
+		if name, ok := strings.CutPrefix(o.Key, h.Prefix); ok && h.Table.Unmodelled(name) {
 			return h.Table, name
 		}
 	}

@@ -83,7 +83,7 @@ func choice[T ~string](p *T, key string, byDefault T, help string, choices ...T)
 // NewProcess applies the defaults, for the consumer with this name.
 func NewProcess(s Settings, name string) Process {
 	p := Process{Records: s.Records}
-	p.fields().Fill(s.Process)
+	p.fields().Fill(changed(ProcessKeys(s.Library().Process), s.Process, nil))
 	p.Commit = s.commitMode()
 	p.TransactionalID = strings.ReplaceAll(p.TransactionalID, config.NamePlaceholder, name)
 	if p.MaxInFlight == 0 {

@@ -80,8 +80,10 @@ type Consumer struct {
 // Settings is what a consumer process starts with.
 type Settings struct {
 	Subscription Subscription
-	Config       config.Properties
-	Process      ProcessKeys
+	// Client is empty for the default. Config is in its terms.
+	Client  config.ClientName
+	Config  config.Properties
+	Process ProcessKeys
 	// Records is the one process key that is not text.
 	Records RecordRules
 }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 // Change sets and removes a consumer's properties and process keys.
 type Change struct {
+	// Client, if set, is changed first, and the settings so far are put in its terms.
+	Client  config.ClientName
 	Config  config.Properties
 	Process ProcessKeys
 	// Records replaces all of the rules, unless it is nil.
@@ -26,37 +29,49 @@ func (s Settings) ProcessText() ProcessKeys {
 }
 
 // ProcessText spells all of the process keys that are set, for display.
-func (c Change) ProcessText() ProcessKeys { return Settings{}.With(c).ProcessText() }
+func (c Change) ProcessText() ProcessKeys {
+	return Settings{Process: c.Process, Records: c.Records}.ProcessText()
+}
 
 func (s Settings) commitMode() CommitMode {
+	client := s.Library()
 	switch model, set := s.Process["model"]; {
 	case s.Process["commit"] != "":
 		return CommitMode(s.Process["commit"])
 	case set && Model(model).KeepsPolling():
 		return CommitCompleted
-	case s.Config[config.AutoCommit] == "false":
+	case !s.asksForAutoCommit(client):
 		return CommitAfterBatch
 	}
 	return CommitAuto
 }
 
+func (s Settings) asksForAutoCommit(client *config.Client) bool {
+	name := client.NameOf(config.AutoCommit)
+	return name == "" || config.Values{Table: client.Table, Given: s.Config}.Text(name) != "false"
+}
+
 // Properties returns what the application gives to the consumer's constructor.
 // One that commits by itself, or never, turns auto-commit off.
 func (s Settings) Properties() config.Properties {
-	if s.commitMode() == CommitAuto {
+	name := s.Library().NameOf(config.AutoCommit)
+	if name == "" || s.commitMode() == CommitAuto {
 		return s.Config
 	}
-	return changed(s.Config, config.Properties{config.AutoCommit: "false"}, nil)
+	return changed(s.Config, config.Properties{name: "false"}, nil)
 }
 
 // Consumer returns the effective configuration of the consumer with this name.
 // Group is the default group.id.
 func (s Settings) Consumer(name, group string) config.Consumer {
-	return config.NewConsumer(s.Properties(), name, group)
+	return s.Library().NewConsumer(s.Properties(), name, group)
 }
 
 // With returns the settings after a change, and leaves s as it was.
 func (s Settings) With(c Change) Settings {
+	if c.Client != "" {
+		s, _ = s.OnClient(config.ClientNamed(c.Client))
+	}
 	s.Config = changed(s.Config, c.Config, c.RemoveConfig)
 	s.Process = changed(s.Process, c.Process, c.RemoveProcess)
 	if c.Records != nil || slices.Contains(c.RemoveProcess, RecordsKey) {
@@ -67,12 +82,15 @@ func (s Settings) With(c Change) Settings {
 
 // Then returns one change that has the effect of c and then of next.
 func (c Change) Then(next Change) Change {
-	set := Settings{}.With(c).With(next)
+	if next.Client != "" {
+		c, _ = c.OnClient(config.ClientNamed(next.Client))
+	}
+	set := Settings{Config: c.Config, Process: c.Process, Records: c.Records}.With(next)
 	removed := func(set map[string]string, keys ...[]string) []string {
 		all := slices.DeleteFunc(slices.Concat(keys...), func(key string) bool { _, ok := set[key]; return ok })
 		return slices.Compact(slices.Sorted(slices.Values(all)))
 	}
-	return Change{Config: set.Config, Process: set.Process, Records: set.Records,
+	return Change{Client: cmp.Or(next.Client, c.Client), Config: set.Config, Process: set.Process, Records: set.Records,
 		RemoveConfig:  removed(set.Config, c.RemoveConfig, next.RemoveConfig),
 		RemoveProcess: removed(set.ProcessText(), c.RemoveProcess, next.RemoveProcess)}
 }
@@ -80,6 +98,10 @@ func (c Change) Then(next Change) Change {
 // ChangeFrom returns the change that turns base's properties and process keys into those of s.
 func (s Settings) ChangeFrom(base Settings) Change {
 	var c Change
+	if s.Client != base.Client {
+		c.Client = s.Library().Name
+		base = base.With(c)
+	}
 	c.Config, c.RemoveConfig = difference(base.Config, s.Config)
 	c.Process, c.RemoveProcess = difference(base.Process, s.Process)
 	switch {

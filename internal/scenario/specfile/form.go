@@ -124,6 +124,9 @@ func (d *decoder) readFields(n node, fields []field, closed bool) {
 		d.invalid(n, "expected a map, but found %s; write {%s}", n.Kind, outline(fields))
 		return
 	}
+	if fieldFor(fields, spec.ClientKey) != nil {
+		defer d.enterClient(n)()
+	}
 	d.readDefaults(fields)
 	var meant []string
 	for key, value := range n.Pairs() {

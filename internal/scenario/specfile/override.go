@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -12,6 +13,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/override"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/validate"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
@@ -44,10 +46,10 @@ func parseScopedKey(text string) (spec.Override, error) {
 
 func checkKey(o spec.Override) error {
 	table, _ := o.Setting()
-	if _, isCount := counts[o.Key]; isCount || table != nil {
+	if _, isCount := counts[o.Key]; isCount || table != nil || o.Key == spec.ClientKey {
 		return nil
 	}
-	hint := spelling.Hint(o.Key, OverrideKeys(), "a key is a consumer property, process.KEY, broker.PROPERTY, topic.PROPERTY, consumers, partitions or seed")
+	hint := spelling.Hint(o.Key, OverrideKeys(), "a key is a consumer property, process.KEY, broker.PROPERTY, topic.PROPERTY, client, consumers, partitions or seed")
 	for _, h := range spec.Homes {
 		if _, ok := h.Table.Lookup(o.Key); ok {
 			hint = "; did you mean " + h.Prefix + o.Key + "?"
@@ -58,10 +60,12 @@ func checkKey(o spec.Override) error {
 
 // OverrideKeys lists the keys that an override can have.
 func OverrideKeys() []string {
-	keys := []string{"consumers", "partitions", "seed"}
+	keys := []string{spec.ClientKey, "consumers", "partitions", "seed"}
 	for _, h := range spec.Homes {
 		for _, s := range h.Table.Settings {
-			keys = append(keys, h.Prefix+s.Name)
+			if !slices.Contains(keys, h.Prefix+s.Name) {
+				keys = append(keys, h.Prefix+s.Name)
+			}
 		}
 	}
 	return keys
@@ -81,6 +85,7 @@ func overrides(p *[]spec.Override) form {
 			if n.Kind != document.Map && n.Kind != document.Null {
 				d.invalid(n, "expected a map such as {max.poll.records: 20, process.time: 5ms}, but found %s", n.Kind)
 			}
+			defer d.expectClients(clientsSetIn(n))()
 			for key, value := range n.Pairs() {
 				if d.Full() {
 					return
@@ -116,12 +121,20 @@ const recordsOverride = "process." + spec.RecordsKey
 func (d *decoder) withValue(o spec.Override, key, value node) (spec.Override, bool) {
 	before := d.Failures
 	table, name := o.Setting()
+	if name == spec.ClientKey {
+		d.key = name
+		oneOf((*config.ClientName)(&o.Value), config.ClientNames()...).read(d, value)
+		return o, d.Failures == before
+	}
 	if table == nil {
 		count := integer(new(int64), counts[name][0], counts[name][1])
 		d.key = name
 		count.read(d, value)
 		o.Value = count.write()
 		return o, d.Failures == before
+	}
+	if table.OfClient {
+		table = d.tableFor(name, value)
 	}
 	switch s, modelled := table.Lookup(name); {
 	case !modelled:
@@ -161,6 +174,7 @@ func (d *decoder) withTypedValue(o spec.Override) (spec.Override, bool) {
 func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenario, error) {
 	d := newDecoder("", options)
 	d.brokers = s.Brokers
+	d.inUse = append(clientsSetBy(set), clientsOf(s)...)
 	var checked []spec.Override
 	var texts []string
 	for _, o := range set {
@@ -185,7 +199,13 @@ func Apply(s *spec.Scenario, set []spec.Override, options Options) (*spec.Scenar
 
 // override returns a changed copy. At is where the file gives the overrides, if it does.
 func (d *decoder) override(s *spec.Scenario, set []spec.Override, at node) *spec.Scenario {
-	return override.Apply(s, set, func(o spec.Override, err error) { d.fail(at.Find(o.ScopedKey()).Or(at), "%v", err) })
+	where := func(o spec.Override) node { return at.Find(o.ScopedKey()).Or(at) }
+	return override.Apply(s, set, override.Listener{
+		Misfit: func(o spec.Override, err error) { d.fail(where(o), "%v", err) },
+		LeftOut: func(o spec.Override, settings []string) {
+			d.notice(where(o), "%s", validate.LeftOut(config.ClientNamed(config.ClientName(o.Value)), settings))
+		},
+	})
 }
 
 // Variant returns one variant, or the base, as a scenario of its own: with the

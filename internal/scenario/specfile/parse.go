@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/problem"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
@@ -56,6 +57,7 @@ func Parse(name string, data []byte, options Options) (*spec.Scenario, []Notice,
 		// The library's tree is garbage now. Left to itself, the collector would first let the heap double.
 		runtime.GC()
 	}
+	d.surveyClients()
 	if d.root.Exists() && d.readScenario(s) {
 		d.validateFile(s)
 	}
@@ -85,10 +87,17 @@ type decoder struct {
 	consumers, brokers int
 	// unmodelled holds the real properties that were passed over.
 	unmodelled []node
+	// client is the one whose settings config holds at this point. stepClients
+	// has it for each step that changes settings, and inUse lists all that the scenario has.
+	client      *config.Client
+	stepClients map[spec.Position]*config.Client
+	inUse       []*config.Client
+	// surveying is set on a first reading, which only finds out the clients.
+	surveying bool
 }
 
 func newDecoder(file string, options Options) *decoder {
-	return &decoder{Options: options, Report: problem.Report{File: file}, declared: map[spec.Position]node{}}
+	return &decoder{Options: options, client: config.Clients[0], Report: problem.Report{File: file}, declared: map[spec.Position]node{}}
 }
 
 func (d *decoder) position(n node) spec.Position { return d.Place(int(n.Line), int(n.Column)) }

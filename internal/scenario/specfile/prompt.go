@@ -27,6 +27,7 @@ func ParseStep(line string, s *spec.Scenario, at sim.Time, options Options) (spe
 	d := newDecoder("", options)
 	step := spec.Step{At: at}
 	if value := d.typedValue(v, rest); value.Exists() {
+		d.client = d.typedClient(v, value, s, at)
 		step.Action = d.readAction(v, value, value)
 	}
 	if d.Failures == 0 {

@@ -32,11 +32,16 @@ func Schema() *jsonschema.Schema {
 	for key, limits := range counts {
 		set.Properties[key] = integerSchema(limits[0], limits[1])
 	}
+	set.Properties[spec.ClientKey] = oneOf(new(config.ClientName), config.ClientNames()...).schema()
 	root.Defs = map[string]*jsonschema.Schema{"step": step, "overrides": set}
 	for _, h := range spec.Homes {
 		root.Defs[definitionOf(h.Table)] = tableSchema(h.Table)
 		for _, s := range h.Table.Settings {
-			set.Properties[h.Prefix+s.Name] = &jsonschema.Schema{Ref: "#/$defs/" + definitionOf(h.Table) + "/properties/" + s.Name}
+			property := &jsonschema.Schema{Ref: "#/$defs/" + definitionOf(h.Table) + "/properties/" + s.Name}
+			if other := set.Properties[h.Prefix+s.Name]; other != nil {
+				property = anyOf(other, property)
+			}
+			set.Properties[h.Prefix+s.Name] = property
 		}
 	}
 	return root

@@ -16,6 +16,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/document"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/scenario/validate"
 	"github.com/kafkasim/kafkasim/internal/text/spelling"
 )
 
@@ -30,7 +31,12 @@ func homeOf(key string) string {
 }
 
 // unknownSetting words the error for a name that is not in a table.
-func unknownSetting(table *config.Table, name string) string {
+func (d *decoder) unknownSetting(table *config.Table, name string) string {
+	if table.OfClient {
+		if foreign := validate.ForeignSetting(d.client, name); foreign != "" {
+			return foreign
+		}
+	}
 	known := slices.DeleteFunc(table.UnmodelledNames(), func(n string) bool { return strings.HasSuffix(n, "*") })
 	hint := spelling.Hint(name, append(table.Names(), known...), "kafkasim config lists them")
 	if home := homeOf(name); home != "" {
@@ -61,7 +67,7 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 				case !ok && table.Unmodelled(key.Text):
 					d.passOver(table, key.Text, key, value)
 				case !ok:
-					d.fail(key, "%s", unknownSetting(table, key.Text))
+					d.fail(key, "%s", d.unknownSetting(table, key.Text))
 				case value.Kind == document.Null && s.Name != config.GroupID:
 					*remove = append(*remove, s.Name)
 				case s.Type == config.Rules:
@@ -81,7 +87,10 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 			var entries []string
 			texts := spec.Change{Process: spec.ProcessKeys(*set), Records: *rules}.ProcessText()
 			for _, name := range slices.Sorted(maps.Keys(texts)) {
-				s, _ := table.Lookup(name)
+				s, known := table.Lookup(name)
+				if !known {
+					s = anyClientSetting(name)
+				}
 				entries = append(entries, entry(name, writeSetting(s, texts[name])))
 			}
 			for _, name := range *remove {
@@ -169,8 +178,9 @@ func writeSetting(s config.Setting, value string) string {
 
 func changeFields(c *spec.Change) []field {
 	return []field{
-		optional("config", "Kafka's consumer properties; null removes one", settings(config.ConsumerTable, &c.Config, &c.RemoveConfig, new(spec.RecordRules))),
+		optional("config", "the client's settings, under its own names; null removes one", clientSettings(c)),
 		optional("process", "what the application does with its records; null removes a key", settings(spec.ProcessTable, &c.Process, &c.RemoveProcess, &c.Records)),
+		optional(spec.ClientKey, "the client library; settings so far are translated for it", oneOf(&c.Client, config.ClientNames()...)),
 	}
 }
 

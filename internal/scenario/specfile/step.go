@@ -94,6 +94,7 @@ func (d *decoder) readStep(n node, s *spec.Step, fields []field) {
 		return
 	}
 	s.Pos = d.declare(n, node{})
+	defer d.useClient(d.stepClients[s.Pos])()
 	unknown := node{Kind: document.Map}
 	for key, value := range n.Pairs() {
 		switch v, isVerb := findVerb(spec.Verb(key.Text)); {

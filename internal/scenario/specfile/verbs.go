@@ -36,10 +36,12 @@ var Verbs = []Verb{
 	verb("Change settings from the next start.", "{consumer: a, config: {max.poll.records: 20}}", func(a *spec.Configure) form {
 		change := changeFields(&a.Change)
 		// A step whose properties were all passed over is written with an empty config.
-		change[0].empty = func() bool { return len(a.Change.Config)+len(a.Change.RemoveConfig) == 0 && !change[1].empty() }
+		change[0].empty = func() bool {
+			return len(a.Change.Config)+len(a.Change.RemoveConfig) == 0 && (!change[1].empty() || !change[2].empty())
+		}
 		return record(inline, append([]field{whom(&a.Who)}, change...)...).then(func(d *decoder, n node) {
-			if !n.Has("config") && !n.Has("process") {
-				d.invalid(n, "say what to change, with config or process")
+			if !n.Has("config") && !n.Has("process") && !n.Has(spec.ClientKey) {
+				d.invalid(n, "say what to change, with config, process or client")
 			}
 		})
 	}),
