@@ -21,7 +21,7 @@ func TestDefaultsAreKafkas(t *testing.T) {
 		RetryBackoff: 100 * ms, RetryBackoffMax: time.Second, ReconnectBackoff: 50 * ms, ReconnectBackoffMax: time.Second,
 		RequestTimeout: 30 * time.Second, DefaultAPITimeout: time.Minute,
 	}
-	if got := NewConsumer(nil, "a", "g"); !reflect.DeepEqual(got, consumer) {
+	if got := Java.NewConsumer(nil, "a", "g"); !reflect.DeepEqual(got, consumer) {
 		t.Errorf("got %+v", got)
 	}
 	broker := Broker{
@@ -72,7 +72,7 @@ func TestEverySettingIsHonoured(t *testing.T) {
 }
 
 func TestSettingsThatDependOnOthers(t *testing.T) {
-	c := NewConsumer(Properties{GroupID: "", "reconnect.backoff.ms": "200", "auto.offset.reset": "by_duration:PT1H", "group.instance.id": "i-{name}"}, "a", "g")
+	c := Java.NewConsumer(Properties{GroupID: "", "reconnect.backoff.ms": "200", "auto.offset.reset": "by_duration:PT1H", "group.instance.id": "i-{name}"}, "a", "g")
 	if c.AutoCommit || c.ReconnectBackoffMax != 200*ms || c.AutoOffsetReset != (OffsetReset{ByDuration, time.Hour}) || c.InstanceID != "i-a" {
 		t.Errorf("got %+v", c)
 	}

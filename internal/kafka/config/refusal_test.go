@@ -20,7 +20,7 @@ func TestWhatTheConstructorThrows(t *testing.T) {
 		{Properties{"heartbeat.interval.ms": "45000", GroupID: ""}, ""},
 	} {
 		got := ""
-		if r := NewConsumer(c.given, "a", "g").Refusal(); r != nil {
+		if r := Java.NewConsumer(c.given, "a", "g").Refusal(); r != nil {
 			got = string(r.Exception) + ": " + r.Reason
 		}
 		if got != c.want {

@@ -20,7 +20,7 @@ func (e *edit) changeClient(client *config.Client) {
 	noteStarts := func(members []*spec.Member) {
 		for _, m := range members {
 			if covered(m) {
-				_, leftOut := m.Settings().OnClient(client)
+				_, leftOut := m.Next.OnClient(client)
 				note(leftOut)
 			}
 		}

@@ -67,6 +67,9 @@ func (r *Roster) add(group string, c Consumer) *Member {
 	return m
 }
 
+// OfGroup returns a group's own settings.
+func (r *Roster) OfGroup(name string) Settings { return r.groups[name] }
+
 // Resolve returns the consumers that a step names. The slice is not to be changed.
 func (r *Roster) Resolve(who Who) []*Member {
 	if len(who) == 1 {

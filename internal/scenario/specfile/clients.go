@@ -108,7 +108,7 @@ func (d *decoder) followClients(s *spec.Scenario) {
 	for _, step := range s.Steps {
 		members := roster.Apply(step)
 		if _, declares := step.Action.(spec.AddGroup); len(members) > 0 && !declares && d.stepClients[step.Pos] == nil {
-			d.stepClients[step.Pos] = members[0].Settings().Library()
+			d.stepClients[step.Pos] = members[0].Next.Library()
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (d *decoder) typedClient(v Verb, value node, s *spec.Scenario, at sim.Time)
 	}
 	members := roster.Apply(typed)
 	if _, declares := typed.Action.(spec.AddGroup); len(members) > 0 && !declares {
-		return members[0].Settings().Library()
+		return members[0].Next.Library()
 	}
 	return d.client
 }

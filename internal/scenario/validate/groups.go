@@ -46,6 +46,7 @@ func (v *validator) declareGroup(g *spec.Group) {
 		c := &g.Consumers[i]
 		v.lookAt(c.Pos, g.Pos)
 		if i == 0 || !reflect.DeepEqual(c.Settings, g.Consumers[i-1].Settings) {
+			v.noteTranslation(g.Settings, c.Library())
 			v.checkSettings(&c.Settings)
 		}
 		v.declareConsumer(c.Name, g.Name, &c.Settings)
@@ -77,7 +78,7 @@ func (v *validator) addConsumer(name, group string) {
 
 // checkChange checks what a step has made of some consumers' settings.
 func (v *validator) checkChange(members []*spec.Member, c spec.Change) {
-	identity := touches(c, config.GroupID, "group.instance.id", "group.protocol")
+	identity := c.Client != "" || touches(c, config.GroupID, "group.instance.id", "group.protocol")
 	for i, m := range members {
 		if i == 0 || m.Next != members[i-1].Next {
 			v.checkSettings(m.Next)
@@ -97,7 +98,7 @@ func touches(c spec.Change, properties ...string) bool {
 
 // checkIdentity looks at which group a consumer joins, how, and as whom.
 func (v *validator) checkIdentity(name, group string, s *spec.Settings) {
-	if id, ok := s.Config[config.GroupID]; ok {
+	if id, ok := s.Config[s.Library().NameOf(config.GroupID)]; ok {
 		group = strings.ReplaceAll(id, config.NamePlaceholder, name)
 		v.add(spec.GroupID, group)
 	}

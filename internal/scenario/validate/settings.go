@@ -15,6 +15,7 @@ func (v *validator) checkSettings(s *spec.Settings) {
 	for _, tp := range s.Subscription.Assign {
 		v.checkPartition(tp)
 	}
+	v.checkClient(s)
 	p := spec.NewProcess(*s, "")
 	v.checkName(spec.ServiceName, p.Service)
 	v.checkName(spec.TopicName, p.Output)
@@ -35,11 +36,12 @@ func (v *validator) checkSettings(s *spec.Settings) {
 			}
 		}
 	}
-	switch auto := s.Config[config.AutoCommit]; {
+	name := s.Library().NameOf(config.AutoCommit)
+	switch auto := s.Config[name]; {
 	case auto == "true" && p.Commit != spec.CommitAuto:
-		v.noticeOnSetting(config.AutoCommit, "the application commits in the mode %s, which turns enable.auto.commit off; set commit: auto under process to keep it on", p.Commit)
+		v.noticeOnSetting(name, "the application commits in the mode %s, which turns %s off; set commit: auto under process to keep it on", p.Commit, name)
 	case auto == "false" && p.Commit == spec.CommitAuto:
-		v.noticeOnSetting(config.AutoCommit, "with commit: auto and enable.auto.commit=false, nothing is ever committed")
+		v.noticeOnSetting(name, "with commit: auto and %s=false, nothing is ever committed", name)
 	}
 }
 
