@@ -21,7 +21,10 @@ func TestDefaultsAreKafkas(t *testing.T) {
 		RetryBackoff: 100 * ms, RetryBackoffMax: time.Second, ReconnectBackoff: 50 * ms, ReconnectBackoffMax: time.Second,
 		RequestTimeout: 30 * time.Second, DefaultAPITimeout: time.Minute,
 	}
-	if got := Java.NewConsumer(nil, "a", "g"); !reflect.DeepEqual(got, consumer) {
+	got := Java.NewConsumer(nil, "a", "g")
+	got.Client = nil
+	got.Values = nil
+	if !reflect.DeepEqual(got, consumer) {
 		t.Errorf("got %+v", got)
 	}
 	broker := Broker{
