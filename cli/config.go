@@ -130,7 +130,8 @@ func writeMembers(w io.Writer, s *spec.Scenario, members []*spec.Member) {
 		if i, ok := index[key]; ok {
 			kinds[i] = append(kinds[i], m)
 		} else {
-			index[key], kinds = len(kinds), append(kinds, []*spec.Member{m})
+			index[key] = len(kinds)
+			kinds = append(kinds, []*spec.Member{m})
 		}
 	}
 	for _, alike := range kinds {

@@ -81,7 +81,8 @@ func (i *instant) String() string {
 }
 
 func (i *instant) Set(text string) (err error) {
-	if i.at, err = spelling.Duration(text); err == nil && i.at < 0 {
+	i.at, err = spelling.Duration(text)
+	if err == nil && i.at < 0 {
 		err = fmt.Errorf("%s is before the run starts", text)
 	}
 	i.given = true

@@ -115,7 +115,8 @@ func (e *env) dispatch(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	e.assignors = engine.Assignors(e.own)
-	if e.catalog, err = catalog.New(scenarios.Files()); err != nil {
+	e.catalog, err = catalog.New(scenarios.Files())
+	if err != nil {
 		return err
 	}
 	root := newRootCommand(e)

@@ -55,7 +55,8 @@ func (e *env) run(ctx context.Context, s *spec.Scenario, flags runFlags) error {
 	case "jsonl":
 		reporter = report.JSONLines(out)
 	case "summary":
-		reporter, flags.records = report.JSONSummary(out), false
+		reporter = report.JSONSummary(out)
+		flags.records = false
 	default:
 		reporter = report.Story(report.Page{Writer: out, Width: e.page().Width}, flags.verbose)
 	}

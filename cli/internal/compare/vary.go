@@ -59,7 +59,8 @@ func splitOutsideBrackets(list string) (items []string, err error) {
 			depth--
 		case ',':
 			if depth == 0 {
-				items, start = append(items, list[start:i]), i+1
+				items = append(items, list[start:i])
+				start = i + 1
 			}
 		}
 	}
@@ -93,7 +94,8 @@ func expand(item string) ([]string, error) {
 		if err != nil {
 			return nil, bad
 		}
-		numbers, unit = append(numbers, n), match[2]
+		numbers = append(numbers, n)
+		unit = match[2]
 	}
 	numbers = append(numbers, 1)
 	from, to, step := numbers[0], numbers[1], numbers[2]

@@ -26,7 +26,8 @@ func (a announcer) announce(c *consumer, format string, args ...any) sim.EventID
 
 // tell is announce for any event.
 func (a announcer) tell(c *consumer, e trace.Event, format string, args ...any) sim.EventID {
-	e.Group, e.Consumer, e.Text = c.group.name, c.name, trace.Say(format, append([]any{c.name}, args...)...)
+	e.Group, e.Consumer = c.group.name, c.name
+	e.Text = trace.Say(format, append([]any{c.name}, args...)...)
 	return a.events.Emit(e)
 }
 

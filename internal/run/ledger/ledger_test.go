@@ -189,3 +189,12 @@ func BenchmarkTotals(b *testing.B) {
 		l.Totals("g")
 	}
 }
+
+func TestLookingOpensNoAccounts(t *testing.T) {
+	b := newBench(1000, 3)
+	b.commit(1, 2)
+	totals, fates := b.Totals("g"), b.Fates("g", 0)
+	if kept := len(b.groups["g"].topics[0].partitions); totals.Waiting != 2998 || len(fates) != 1001 || kept != 2 {
+		t.Errorf("%d records are waiting, in %d ranges, and the ledger has room for %d partitions", totals.Waiting, len(fates), kept)
+	}
+}

@@ -25,12 +25,19 @@ type story struct {
 	holder, lastHolder string
 	// zombie had it before the holder, and has not found out that it lost the partition.
 	zombie string
-	// These are about the last delivery.
-	finished, refused, revoked bool
-	leapt                      bool
+	delivery
 	// why says what befell the last delivery, and repeatedBecause what led to the first repeat.
 	why, cameBack, repeatedBecause string
 	harmless                       string
+}
+
+// delivery is what has happened since the record was last polled.
+type delivery struct {
+	finished bool
+	// refused is set once a commit of it has failed, and revoked once its holder has given up the partition.
+	refused, revoked bool
+	// leapt is set once a reset or a seek has passed over it.
+	leapt bool
 }
 
 const keptLines = 30
@@ -108,7 +115,7 @@ func (s *story) polled(c *Claim, from int64, n int, cause sim.EventID) {
 	}
 	s.holder, s.lastHolder = name, name
 	s.why = ""
-	s.finished, s.refused, s.revoked, s.leapt = false, false, false, false
+	s.delivery = delivery{}
 }
 
 func (s *story) putBack(c *Claim, from int64) {
