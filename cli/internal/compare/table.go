@@ -137,7 +137,7 @@ func (t table) draw(measures []view.Measure) string {
 			add("", t.bars(m))
 		}
 	}
-	return t.layout.table(lines, right...)
+	return t.grid(lines, right...)
 }
 
 // cells leaves out the times of a run that is not ranked: doing little is quick.

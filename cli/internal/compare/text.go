@@ -33,7 +33,7 @@ type Style struct {
 // WriteText writes a table with bars for each group.
 func (c *Comparison) WriteText(w io.Writer, style Style) error {
 	return c.write(w, style, layout{
-		table:     texttable.Format,
+		grid:      texttable.Format,
 		paragraph: func(text string) string { return wording.Wrap(safetext.Clean(text), style.Width) + "\n" },
 	})
 }
@@ -42,7 +42,7 @@ func (c *Comparison) WriteText(w io.Writer, style Style) error {
 func (c *Comparison) WriteMarkdown(w io.Writer, style Style) error {
 	style.Width = math.MaxInt
 	return c.write(w, style, layout{
-		table:     markdown.Table,
+		grid:      markdown.Table,
 		paragraph: func(text string) string { return markdown.Escape(text) + "\n" },
 		gap:       "\n",
 	})
@@ -50,7 +50,7 @@ func (c *Comparison) WriteMarkdown(w io.Writer, style Style) error {
 
 // layout is how a format writes plain text.
 type layout struct {
-	table     func(rows [][]string, right ...int) string
+	grid      func(rows [][]string, right ...int) string
 	paragraph func(text string) string
 	// gap goes between paragraphs that belong together.
 	gap string

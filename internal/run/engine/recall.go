@@ -26,8 +26,8 @@ type link struct{ id, cause sim.EventID }
 // none does. It replays the run unless all of the chain has been kept.
 func (x Explainer) recall(ctx context.Context, records bool, match func(*trace.Event) bool) (chain, error) {
 	r := x.run
-	if r.archive != nil && (!records || r.options.Records) {
-		if c, whole := recallFrom(r.archive.events, match); whole || !r.archive.dropped {
+	if kept := r.archive; kept != nil && (!records || r.options.Records) {
+		if c, whole := recallFrom(kept.events, match); whole || !kept.dropped {
 			return c, nil
 		}
 	}

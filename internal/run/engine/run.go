@@ -68,7 +68,7 @@ func New(s *spec.Scenario, options Options) *Run {
 	r.director = newDirector(m, r.roster, r.checker)
 	if options.Keep {
 		r.archive = newArchive(r.observer, s)
-		m.network.Tap = r.archive.tap
+		m.network.Tap = r.tap
 	}
 	var onProduce func(protocol.RecordID, protocol.Key, sim.EventID)
 	if options.Records {
@@ -76,7 +76,7 @@ func New(s *spec.Scenario, options Options) *Run {
 	}
 	initial := m.populate(s, guardAssignors(options.Assignors, r.watchdog), onProduce)
 	for _, g := range s.Groups {
-		r.roster.declare(g)
+		r.declare(g)
 	}
 	for _, c := range initial {
 		m.ledger.Committed(c)
@@ -201,9 +201,10 @@ func (r *Run) performNext() {
 }
 
 func (r *Run) runUntil(end sim.Time) {
-	for r.archive != nil && r.archive.nextSample < end && !r.clock.Halted() {
-		r.clock.RunUntil(r.archive.nextSample)
-		r.archive.sample()
+	kept := r.archive
+	for kept != nil && kept.nextSample < end && !r.clock.Halted() {
+		r.clock.RunUntil(kept.nextSample)
+		kept.sample()
 	}
 	r.clock.RunUntil(end)
 }

@@ -129,10 +129,10 @@ func hollowLag(t *view.Totals) string {
 	if t.AbortedLag > 0 {
 		what += " and aborted records"
 	}
-	switch {
-	case hollow == 0:
+	switch hollow {
+	case 0:
 		return ""
-	case hollow == t.Lag:
+	case t.Lag:
 		return ". What is left is only " + what + ", which take offsets but which poll() never returns"
 	}
 	return fmt.Sprintf(". That includes %s for %s, which poll() never returns", wording.Number(hollow), what)
