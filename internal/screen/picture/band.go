@@ -100,7 +100,8 @@ func (b *band) shareRows() rect {
 	offsets := 0
 	if b.showsOffsets(b.g) {
 		switch spare := b.body.height; {
-		case spare-3 >= max(b.logsHeight(4), 5*len(b.members)):
+		// Narrow bands stand side by side, and should match.
+		case b.area.width >= narrow && spare-3 >= max(b.logsHeight(4), 5*len(b.members)):
 			offsets = 3
 		case spare == b.logsHeight(2) && len(b.members) > 1:
 			// The wires need every row, and say more.
