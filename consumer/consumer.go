@@ -19,6 +19,7 @@ type Consumer struct {
 	subscription *subscription
 	held         *assignment
 	metadata     *metadata
+	positions    *positions
 	buffer       *buffer
 	committer    *committer
 	listener     *listener
@@ -117,7 +118,7 @@ func New(env client.Env, cfg config.Consumer) (*Consumer, *client.Failure) {
 	})
 	return &Consumer{
 		shared: s, subscription: p.subscription, held: p.held, metadata: p.metadata,
-		buffer: p.buffer, committer: p.committer, listener: p.listener,
+		positions: p.positions, buffer: p.buffer, committer: p.committer, listener: p.listener,
 	}, nil
 }
 

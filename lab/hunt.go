@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +19,13 @@ type huntFlags struct {
 	playFlags
 	from, count uint64
 	runs        int
+	client      string
+}
+
+// drawers holds, for each client, what draws its scenarios.
+var drawers = map[string]func(seed uint64) []byte{
+	"java":   random.Scenario,
+	"spring": random.Spring,
 }
 
 func newHuntCommand() *cobra.Command {
@@ -32,6 +42,9 @@ from where it was stopped.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.runs < 1 {
 				return errors.New("--runs must be at least 1")
+			}
+			if drawers[flags.client] == nil {
+				return fmt.Errorf("--client must be one of %s", strings.Join(slices.Sorted(maps.Keys(drawers)), ", "))
 			}
 			folder := "hunt"
 			if len(args) > 0 {
@@ -50,6 +63,7 @@ from where it was stopped.`,
 	flags.addTo(cmd)
 	cmd.Flags().Uint64Var(&flags.from, "from", 1, "the first `SEED`")
 	cmd.Flags().Uint64Var(&flags.count, "count", 100, "how many scenarios")
+	cmd.Flags().StringVar(&flags.client, "client", "java", "the client that the scenarios use")
 	cmd.Flags().IntVar(&flags.runs, "runs", 4, "the most runs of one that differs")
 	return cmd
 }
@@ -62,7 +76,7 @@ func (f huntFlags) draw(ctx context.Context, folder string) (cases []*hunt.Case,
 		if hunt.IsRecorded(path) {
 			c, err = hunt.Open(ctx, path)
 		} else {
-			c, err = hunt.New(ctx, path, random.Scenario(seed), f.kafka)
+			c, err = hunt.New(ctx, path, drawers[f.client](seed), f.kafka)
 		}
 		if err != nil {
 			return nil, err

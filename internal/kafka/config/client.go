@@ -10,6 +10,7 @@ import (
 // Clients lists the client libraries that a consumer can be. The first is the default.
 var Clients = []*Client{
 	Java,
+	Spring,
 }
 
 // ClientName is how a scenario names a client. The empty name is the default's.

@@ -20,6 +20,9 @@ type Consumer struct {
 	// Values holds every setting that has a value, under the client's own names.
 	Values Properties
 
+	// Concurrency is zero unless a process can have several consumers.
+	Concurrency int
+
 	Protocol protocol.GroupProtocol
 	// GroupID is empty for a consumer without one.
 	GroupID, InstanceID, ClientID     string

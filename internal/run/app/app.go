@@ -19,7 +19,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
 
-// App is one process of a consumer.
+// App is one consumer of a process, with the thread that polls it.
 type App struct {
 	*instance
 	life       *life
@@ -33,11 +33,18 @@ type App struct {
 	frozenBy   sim.EventID
 	// construct makes the consumer, at boot.
 	construct constructor
+	// rebalances hears of them, interrupt gets the thread to notice a stop, and
+	// setPaused carries out a pause or resume step. A library may bring its own.
+	rebalances client.Listener
+	interrupt  func()
+	setPaused  func(paused bool, cause sim.EventID)
+	// team is the process, which may have other threads like this one.
+	team *Process
 }
 
 // newApp puts the parts together. Each knows only those made before it.
-func newApp(in *instance, onExit ExitFunc) *App {
-	a := &App{instance: in, life: &life{instance: in, onExit: onExit}, assignment: newAssignment(in)}
+func newApp(in *instance, team *Process) *App {
+	a := &App{instance: in, team: team, life: &life{instance: in, onExit: team.threadExited}, assignment: newAssignment(in)}
 	in.process.OnThaw(a.thawed)
 	last := &batch{at: sim.Never}
 	a.monitor = newMonitor(in, a.assignment, last)
@@ -61,6 +68,9 @@ func newApp(in *instance, onExit ExitFunc) *App {
 	}
 	a.loop.bind()
 	a.life.stopWork = a.processor.cancelAll
+	a.rebalances = a.listener
+	a.interrupt = a.thread.wake
+	a.setPaused = a.pauseBeforePoll
 	library := libraries[in.config.Client]
 	a.construct = library.construct
 	if library.fit != nil {

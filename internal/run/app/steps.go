@@ -14,7 +14,7 @@ import (
 func (a *App) Stop(cause sim.EventID) {
 	if a.life.state == running {
 		a.life.stop(cause)
-		a.thread.wake()
+		a.interrupt()
 	}
 }
 
@@ -50,13 +50,17 @@ func (a *App) Stall(d time.Duration, cause sim.EventID) {
 }
 
 // Pause calls pause() on the current assignment, before the next poll.
-func (a *App) Pause(cause sim.EventID) {
-	a.thread.request(func() { a.pauseAll(true, "pause", cause) })
-}
+func (a *App) Pause(cause sim.EventID) { a.setPaused(true, cause) }
 
 // Resume calls resume() on the current assignment, before the next poll.
-func (a *App) Resume(cause sim.EventID) {
-	a.thread.request(func() { a.pauseAll(false, "resume", cause) })
+func (a *App) Resume(cause sim.EventID) { a.setPaused(false, cause) }
+
+func (a *App) pauseBeforePoll(paused bool, cause sim.EventID) {
+	verb := "resume"
+	if paused {
+		verb = "pause"
+	}
+	a.thread.request(func() { a.pauseAll(paused, verb, cause) })
 }
 
 func (a *App) pauseAll(paused bool, verb string, cause sim.EventID) {
@@ -79,7 +83,7 @@ func (a *App) Subscribe(s spec.Subscription, cause sim.EventID) {
 }
 
 func (a *App) subscribe(s spec.Subscription, cause sim.EventID) *client.Failure {
-	failure := a.consumer.Subscribe(client.Subscription(s), a.listener, cause)
+	failure := a.consumer.Subscribe(client.Subscription(s), a.rebalances, cause)
 	if failure != nil {
 		return failure
 	}

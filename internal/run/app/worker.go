@@ -18,6 +18,8 @@ type worker struct {
 	state  workerState
 	timer  *sim.Timer
 	onDone func(*worker, outcome)
+	// rethrows leaves a failure to the caller, whatever the error policy.
+	rethrows bool
 
 	partition *partition
 	record    *client.Record
@@ -134,9 +136,12 @@ func (w *worker) timeIsUp() {
 func (w *worker) attempted() {
 	w.account.Worked(w.work, max(w.until-w.since-w.work, 0), w.does.Service)
 	ok := w.complete(w.partition, w.record)
-	if ok {
+	switch {
+	case ok:
 		w.done(finished)
-	} else {
+	case w.rethrows:
+		w.done(postponed)
+	default:
 		w.failed()
 	}
 }

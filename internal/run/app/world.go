@@ -78,29 +78,31 @@ func NewWorld(env Env) *World {
 	return w
 }
 
-// Start runs a new process: it constructs a consumer, subscribes and polls.
-func (w *World) Start(group, name string, s spec.Settings, cause sim.EventID, onExit ExitFunc) *App {
-	m := w.machines[name]
+// newThread puts together one consumer of a process.
+func (w *World) newThread(group, host string, index int, s spec.Settings, cause sim.EventID, team *Process) *App {
+	name := spec.ThreadName(host, index)
+	w.env.Network.Share(name, host)
+	m := w.machines[host]
 	if m == nil {
 		n := len(w.machines)
 		m = &machine{host: fmt.Sprintf("/10.0.%d.%d", n/250, n%250+1)}
-		w.machines[name] = m
+		w.machines[host] = m
 	}
-	m.starts++
-	cfg := s.Consumer(name, group)
+	if index == 0 {
+		m.starts++
+	}
+	cfg := s.Consumer(host, group).Thread(index)
 	in := &instance{
 		world: w, group: group, name: name, config: cfg, does: effective(spec.NewProcess(s, name)),
 		process: w.env.Clock.NewProcess(), client: protocol.Client{Name: name, ID: cfg.ClientID, Host: m.host, Incarnation: m.starts, Started: cause},
 	}
 	in.openAccount()
-	a := newApp(in, onExit)
-	a.boot(s.Subscription)
-	return a
+	return newApp(in, team)
 }
 
 // StartConsole runs kafka-console-consumer. Unless it is given a group it makes
 // up a group.id, and then does not commit.
-func (w *World) StartConsole(c spec.ConsoleConsumer, cause sim.EventID, onExit ExitFunc) *App {
+func (w *World) StartConsole(c spec.ConsoleConsumer, cause sim.EventID, onExit ExitFunc) *Process {
 	s := spec.Settings{
 		Subscription: spec.Subscription{Topics: []string{c.Topic}},
 		Config:       config.Properties{"client.id": "console-consumer", config.GroupID: c.Group},

@@ -71,8 +71,9 @@ func (a *archive) History(name string) view.History {
 	}
 	g := p.group
 	h := view.History{Samples: slices.Clip(p.samples), States: slices.Clip(p.states), Rebalances: slices.Clone(p.rebalances)}
-	h.Consumers = make([]view.ConsumerSpans, len(g.consumers))
-	for i, c := range g.consumers {
+	consumers := g.members()
+	h.Consumers = make([]view.ConsumerSpans, len(consumers))
+	for i, c := range consumers {
 		h.Consumers[i] = view.ConsumerSpans{Name: c.name, Spans: slices.Clip(p.row(c).spans)}
 	}
 	if n := len(h.Rebalances); n > 0 && h.Rebalances[n-1].To == sim.Never {
@@ -99,10 +100,17 @@ func (a *archive) noteConsumer(c *consumer, e *trace.Event) {
 	case trace.Revoked, trace.Lost:
 		w.held = max(w.held-len(e.Partitions), 0)
 	}
-	if !w.unsettled {
+	a.unsettle(c, e.At)
+	for _, t := range c.threads {
+		a.unsettle(t, e.At)
+	}
+}
+
+func (a *archive) unsettle(c *consumer, at sim.Time) {
+	if w := a.past(c.group).row(c); !w.unsettled {
 		w.unsettled = true
 		a.unsettled = append(a.unsettled, c)
-		a.settle.SetEarlier(e.At)
+		a.settle.SetEarlier(at)
 	}
 }
 

@@ -60,7 +60,10 @@ func (l *links) delay(c *consumer, a spec.Delay) {
 
 // silence makes an event the one that the consumer's next timeout cites.
 func (l *links) silence(c *consumer, by sim.EventID) {
-	if c.process != nil {
-		l.trace.Silence(c.process.Client(), by)
+	if c.process == nil {
+		return
+	}
+	for _, thread := range c.process.Threads {
+		l.trace.Silence(thread.Client(), by)
 	}
 }

@@ -46,7 +46,7 @@ func (o *observer) GroupNames() []string {
 // Settings returns what a consumer would start with now.
 func (o *observer) Settings(consumer string) (spec.Settings, bool) {
 	if c := o.consumers[consumer]; c != nil && c.console == nil {
-		return c.settings, true
+		return c.whole().settings, true
 	}
 	return spec.Settings{}, false
 }
@@ -83,9 +83,10 @@ func (o *observer) Group(name string) view.Group {
 	v.ID = g.id
 	v.Coordination = o.cluster.Describe(g.id)
 	v.Totals = o.ledger.Totals(name)
+	consumers := g.members()
 	members := membersByConsumer(v.Coordination.Members)
-	v.Consumers = make([]view.Consumer, len(g.consumers))
-	for i, c := range g.consumers {
+	v.Consumers = make([]view.Consumer, len(consumers))
+	for i, c := range consumers {
 		v.Consumers[i] = o.consumerView(c)
 		v.Consumers[i].Member = members[c.name]
 	}
@@ -148,7 +149,7 @@ func (o *observer) consumerView(c *consumer) view.Consumer {
 	v.MetadataMaxAge = c.process.config.MetadataMaxAge
 	v.ReadCommitted = c.process.config.ReadCommitted
 	if v.Life == view.Frozen {
-		v.Until = c.process.thawsAt
+		v.Until = c.whole().process.thawsAt
 	} else if v.App.Activity == view.Stalled {
 		v.Until = v.App.StalledUntil
 	}

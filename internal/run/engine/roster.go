@@ -43,6 +43,10 @@ type consumer struct {
 	// console is set for kafka-console-consumer, which has no settings.
 	console *spec.ConsoleConsumer
 
+	// threads holds its further listener threads, and host is set on each of those.
+	threads []*consumer
+	host    *consumer
+
 	// process is nil unless one is alive; ended then says how the last one went.
 	process *process
 	ended   view.Life
@@ -54,7 +58,7 @@ type consumer struct {
 
 // process is one run of a consumer.
 type process struct {
-	*app.App
+	*app.Process
 	settings spec.Settings
 	config   config.Consumer
 	// exceptions holds the latest error events. Closing can add a few to the fatal one.
@@ -89,6 +93,7 @@ func (r *roster) enrol(g *group, name string, settings spec.Settings) *consumer 
 	g.consumers = append(g.consumers, c)
 	r.consumers[name] = c
 	r.accounts.Declare(g.name, name)
+	r.enrolThreads(c)
 	r.follow(g, settings.Subscription)
 	return c
 }
@@ -104,7 +109,7 @@ func (r *roster) taken(name string) bool { return r.consumers[name] != nil || r.
 // named returns the consumer of this name, or the consumers of the group.
 func (r *roster) named(name string) []*consumer {
 	if c := r.consumers[name]; c != nil {
-		return []*consumer{c}
+		return []*consumer{c.whole()}
 	}
 	if g := r.groupsBy[name]; g != nil {
 		return g.consumers
@@ -164,6 +169,7 @@ func (c *consumer) closing() bool {
 }
 
 func (c *consumer) restartDue() sim.Time {
+	c = c.whole()
 	if c.restart == nil {
 		return sim.Never
 	}

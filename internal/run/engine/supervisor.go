@@ -70,11 +70,13 @@ func (s *supervisor) launch(c *consumer, cause sim.EventID) {
 		}
 	}
 	c.process = p
+	s.roster.enrolThreads(c)
 	if c.console != nil {
-		p.App = s.world.StartConsole(*c.console, cause, onExit)
+		p.Process = s.world.StartConsole(*c.console, cause, onExit)
 	} else {
-		p.App = s.world.Start(c.group.name, c.name, c.settings, cause, onExit)
+		p.Process = s.world.Start(c.group.name, c.name, c.settings, cause, onExit)
 	}
+	c.attachThreads()
 	s.roster.identify(c)
 	c.leaveRoll()
 }
@@ -94,6 +96,7 @@ func (s *supervisor) exited(c *consumer, how view.Life, cause sim.EventID) {
 	p := c.process
 	c.process = nil
 	c.ended = how
+	c.detachThreads(how)
 	switch after := spec.NewProcess(p.settings, c.name).RestartAfter; {
 	case p.successor != nil:
 		s.restartIn(c, 0, trace.Event{Cause: p.successor.cause}, "%s starts again")

@@ -3,6 +3,8 @@ package spec
 import (
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 )
@@ -61,3 +63,22 @@ func ChangeIn(a Action) Change {
 	configure, _ := a.(Configure)
 	return configure.Change
 }
+
+// Threads is how many consumers a process with these settings has.
+func (s Settings) Threads() int {
+	if s.Client == "" {
+		return 1
+	}
+	return s.Consumer("", "").Threads()
+}
+
+// ThreadName names one of a process's consumers, counted from 0. The first has the process's own name.
+func ThreadName(process string, index int) string {
+	if index == 0 {
+		return process
+	}
+	return process + "." + strconv.Itoa(index+1)
+}
+
+// processOf undoes ThreadName.
+func processOf(thread string) string { return thread[:max(strings.LastIndex(thread, "."), 0)] }

@@ -53,6 +53,8 @@ type Process struct {
 	Retries    int
 	Backoff    time.Duration
 	DeadLetter string
+	// batch-error: what a batch listener throws.
+	BatchError BatchError
 
 	// max-messages: close after this many records; zero for no limit.
 	MaxMessages int
@@ -119,4 +121,13 @@ const (
 	OnErrorPauseRetry ErrorPolicy = "pause-retry"
 	OnErrorSkip       ErrorPolicy = "skip"
 	OnErrorDeadLetter ErrorPolicy = "dead-letter"
+)
+
+// BatchError says how much of a batch a listener's exception is about.
+type BatchError string
+
+// The two kinds of exception. OneRecord is Spring's BatchListenerFailedException.
+const (
+	WholeBatch BatchError = "whole-batch"
+	OneRecord  BatchError = "one-record"
 )

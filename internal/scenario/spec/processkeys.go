@@ -50,6 +50,8 @@ func (p *Process) fields() config.Fields {
 			Help: "How often to try again. After that the record goes to dead-letter if that is set, and is skipped if not."}),
 		span(&p.Backoff, "backoff", "1s", time.Millisecond, "The wait before each retry."),
 		name(&p.DeadLetter, "dead-letter", "The topic for records that the application gives up on."),
+		choice(&p.BatchError, "batch-error", WholeBatch, "Spring only. What a batch listener throws: any exception, so that the whole batch is tried again, or a BatchListenerFailedException, which names one record.",
+			WholeBatch, OneRecord),
 
 		count(&p.MaxMessages, "max-messages", "", math.MaxInt32, "Close after this many records."),
 		span(&p.RestartAfter, "restart-after", "", time.Millisecond, "Start again this long after failing or crashing."),

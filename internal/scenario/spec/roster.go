@@ -73,13 +73,21 @@ func (r *Roster) OfGroup(name string) Settings { return r.groups[name] }
 // Resolve returns the consumers that a step names. The slice is not to be changed.
 func (r *Roster) Resolve(who Who) []*Member {
 	if len(who) == 1 {
-		return slices.Clip(r.named[who[0]])
+		return slices.Clip(r.lookUp(who[0]))
 	}
 	var members []*Member
 	for _, name := range who {
-		members = append(members, r.named[name]...)
+		members = append(members, r.lookUp(name)...)
 	}
 	return slices.Clip(members)
+}
+
+// lookUp lets the name of a listener thread stand for its process.
+func (r *Roster) lookUp(name string) []*Member {
+	if members, found := r.named[name]; found {
+		return members
+	}
+	return r.named[processOf(name)]
 }
 
 // Apply follows a step, and returns the consumers that it concerns. A roll

@@ -55,10 +55,14 @@ func (s Settings) asksForAutoCommit(client *config.Client) bool {
 // One that commits by itself, or never, turns auto-commit off.
 func (s Settings) Properties() config.Properties {
 	name := s.Library().NameOf(config.AutoCommit)
-	if name == "" || s.commitMode() == CommitAuto {
-		return s.Config
+	switch {
+	case name == "":
+	case s.commitMode() != CommitAuto:
+		return changed(s.Config, config.Properties{name: "false"}, nil)
+	case s.Config[name] == "" && !s.asksForAutoCommit(s.Library()):
+		return changed(s.Config, config.Properties{name: "true"}, nil)
 	}
-	return changed(s.Config, config.Properties{name: "false"}, nil)
+	return s.Config
 }
 
 // Consumer returns the effective configuration of the consumer with this name.

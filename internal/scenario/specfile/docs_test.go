@@ -4,11 +4,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -158,6 +160,9 @@ func docTables() map[string]string {
 	for _, h := range spec.Homes {
 		rows := [][]string{{"Name", "Default", "Values", "Meaning"}}
 		for _, s := range h.Table.Settings {
+			if java, _ := config.ConsumerTable.Lookup(s.Name); h.Table != config.ConsumerTable && reflect.DeepEqual(s, java) {
+				continue
+			}
 			rows = append(rows, []string{code(s.Name), code(s.Default), s.Range(), s.Help})
 		}
 		tables[h.Table.Noun] = markdownTable(rows...)

@@ -105,3 +105,14 @@ func (v *validator) checkStepOnClients(step spec.Step) {
 		}
 	}
 }
+
+// declareThreads takes the names of a process's further listener threads, which count as consumers.
+func (v *validator) declareThreads(name, group string, s *spec.Settings) {
+	threads := s.Threads()
+	for i := max(v.threads[name], 1); i < threads && !v.Full(); i++ {
+		if thread := spec.ThreadName(name, i); v.claim(thread) {
+			v.addConsumer(thread, group)
+		}
+		v.threads[name] = i + 1
+	}
+}

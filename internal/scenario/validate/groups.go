@@ -65,6 +65,7 @@ func (v *validator) declareConsumer(name, group string, s *spec.Settings) {
 		v.failOn(group, "group %s has a consumer with nothing to read; give it topics, pattern or assign", group)
 	}
 	v.addConsumer(name, group)
+	v.declareThreads(name, group, s)
 	v.checkIdentity(name, group, s)
 }
 
@@ -82,6 +83,9 @@ func (v *validator) checkChange(members []*spec.Member, c spec.Change) {
 	for i, m := range members {
 		if i == 0 || m.Next != members[i-1].Next {
 			v.checkSettings(m.Next)
+		}
+		if v.groupOf[m.Name] != "" && (c.Client != "" || len(c.Config) > 0) {
+			v.declareThreads(m.Name, m.Group, m.Next)
 		}
 		if identity {
 			v.checkIdentity(m.Name, m.Group, m.Next)

@@ -56,6 +56,8 @@ type validator struct {
 	// groupOf holds each consumer's group. A console consumer is a group of one.
 	groupOf  map[string]string
 	consoles map[string]bool
+	// threads holds the most that a process has had, if that is more than one.
+	threads map[string]int
 	// configured holds the groups that have group-config, and modern the ids of those with a KIP-848 consumer.
 	configured []*spec.Group
 	modern     map[string]bool
@@ -64,7 +66,7 @@ type validator struct {
 func run(s *spec.Scenario, report *problem.Report, options Options) *validator {
 	v := &validator{Report: report, Options: options, s: s, incomplete: report.Failures > 0,
 		partitions: map[string]int{}, names: map[spec.NameKind]map[string]bool{},
-		roster: spec.NewRoster(s), groupOf: map[string]string{}, consoles: map[string]bool{}, modern: map[string]bool{}}
+		roster: spec.NewRoster(s), groupOf: map[string]string{}, consoles: map[string]bool{}, threads: map[string]int{}, modern: map[string]bool{}}
 	for _, c := range config.BrokerConflicts(s.Broker, nil) {
 		v.failAt(c.Names, "%s", c.Text)
 	}

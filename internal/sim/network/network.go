@@ -71,6 +71,9 @@ func (n *Network) link(consumer string) *link {
 	return l
 }
 
+// Share puts a consumer on the machine of another.
+func (n *Network) Share(consumer, host string) { n.links[consumer] = n.link(host) }
+
 // Delay adds latency each way between a consumer and the brokers. Zero ends it.
 func (n *Network) Delay(consumer string, extra time.Duration) {
 	n.link(consumer).latency = Latency + extra

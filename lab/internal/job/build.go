@@ -196,7 +196,12 @@ func (b *builder) configure(at int64, m *spec.Member) {
 func (b *builder) cue(s spec.Step, who spec.Who) {
 	cue := Cue{At: s.At, Action: s.Action}
 	for _, m := range b.roster.Resolve(who) {
-		cue.Clients = append(cue.Clients, b.clientID(m))
+		id := b.clientID(m)
+		cue.Clients = append(cue.Clients, id)
+		// Spring numbers the client.id of each of its consumers.
+		for i := range m.Settings().Consumer(m.Name, m.Group).Concurrency {
+			cue.Clients = append(cue.Clients, fmt.Sprint(id, "-", i))
+		}
 	}
 	b.Cues = append(b.Cues, cue)
 }

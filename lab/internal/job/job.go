@@ -5,6 +5,7 @@ package job
 import (
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 )
 
@@ -121,8 +122,10 @@ type subscription struct {
 
 // settings is what one consumer's process starts with.
 type settings struct {
-	Name         string        `json:"name"`
-	Subscription *subscription `json:"subscription"`
+	Name         string            `json:"name"`
+	Client       config.ClientName `json:"client"`
+	Spring       *spring           `json:"spring,omitzero"`
+	Subscription *subscription     `json:"subscription"`
 	// Consumer and Producer are Kafka's properties. Not every application has a producer.
 	Consumer map[string]string `json:"consumer"`
 	Producer map[string]string `json:"producer,omitzero"`
@@ -146,4 +149,5 @@ type rule struct {
 	Every  int64   `json:"every"`
 	Time   int64   `json:"time"`
 	Poison bool    `json:"poison"`
+	Fails  int     `json:"fails"`
 }

@@ -13,12 +13,16 @@ import (
 func (b *builder) settings(m *spec.Member) *settings {
 	given := m.Settings()
 	p := spec.NewProcess(given, m.Name)
-	for _, what := range unplayable(p) {
+	plain := p
+	if given.Library() == config.Spring {
+		plain = withoutErrorHandling(p)
+	}
+	for _, what := range unplayable(plain) {
 		b.refuse(what)
 	}
 	b.groupOf[m.Name] = m.Group
 	s := &settings{
-		Name: m.Name, Subscription: b.subscription(given.Subscription), Consumer: b.consumerProperties(m),
+		Name: m.Name, Client: given.Library().Name, Subscription: b.subscription(given.Subscription), Consumer: b.consumerProperties(m),
 		Time: p.Time.Milliseconds(), PollTimeout: p.PollTimeout.Milliseconds(),
 		Commit: p.Commit, CommitInterval: p.CommitInterval.Milliseconds(),
 		Model: p.Model, Workers: p.Workers, MaxInFlight: p.MaxInFlight,
@@ -35,6 +39,9 @@ func (b *builder) settings(m *spec.Member) *settings {
 	}
 	if p.Output != "" || p.Commit == spec.CommitTransaction {
 		s.Producer = b.producerProperties(m, p)
+	}
+	if given.Library() == config.Spring {
+		b.addSpring(s, m, p)
 	}
 	return s
 }
@@ -133,7 +140,7 @@ func (b *builder) pattern(p string) string {
 func (b *builder) rules(given []spec.RecordRule) []rule {
 	rules := []rule{}
 	for _, r := range given {
-		added := rule{Every: r.Every, Time: r.Time.Milliseconds(), Poison: r.Poison}
+		added := rule{Every: r.Every, Time: r.Time.Milliseconds(), Poison: r.Poison, Fails: r.Fails}
 		if r.Record != nil {
 			added.Record = &offset{b.partition(r.Record.TopicPartition), r.Record.Offset}
 		}

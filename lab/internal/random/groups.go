@@ -26,7 +26,14 @@ func (d *drawing) mainGroup() string {
 		subscription = "pattern: '(orders|refunds|users|late).*'"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "  billing:\n    %s\n    config: %s\n    process: %s\n    consumers:\n", subscription, d.groupConfig(), d.process())
+	config, process := d.groupConfig(), d.process
+	text.WriteString("  billing:\n")
+	if d.spring {
+		text.WriteString("    client: spring\n")
+		config = d.springConfig(config)
+		process = d.springProcess
+	}
+	fmt.Fprintf(&text, "    %s\n    config: %s\n    process: %s\n    consumers:\n", subscription, config, process())
 	for _, name := range []string{"a", "b", "c", "d", "e"}[:pick(d, 1, 2, 2, 2, 3, 3, 3, 4, 5)] {
 		m := &member{name: name, kip848: d.mix == consumer || d.mix == mixed && d.chance(50)}
 		d.members = append(d.members, m)

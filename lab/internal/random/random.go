@@ -27,7 +27,9 @@ const (
 // A drawing is a scenario in the making. Its times are in milliseconds.
 type drawing struct {
 	*rand.Rand
-	mix      mix
+	mix mix
+	// spring makes the main group one of Spring containers.
+	spring   bool
 	duration int
 	// topics holds those that exist by now and that the main group may read.
 	topics     []string
@@ -50,8 +52,13 @@ type member struct {
 }
 
 // Scenario returns the text of the scenario that a seed stands for.
-func Scenario(seed uint64) []byte {
-	d := &drawing{Rand: rand.New(rand.NewPCG(seed, 0)), partitions: map[string]int{}}
+func Scenario(seed uint64) []byte { return newDrawing(seed).scenario(seed) }
+
+func newDrawing(seed uint64) *drawing {
+	return &drawing{Rand: rand.New(rand.NewPCG(seed, 0)), partitions: map[string]int{}}
+}
+
+func (d *drawing) scenario(seed uint64) []byte {
 	d.mix = pick(d, classic, classic, classic, consumer, consumer, mixed)
 	d.duration = 1000 * d.between(30, 46)
 	d.topics = []string{"orders", "refunds", "users"}[:pick(d, 1, 1, 2, 2, 3)]

@@ -80,7 +80,9 @@ func (d *drawing) disturb(m *member) {
 	case "delay":
 		d.stepOn(m, verb, fields{"by": pick(d, "40ms", "130ms", "370ms"), "for": d.span(3000, 15_000)})
 	case "subscribe":
-		d.stepOn(m, verb, fields{"topics": d.someTopics()})
+		if !d.spring {
+			d.stepOn(m, verb, fields{"topics": d.someTopics()})
+		}
 	case "seek":
 		if !d.pool {
 			d.stepOn(m, verb, fields{"to": pick(d, "earliest", "latest", "5")})
@@ -130,8 +132,12 @@ func (d *drawing) administer(m *member) {
 	case "delete-group":
 		d.step(verb, "billing")
 	case "remove-member":
+		instance := m.instance
+		if d.spring {
+			instance += "-0"
+		}
 		if m.instance != "" {
-			d.step(verb, fields{"group": "billing", "instance": m.instance}.String())
+			d.step(verb, fields{"group": "billing", "instance": instance}.String())
 		}
 	default:
 		d.step(verb, fields{"consumer": "billing", "down": d.span(500, 4000), "wait": d.span(1000, 6000), "kill": pick(d, "false", "false", "true")}.String())

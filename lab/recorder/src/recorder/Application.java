@@ -24,12 +24,11 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.slf4j.MDC;
 
 /** One process of one consumer: the poll loop that docs/processing.md describes. */
-final class Application implements ConsumerRebalanceListener {
+final class Application implements Program, ConsumerRebalanceListener {
     private static final long EXIT_PATIENCE_SECONDS = 20;
 
-    final Job.Settings settings;
-    final Threads threads;
-
+    private final Job.Settings settings;
+    private final Threads threads;
     private final Stage stage;
     private final Work work;
     private final Output output;
@@ -50,7 +49,13 @@ final class Application implements ConsumerRebalanceListener {
         work = new Work(stage, settings, output);
     }
 
-    void start(Runnable onExit) {
+    @Override
+    public Job.Settings settings() {
+        return settings;
+    }
+
+    @Override
+    public void start(Runnable onExit) {
         long began = stage.clock.now();
         threads.start(() -> {
             if (stage.logs != null) {
@@ -63,24 +68,38 @@ final class Application implements ConsumerRebalanceListener {
         });
     }
 
-    void stop() {
+    @Override
+    public void stop() {
         closing.set(true);
     }
 
-    boolean isClosing() {
+    @Override
+    public boolean isClosing() {
         return closing.get();
     }
 
-    void stall(long length) {
+    @Override
+    public void stall(long length) {
         stall.addAndGet(length);
     }
 
-    /** Has the application take a step before its next poll. */
-    void request(Job.Step step) {
+    @Override
+    public void request(Job.Step step) {
         requests.add(() -> steering.perform(step));
     }
 
-    void awaitExit() {
+    @Override
+    public void suspend() {
+        threads.suspend();
+    }
+
+    @Override
+    public void resume() {
+        threads.resume();
+    }
+
+    @Override
+    public void awaitExit() {
         exit.completeOnTimeout(null, EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS).join();
     }
 

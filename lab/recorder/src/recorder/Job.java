@@ -40,12 +40,16 @@ record Job(String bootstrap, long duration, boolean brokersFail, String logs,
 
     record Subscription(List<String> topics, String pattern, String serverPattern, List<Partition> assign) { }
 
-    record Settings(String name, Subscription subscription, Map<String, String> consumer, Map<String, String> producer,
+    record Settings(String name, String client, Spring spring,
+                    Subscription subscription, Map<String, String> consumer, Map<String, String> producer,
                     long time, long pollTimeout, String commit, long commitInterval, String output,
                     String model, int workers, int maxInFlight,
                     List<Rule> rules, String onError, long backoff, long restartAfter) { }
 
-    record Rule(Offset record, long every, long time, boolean poison) {
+    record Spring(List<String> threads, String ackMode, int ackCount, long ackTime, boolean batch, boolean stopImmediate,
+                  boolean catchesPoison, boolean forgetful, boolean namesRecord, int retries, String deadLetter) { }
+
+    record Rule(Offset record, long every, long time, boolean poison, int fails) {
         boolean picks(TopicPartition partition, long offset) {
             if (record == null) {
                 return (offset + 1) % every == 0;

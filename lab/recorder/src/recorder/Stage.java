@@ -1,6 +1,8 @@
 package recorder;
 
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -13,6 +15,8 @@ final class Stage {
     final Journal journal;
     /** The start of the path of each consumer's log, or null to keep none. */
     final String logs;
+    /** Counts the attempts at each record that fails at first. */
+    final Map<String, Integer> attempts = new ConcurrentSkipListMap<>();
 
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
     private final CompletableFuture<Void> end = new CompletableFuture<>();

@@ -11,10 +11,10 @@ import java.util.concurrent.Future;
  */
 final class Supervisor {
     private final Stage stage;
-    private final List<Application> everStarted = new CopyOnWriteArrayList<>();
+    private final List<Program> everStarted = new CopyOnWriteArrayList<>();
     private Job.Settings settings;
     /** Null while no process is alive. */
-    private Application running;
+    private Program running;
     private boolean wanted;
     private boolean startOnceClosed;
     private long thawsAt;
@@ -59,7 +59,7 @@ final class Supervisor {
 
     private void launch() {
         restart.cancel(false);
-        Application started = new Application(stage, settings);
+        Program started = Program.of(stage, settings);
         everStarted.add(started);
         running = started;
         wanted = true;
@@ -79,27 +79,27 @@ final class Supervisor {
     }
 
     private void crash() {
-        running.threads.suspend();
+        running.suspend();
         exited(running);
     }
 
     private void freeze(long until) {
-        Application frozen = running;
-        frozen.threads.suspend();
+        Program frozen = running;
+        frozen.suspend();
         thawsAt = Math.max(thawsAt, until);
         stage.at(until, () -> {
             if (frozen.equals(running) && until == thawsAt) {
-                frozen.threads.resume();
+                frozen.resume();
             }
         });
     }
 
-    private void exited(Application ended) {
+    private void exited(Program ended) {
         if (!ended.equals(running)) {
             return;
         }
         running = null;
-        long restartAfter = ended.settings.restartAfter();
+        long restartAfter = ended.settings().restartAfter();
         if (startOnceClosed) {
             startOnceClosed = false;
             launch();
@@ -144,19 +144,19 @@ final class Supervisor {
 
     void suspend() {
         if (running != null) {
-            running.threads.suspend();
+            running.suspend();
         }
     }
 
     /** Lets every process close once the play is over, the crashed ones too, so that their threads end. */
     void dismiss() {
-        for (Application application : everStarted) {
-            application.stop();
-            application.threads.resume();
+        for (Program program : everStarted) {
+            program.stop();
+            program.resume();
         }
     }
 
     void awaitDismissed() {
-        everStarted.forEach(Application::awaitExit);
+        everStarted.forEach(Program::awaitExit);
     }
 }

@@ -58,6 +58,17 @@ final class Work {
         }
     }
 
+    /** Says whether this attempt fails. Attempts are counted across the group. */
+    boolean fails(ConsumerRecord<?, ?> record) {
+        for (Job.Rule rule : settings.rules()) {
+            if (rule.fails() != 0 && rule.picks(partitionOf(record), record.offset())) {
+                String key = settings.consumer().get("group.id") + " " + partitionOf(record) + "@" + record.offset();
+                return rule.fails() < 0 || stage.attempts.merge(key, 1, Integer::sum) <= rule.fails();
+            }
+        }
+        return false;
+    }
+
     private long timeOf(ConsumerRecord<?, ?> record) {
         for (Job.Rule rule : settings.rules()) {
             if (rule.time() > 0 && rule.picks(partitionOf(record), record.offset())) {
