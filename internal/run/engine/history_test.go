@@ -82,7 +82,7 @@ func TestMessagesKeepARebalanceThroughRoutineTraffic(t *testing.T) {
 func TestALongRunKeepsLittle(t *testing.T) {
 	r := play(t, livelock(t, "4h"))
 	h := r.History("billing")
-	if !r.archive.dropped || len(r.Events()) > 2*keptEvents {
+	if !r.dropped || len(r.Events()) > 2*keptEvents {
 		t.Errorf("%d events are kept", len(r.Events()))
 	}
 	if len(h.Samples) > mostPerGroup || len(h.States) > mostSpans || len(h.Consumers[0].Spans) > mostSpans || len(h.Rebalances) > mostRebalances {

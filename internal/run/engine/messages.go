@@ -104,8 +104,27 @@ func (m *message) describe(request protocol.Request) (routine bool) {
 		m.detail = describeHeartbeat(req, m.reply)
 		return m.detail == ""
 	case *protocol.Metadata, *protocol.Produce, *protocol.TxnOffsetCommit, *protocol.EndTxn:
-	default:
-		m.detail = describeRare(request, m.reply)
+	case *protocol.InitProducerID, *protocol.LeaveGroup, *protocol.OffsetForLeaderEpoch:
+		return false
+	case *protocol.FindCoordinator:
+		m.detail = req.Group
+		if m.reply {
+			m.detail = fmt.Sprintf("broker %d", req.Reply)
+		}
+		return false
+	case *protocol.JoinGroup:
+		m.detail = describeJoin(req, m.reply)
+		return false
+	case *protocol.SyncGroup:
+		m.detail = describeSync(req, m.reply)
+		return false
+	case *protocol.OffsetFetch:
+		m.detail = describeOffsetFetch(req, m.reply)
+		return false
+	case *protocol.ListOffsets:
+		if !m.reply {
+			m.detail = trace.Partitions(req.Partitions).String()
+		}
 		return false
 	}
 	return true
@@ -142,44 +161,37 @@ func describeHeartbeat(req *protocol.ConsumerGroupHeartbeat, reply bool) string 
 	return ""
 }
 
-func describeRare(request protocol.Request, reply bool) string {
-	switch req := request.(type) {
-	case *protocol.FindCoordinator:
-		if reply {
-			return fmt.Sprintf("broker %d", req.Reply)
-		}
-		return req.Group
-	case *protocol.JoinGroup:
-		switch {
-		case reply && req.Reply.Leader == req.Reply.Member:
-			return fmt.Sprintf("generation %d, you lead, use %s", req.Reply.Generation, req.Reply.Assignor)
-		case reply:
-			return fmt.Sprintf("generation %d", req.Reply.Generation)
-		case req.Member == "":
-			return "no member id yet"
-		case len(req.Subscription.Owned) > 0:
-			return fmt.Sprintf("owns %s", trace.Partitions(req.Subscription.Owned))
-		}
-	case *protocol.SyncGroup:
-		if reply {
-			return trace.Partitions(req.Reply).String()
-		}
-		if len(req.Assignments) > 0 {
-			return "assignments for " + wording.Count(len(req.Assignments), "member").String()
-		}
-	case *protocol.OffsetFetch:
-		if !reply {
-			return trace.Partitions(req.Partitions).String()
-		}
-		if len(req.Reply) == 1 && req.Reply[0].Offset != protocol.NoOffset {
-			return fmt.Sprintf("offset %d", req.Reply[0].Offset)
-		}
-		found := len(slices.DeleteFunc(slices.Clone(req.Reply), func(o protocol.Offset) bool { return o.Offset == protocol.NoOffset }))
-		return wording.Count(found, "committed offset").String()
-	case *protocol.ListOffsets:
-		if !reply {
-			return trace.Partitions(req.Partitions).String()
-		}
+func describeJoin(req *protocol.JoinGroup, reply bool) string {
+	switch {
+	case reply && req.Reply.Leader == req.Reply.Member:
+		return fmt.Sprintf("generation %d, you lead, use %s", req.Reply.Generation, req.Reply.Assignor)
+	case reply:
+		return fmt.Sprintf("generation %d", req.Reply.Generation)
+	case req.Member == "":
+		return "no member id yet"
+	case len(req.Subscription.Owned) > 0:
+		return fmt.Sprintf("owns %s", trace.Partitions(req.Subscription.Owned))
 	}
 	return ""
+}
+
+func describeSync(req *protocol.SyncGroup, reply bool) string {
+	switch {
+	case reply:
+		return trace.Partitions(req.Reply).String()
+	case len(req.Assignments) > 0:
+		return "assignments for " + wording.Count(len(req.Assignments), "member").String()
+	}
+	return ""
+}
+
+func describeOffsetFetch(req *protocol.OffsetFetch, reply bool) string {
+	switch {
+	case !reply:
+		return trace.Partitions(req.Partitions).String()
+	case len(req.Reply) == 1 && req.Reply[0].Offset != protocol.NoOffset:
+		return fmt.Sprintf("offset %d", req.Reply[0].Offset)
+	}
+	found := len(slices.DeleteFunc(slices.Clone(req.Reply), func(o protocol.Offset) bool { return o.Offset == protocol.NoOffset }))
+	return wording.Count(found, "committed offset").String()
 }

@@ -182,10 +182,10 @@ func (s *story) tell(e *trace.Event) {
 func (s *story) narrate(action spec.Action) {
 	s.page.blank()
 	s.inProse = true
-	switch a := action.(type) {
-	case spec.Say:
+	if a, ok := action.(spec.Say); ok {
 		s.page.prose("  ", a.Text)
-	case spec.Ask:
+	}
+	if a, ok := action.(spec.Ask); ok {
 		s.page.prose("  ", "Question: "+a.Question)
 		for i, choice := range a.Choices {
 			s.page.prose(fmt.Sprintf("    %d. ", i+1), choice)
