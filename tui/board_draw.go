@@ -51,7 +51,7 @@ func (bd *board) bands(frames []*panes.Frame, height int) []layout.Band {
 	r.Wants = func(id panes.ID) int {
 		if _, known := wants[id]; !known {
 			for _, f := range frames {
-				wants[id] = max(wants[id], id.Wants(f))
+				wants[id] = max(wants[id], wantsOf(id, f, height))
 			}
 		}
 		return wants[id]
@@ -66,6 +66,14 @@ func (bd *board) bands(frames []*panes.Frame, height int) []layout.Band {
 		r.Attention = panes.Picture
 	}
 	return layout.Around(r, bd.around())
+}
+
+// wantsOf spares a very large group the cost of measuring its picture.
+func wantsOf(id panes.ID, f *panes.Frame, height int) int {
+	if id == panes.Picture && len(f.Partitions) > 2*height {
+		return height
+	}
+	return id.Wants(f)
 }
 
 // cells spreads a band over the sides. A pane of long lines takes the whole

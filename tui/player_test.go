@@ -113,7 +113,7 @@ func TestSettingsFormRestartsTheConsumer(t *testing.T) {
 func TestSettingsOfAWholeGroupReachThoseAddedLater(t *testing.T) {
 	d := play(t, "crash", 80, 24).at("5s").press("e 2 s e s s enter").enter("20s").press("enter")
 	d.at("7s").press("e g").shows("Settings of billing", "differs among the consumers")
-	d.press("s e s s enter").enter("8s").shows("► Done").press("enter").at("8s").press("a").at("16s")
+	d.press("s e s s enter").enter("8s").shows("► Done").press("enter").at("+1s").press("a").at("+8s")
 	for _, name := range []string{"a", "b", "c"} {
 		if got := d.player.stage.frame().Consumer(name).Member.SessionTimeout; got != 8*s {
 			t.Errorf("%s's session timeout is %v", name, got)
@@ -233,5 +233,13 @@ func TestRecordRulesCanBeTypedInTheForm(t *testing.T) {
 	d.press("enter")
 	if settings, _ := d.player.stage.run().Settings("a"); len(settings.Records) != 1 {
 		t.Errorf("the rules are %v:\n%s", settings.Records, d.screen())
+	}
+}
+
+func TestAWholeGroupCanChangeItsAssignor(t *testing.T) {
+	for _, at := range []string{"7s", "7.01s", "7.06s"} {
+		d := play(t, "crash", 80, 24).at(at).press("e g s t r a t enter").enter("cooperative-sticky").press("enter").at("15s")
+		checkReplay(t, d.lifeIs("a", view.Running).lifeIs("b", view.Running).press("d").shows("cooperative-sticky"))
+		d.press("u").hides("unsaved").at("15s").shows("range")
 	}
 }

@@ -7,15 +7,15 @@ title: Sandbox
 about: A topic with steady traffic and one consumer. Add more, stop them, crash them, and see what Kafka does.
 duration: 2m
 topics:
-  orders: {partitions: 6}
+  orders: {partitions: 4}
 groups:
   billing:
     topics: [orders]
     consumers: [a]
     config: {auto.offset.reset: earliest}
-    process: {time: 20ms}
+    process: {time: 200ms}
 steps:
-  - {at: 0s, produce: {topic: orders, rate: 20, keys: 50}}
+  - {at: 0s, produce: {topic: orders, rate: 3, keys: [red, blue, green, pink, gold, grey, teal, lime]}}
   - {at: 0s, start: a}
 `, `
 title: Empty sandbox

@@ -53,6 +53,20 @@ func (t *transport) advance(budget time.Duration) (over bool, hit *trace.Event) 
 	return over, hit
 }
 
+// passWhile ends the seek that is under way, goes on from event to event while
+// something holds, but no further than limit, and then calls then.
+func (t *transport) passWhile(holds func() bool, limit sim.Time, then func()) {
+	t.arrived = func(*trace.Event) {
+		if !holds() || t.machine.Now() >= min(limit, t.machine.End()) || t.machine.Err() != nil {
+			then()
+			return
+		}
+		t.machine.Seek(limit, func(*trace.Event) bool { return true })
+		t.passWhile(holds, limit, then)
+	}
+	t.work()
+}
+
 func (t *transport) extend() {
 	if t.ui.report(t.machine.Extend()) {
 		t.playing = false

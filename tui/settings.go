@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/run/view"
@@ -83,7 +84,9 @@ func (ac *actor) editSettings(name string, who spec.Who) {
 			}
 			configure := spec.Configure{Who: spec.Who{name}, Change: changeOf(entries)}
 			switch {
-			case len(running) > 0:
+			case len(running) > 1:
+				return ac.restartTogether(configure, running)
+			case len(running) == 1:
 				return ac.act(configure, spec.Stop{Who: running}, spec.Start{Who: running})
 			case len(who) == 1:
 				return ac.act(configure, spec.Start{Who: who})
@@ -91,6 +94,25 @@ func (ac *actor) editSettings(name string, who spec.Who) {
 			return ac.act(configure)
 		},
 	}
+}
+
+// restartTogether starts consumers again only once all have stopped. The
+// coordinator would refuse a new assignor while a member has the old one.
+func (ac *actor) restartTogether(configure spec.Configure, who spec.Who) error {
+	if err := ac.act(configure, spec.Stop{Who: who}); err != nil {
+		return err
+	}
+	closing := func() bool {
+		return slices.ContainsFunc(those(ac.stage.frame(), alive), func(name string) bool { return slices.Contains(who, name) })
+	}
+	const longestClose = time.Minute
+	ac.clock.passWhile(closing, ac.machine.Target()+longestClose, func() {
+		if !ac.ui.report(ac.act(spec.Start{Who: who})) {
+			ac.machine.JoinLastTwo()
+			ac.ui.tell(configure.Who[0] + " has stopped, and starts with the new settings. u undoes that.")
+		}
+	})
+	return nil
 }
 
 // entries offers every setting of some consumers: the common ones, those that are set, then the rest.

@@ -139,6 +139,9 @@ func (m *Machine) Extend() error {
 	return m.adopt(h, m.Target())
 }
 
+// JoinLastTwo makes the last two calls of Act one change, for Undo.
+func (m *Machine) JoinLastTwo() { m.undo = m.undo[:len(m.undo)-1] }
+
 // Undo takes back the last Act, and sets out for the instant before it.
 func (m *Machine) Undo() error { return m.swap(&m.undo, &m.redo, "there is nothing to undo") }
 
