@@ -107,12 +107,12 @@ func describe(cmd *cobra.Command, c *hunt.Case, level detail) error {
 	}
 	if what != "" {
 		line += ": " + what
-		seed, err := c.MatchingSeed(cmd.Context())
+		closeCall, err := c.IsCloseCall(cmd.Context())
 		if err != nil {
 			return err
 		}
-		if seed != 0 {
-			line += fmt.Sprintf("; seed %d matches", seed)
+		if closeCall {
+			line += "; a close call"
 		}
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), safetext.Clean(line))

@@ -113,21 +113,3 @@ func (c *Case) compare(ctx context.Context) (err error) {
 	}
 	return nil
 }
-
-// MatchingSeed returns the first of a few other seeds with which the simulation
-// matches, or zero. If there is one, the simulation has the race too.
-func (c *Case) MatchingSeed(ctx context.Context) (int64, error) {
-	const tries = 20
-	other := *c.scenario
-	for range tries {
-		other.Seed++
-		result, err := c.Recording.Replay(ctx, &other)
-		if err != nil {
-			return 0, err
-		}
-		if result.Differences() == 0 {
-			return other.Seed, nil
-		}
-	}
-	return 0, nil
-}

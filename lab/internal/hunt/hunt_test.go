@@ -122,3 +122,31 @@ func TestShrinkKeepsOnlyWhatTheDifferenceNeeds(t *testing.T) {
 		t.Errorf("got %v in %v", verbs, small.Scenario().Duration)
 	}
 }
+
+func TestACloseCallIsToldFromAMissingRule(t *testing.T) {
+	// Whether b joins before or after a's heartbeat at 6 s moves the rebalance by 3 s.
+	closeCall := func(joinOnKafka string, exception trace.Event) bool {
+		build := func(join string) *Case {
+			c, err := New(t.Context(), filepath.Join(t.TempDir(), "x.yaml"), []byte(strings.Replace(scenario, "at: 8s", "at: "+join, 1)), "4.3.1")
+			if err != nil {
+				t.Fatal(err)
+			}
+			return c
+		}
+		c := build("5990ms")
+		if err := c.Add(t.Context(), standIn(t, build(joinOnKafka).Scenario(), exception)); err != nil || c.Verdict() != Unconfirmed {
+			t.Fatalf("the verdict is %s (%v)", c.Verdict(), err)
+		}
+		is, err := c.IsCloseCall(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return is
+	}
+	if !closeCall("6020ms", same) {
+		t.Error("30 ms make no close call")
+	}
+	if closeCall("5990ms", oneWay) {
+		t.Error("an exception is a close call")
+	}
+}

@@ -107,13 +107,13 @@ func (in Installation) build(ctx context.Context) error {
 }
 
 // Java returns a command that runs one of the recorder's classes. Its options
-// favour short, even pauses over speed: no optimising compiler and no threads
-// of the collector compete with the clients for a core.
+// favour short, even pauses over speed: no optimising compiler competes with
+// the clients for a core, and the collector does not stop them.
 func (in Installation) Java(ctx context.Context, arguments ...string) *exec.Cmd {
 	target := filepath.Join(in.dir, "target")
 	options := []string{
 		"-classpath", filepath.Join(target, "classes") + string(os.PathListSeparator) + filepath.Join(target, "jars", "*"),
-		"-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m", "-XX:MetaspaceSize=256m", "-XX:+UseSerialGC", "-Xms3g", "-Xmx3g", "-Xmn400m",
+		"-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m", "-XX:MetaspaceSize=256m", "-XX:+UseZGC", "-Xmx3g",
 		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages", "-XX:-UsePerfData",
 		"-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true",
 	}

@@ -112,7 +112,7 @@ final class Application implements Program, ConsumerRebalanceListener {
         }
         steering = new Steering(consumer, this);
         if (!"sequential".equals(settings.model())) {
-            pool = new WorkerPool(stage.clock, settings, work, steering);
+            pool = new WorkerPool(stage, settings, work, steering);
         }
         try {
             steering.subscribe(settings.subscription());
@@ -276,7 +276,7 @@ final class Application implements Program, ConsumerRebalanceListener {
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
         stage.journal.callback(settings.name(), "assigned", partitions, consumer.groupMetadata().generationId());
         if (pool != null) {
-            pool.throttle();
+            pool.take(partitions);
         }
     }
 

@@ -34,7 +34,7 @@ final class Play implements AutoCloseable {
 
     /** The start is in milliseconds since 1970. */
     Result run(long start) throws ExecutionException, InterruptedException {
-        stage = new Stage(start, job.logs());
+        stage = new Stage(start, job.logs(), admin);
         schedule(0);
         probe(0);
         stage.awaitEnd();

@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 final class Stage {
     final Clock clock;
     final Journal journal;
+    final Administrator admin;
     /** The start of the path of each consumer's log, or null to keep none. */
     final String logs;
     /** Counts the attempts at each record that fails at first. */
@@ -27,10 +28,11 @@ final class Stage {
         void run() throws ExecutionException, InterruptedException;
     }
 
-    Stage(long start, String logs) {
+    Stage(long start, String logs, Administrator admin) {
         this.clock = new Clock(start);
         this.journal = new Journal(clock);
         this.logs = logs;
+        this.admin = admin;
         // A thread made on demand could land in an application's thread group, and be suspended with it.
         thread.prestartCoreThread();
     }

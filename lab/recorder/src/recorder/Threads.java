@@ -18,6 +18,7 @@ final class Threads {
     private static final long BACKOFF_NANOS = 500_000;
 
     private final ThreadGroup group;
+    private boolean suspended;
 
     Threads(String name) {
         group = new ThreadGroup(name);
@@ -29,6 +30,10 @@ final class Threads {
 
     /** A thread caught running may hold a lock that the whole JVM shares, so it gets a moment to reach a wait. */
     void suspend() {
+        if (suspended) {
+            return;
+        }
+        suspended = true;
         group.suspend();
         for (int attempt = 0; attempt < ATTEMPTS && anyRunning(); attempt++) {
             group.resume();
@@ -38,6 +43,7 @@ final class Threads {
     }
 
     void resume() {
+        suspended = false;
         group.resume();
     }
 

@@ -1,5 +1,6 @@
 package recorder;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.Condition;
@@ -18,6 +20,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -26,13 +29,15 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class WorkerPool {
     private final Clock clock;
+    private final Administrator admin;
     private final Job.Settings settings;
     private final Work work;
     private final Steering steering;
     private final ExecutorService workers;
     private final Map<TopicPartition, Long> committed = new HashMap<>();
-    private final Map<TopicPartition, Long> polledTo = new HashMap<>();
     private long nextCommit;
+    /** Once closed, the pool has made its last commit, and positions are ahead of the work that it dropped. */
+    private boolean closed;
 
     private final Lock lock = new ReentrantLock();
     private final Condition taskEnded = lock.newCondition();
@@ -54,8 +59,9 @@ final class WorkerPool {
         }
     }
 
-    WorkerPool(Clock clock, Job.Settings settings, Work work, Steering steering) {
-        this.clock = clock;
+    WorkerPool(Stage stage, Job.Settings settings, Work work, Steering steering) {
+        this.clock = stage.clock;
+        this.admin = stage.admin;
         this.settings = settings;
         this.work = work;
         this.steering = steering;
@@ -87,7 +93,6 @@ final class WorkerPool {
     }
 
     void submit(ConsumerRecords<String, byte[]> batch) {
-        batch.nextOffsets().forEach((partition, next) -> polledTo.put(partition, next.offset()));
         locked(() -> batch.forEach(this::enter));
     }
 
@@ -160,16 +165,36 @@ final class WorkerPool {
     /** The lowest unfinished offset of each partition, where that has moved. */
     private Map<TopicPartition, OffsetAndMetadata> owed(Collection<TopicPartition> partitions) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        if (!"completed".equals(settings.commit())) {
+        if (closed || !"completed".equals(settings.commit())) {
             return offsets;
         }
         locked(() -> partitions.forEach(p -> {
-            Long lowest = tasksOf(p).isEmpty() ? polledTo.get(p) : tasksOf(p).firstKey();
-            if (lowest != null && !lowest.equals(committed.get(p))) {
-                offsets.put(p, new OffsetAndMetadata(lowest));
-            }
+            Optional<Long> lowest = tasksOf(p).isEmpty() ? position(p) : Optional.of(tasksOf(p).firstKey());
+            lowest.filter(offset -> !offset.equals(committed.get(p))).ifPresent(offset -> offsets.put(p, new OffsetAndMetadata(offset)));
         }));
         return offsets;
+    }
+
+    private Optional<Long> position(TopicPartition partition) {
+        try {
+            return Optional.of(steering.consumer.position(partition, Duration.ZERO));
+        } catch (KafkaException unknown) {
+            return Optional.empty();
+        }
+    }
+
+    /** Learns where new partitions were committed. It asks from outside, so that the consumer sends nothing extra. */
+    void take(Collection<TopicPartition> partitions) {
+        try {
+            for (Job.Offset commit : admin.committed(settings.consumer().get("group.id"))) {
+                if (partitions.contains(commit.partition().toKafka())) {
+                    committed.put(commit.partition().toKafka(), commit.offset());
+                }
+            }
+        } catch (ExecutionException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+        throttle();
     }
 
     void committed(Map<TopicPartition, OffsetAndMetadata> offsets) {
@@ -196,7 +221,6 @@ final class WorkerPool {
         locked(() -> {
             tasksOn(partitions).forEach(t -> t.state = State.DROPPED);
             unfinished.keySet().removeAll(partitions);
-            polledTo.keySet().removeAll(partitions);
             committed.keySet().removeAll(partitions);
         });
     }
@@ -206,6 +230,7 @@ final class WorkerPool {
         Set<TopicPartition> held = steering.consumer.assignment();
         Map<TopicPartition, OffsetAndMetadata> owed = drain(held);
         abandon(held);
+        closed = true;
         locked(workers::shutdown);
         return owed;
     }
