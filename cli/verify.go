@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,16 +31,17 @@ func newVerifyCommand(e *env) *cobra.Command {
 		Short: "Replay recordings of real Kafka, and show its times beside ours",
 		Long: `Replay scenarios that were recorded on a real Kafka broker with real Java
 consumers, and show Kafka's times beside ours. A NAME picks one recording, or all
-whose names start with it.
+whose names start with it. A topic with a slash, such as liveness/, picks its folder.
 
 Times are in milliseconds. Kafka's are the least and the greatest of its runs,
 and "off by" is how far ours lies outside them. To match, each consumer and group
 must have the same events in the same order, each within 750 ms. A count must be
-within 5, or 5%, and exact if Kafka's was 0. A total that is a time must be within
-750 ms, or 2%. The exit status is 1 if anything differs.`,
+within 5, or 5%, and exact if Kafka's was 0. A total that is a time, such as the
+longest pause between two records, must be within 750 ms, or 2%. The exit status
+is 1 if anything differs.`,
 		Example: `  kafkasim verify crash-default-timeout
   kafkasim verify kip848-
-  kafkasim verify --brief`,
+  kafkasim verify --brief transactions/`,
 		ValidArgsFunction: cobra.FixedCompletions(e.catalog.Of(catalog.Recording).Names(), cobra.ShellCompDirectiveNoFileComp),
 		RunE:              func(cmd *cobra.Command, args []string) error { return e.verify(cmd.Context(), args, flags) },
 	}
@@ -75,7 +77,7 @@ func (e *env) verify(ctx context.Context, picks []string, flags verifyFlags) err
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		name = safetext.Clean(name)
+		name = safetext.Clean(path.Base(name))
 		tally.add(name, result)
 		kafka := "Kafka " + safetext.Clean(recording.Kafka)
 		switch n := result.Differences(); {
@@ -94,17 +96,27 @@ func (e *env) verify(ctx context.Context, picks []string, flags verifyFlags) err
 	return nil
 }
 
+// pickRecordings takes each pick for a name, the start of names, or a topic's folder.
 func pickRecordings(all, picks []string) (names []string, err error) {
 	if len(picks) == 0 {
 		return all, nil
 	}
+	var bare []string
+	for _, name := range all {
+		bare = append(bare, path.Base(name))
+	}
 	for _, pick := range picks {
-		found := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !strings.HasPrefix(name, pick) })
-		switch {
+		found := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+			if strings.Contains(pick, "/") {
+				return !strings.HasPrefix(name, pick)
+			}
+			return !strings.HasPrefix(path.Base(name), pick)
+		})
+		switch exact := slices.Index(bare, pick); {
 		case len(found) == 0:
-			return nil, fmt.Errorf("there is no recording %s%s", spelling.Quote(pick), spelling.Hint(pick, all, "'kafkasim verify --brief' lists them"))
-		case slices.Contains(found, pick):
-			found = []string{pick}
+			return nil, fmt.Errorf("there is no recording %s%s", spelling.Quote(pick), spelling.Hint(pick, bare, "'kafkasim verify --brief' lists them"))
+		case exact >= 0:
+			found = all[exact : exact+1]
 		}
 		names = append(names, found...)
 	}

@@ -16,7 +16,11 @@ func Names(folder fs.FS) []string {
 	// Glob fails only on a bad pattern.
 	names, _ := fs.Glob(folder, "*.yaml")
 	nested, _ := fs.Glob(folder, "*/*.yaml")
-	names = append(names, nested...)
+	for _, name := range nested {
+		if _, err := fs.Stat(folder, strings.TrimSuffix(name, ".yaml")+".json"); err == nil {
+			names = append(names, name)
+		}
+	}
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(name, ".yaml")
 	}
