@@ -54,7 +54,9 @@ from where it was stopped.`,
 			if err != nil {
 				return err
 			}
-			if err := flags.play(cmd, cases); err != nil {
+			// A hunt that is cut short should have breadth before repeats.
+			byRuns := slices.SortedStableFunc(slices.Values(cases), func(a, b *hunt.Case) int { return a.Recording.Runs() - b.Recording.Runs() })
+			if err := flags.play(cmd, byRuns); err != nil {
 				return err
 			}
 			return report(cmd, cases, differences)

@@ -48,6 +48,8 @@ type node struct {
 	// process and exited are of its latest start.
 	process *os.Process
 	exited  chan struct{}
+	// down is set from a step that ends it until one that starts it.
+	down bool
 }
 
 // A Shape says what cluster a scenario needs.
@@ -224,25 +226,32 @@ func (c *Cluster) Addresses() (direct, proxied string) {
 }
 
 // StopBroker begins a controlled shutdown.
-func (c *Cluster) StopBroker(id int) { _ = c.brokers[id-1].process.Signal(syscall.SIGTERM) }
+func (c *Cluster) StopBroker(id int) { c.brokers[id-1].end(syscall.SIGTERM) }
 
-// CrashBroker kills a broker. Like StopBroker, it does nothing to one that is down.
-func (c *Cluster) CrashBroker(id int) { _ = c.brokers[id-1].process.Kill() }
+// CrashBroker kills a broker.
+func (c *Cluster) CrashBroker(id int) { c.brokers[id-1].end(os.Kill) }
 
-// StartBroker starts a broker that is down. Its JVM takes some seconds to come up.
+func (n *node) end(by os.Signal) {
+	n.down = true
+	_ = n.process.Signal(by) // fails only if it has exited
+}
+
+// StartBroker starts a broker that is down, once it has exited. Its JVM takes some seconds to come up.
 func (c *Cluster) StartBroker(ctx context.Context, id int) {
-	select {
-	case <-c.brokers[id-1].exited:
-		c.launch(ctx, c.brokers[id-1])
-	default:
+	n := c.brokers[id-1]
+	if !n.down {
+		return
 	}
+	<-n.exited
+	n.down = false
+	c.launch(ctx, n)
 }
 
 // Close kills the nodes and deletes their data.
 func (c *Cluster) Close() error {
 	for _, n := range c.nodes() {
 		if n.process != nil {
-			_ = n.process.Kill() // fails only if it has exited
+			n.end(os.Kill)
 		}
 	}
 	for _, proxy := range c.proxies {
