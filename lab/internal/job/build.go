@@ -50,13 +50,23 @@ func New(ctx context.Context, s *spec.Scenario, place Place) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, step := range s.Steps {
-		if b.plays(step) {
-			b.pos = step.Pos
-			b.addStep(step)
-			b.Steps = append(b.Steps, writes[i]...)
+	var laterWrites []step
+	for i, next := range s.Steps {
+		if !b.plays(next) {
+			continue
+		}
+		b.pos = next.Pos
+		b.addStep(next)
+		for _, w := range writes[i] {
+			if w.At == next.At.Milliseconds() {
+				b.Steps = append(b.Steps, w)
+			} else {
+				laterWrites = append(laterWrites, w)
+			}
 		}
 	}
+	// As in the simulation, steps go first in their instant.
+	b.Steps = append(b.Steps, laterWrites...)
 	slices.SortStableFunc(b.Steps, func(x, y step) int { return cmp.Compare(x.At, y.At) })
 	return &b.Job, errors.Join(b.refusals...)
 }

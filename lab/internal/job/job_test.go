@@ -76,7 +76,7 @@ func TestALaterChangeOfProtocolCounts(t *testing.T) {
 
 func TestWritesKeepTheirPlaceAmongTheSteps(t *testing.T) {
 	j := mustBuild(t, "config: {}", "at: 0s, produce: {topic: t, count: 3, partition: round-robin, size: 40}", "at: 0s, start: a",
-		"at: 1s, produce: {topic: t, rate: 0.25, keys: 1}", "at: 2s, stop: a", "at: 6s, stop-producing: t")
+		"at: 1s, produce: {topic: t, rate: 0.25, keys: 1}", "at: 5s, stop: a", "at: 6s, stop-producing: t")
 	type brief struct {
 		at     int64
 		verb   string
@@ -86,7 +86,7 @@ func TestWritesKeepTheirPlaceAmongTheSteps(t *testing.T) {
 	for _, s := range j.Steps[2:] {
 		got = append(got, brief{s.At, string(s.Verb), len(s.Writes)})
 	}
-	if want := []brief{{0, "produce", 3}, {0, "start", 0}, {1000, "produce", 1}, {2000, "stop", 0}, {5000, "produce", 1}}; !slices.Equal(got, want) {
+	if want := []brief{{0, "produce", 3}, {0, "start", 0}, {1000, "produce", 1}, {5000, "stop", 0}, {5000, "produce", 1}}; !slices.Equal(got, want) {
 		t.Fatalf("got %v", got)
 	}
 	if w := j.Steps[2].Writes[2]; w != (write{Partition: partition{"p-t", 0}, Offset: 1, Size: 40}) {
