@@ -196,7 +196,7 @@ func (g *classicGroup) session(m *member) (time.Duration, string) {
 }
 
 // restartSession gives a whole session to a member that was not heard from.
-func (g *classicGroup) restartSession(m *member) { m.session.SetAfter(m.sessionTimeout) }
+func (g *classicGroup) restartSession(m *member) { m.startSession(m.sessionTimeout) }
 
 // dropAbsent removes the dynamic members that have not rejoined, and returns
 // the last such event.

@@ -99,7 +99,7 @@ func (g *classicGroup) add(id protocol.MemberID, req *protocol.JoinGroup) {
 	cause := g.announceJoin(m.profile, req.Cause)
 	m.newcomer = true
 	g.hadMembers = true
-	m.session.SetAfter(newcomerTimeout)
+	m.startSession(newcomerTimeout)
 	if g.leader == nil {
 		g.leader = m
 	}
@@ -161,7 +161,8 @@ func (g *classicGroup) replace(old *member, req *protocol.JoinGroup) {
 	if g.leader == old {
 		g.leader = m
 	}
-	g.heardFrom(m)
+	// Kafka starts the session before it takes in the new process's timeout.
+	m.startSession(old.sessionTimeout)
 	g.hold(m, req)
 	switch {
 	case g.state != protocol.Stable:

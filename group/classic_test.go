@@ -2,6 +2,7 @@ package group_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"regexp"
 	"testing"
@@ -246,6 +247,24 @@ func TestAStaticRestartFencesTheOldProcessWithoutARebalance(t *testing.T) {
 	w.group(protocol.Stable, 1, "a", "b")
 	w.is("the old process's heartbeat", a.heartbeat(), protocol.FencedInstanceID)
 	w.is("its commit", a.commit(0, 1), protocol.FencedInstanceID)
+}
+
+func TestAStaticRestartHasTheOldSessionTimeoutUntilItsFirstHeartbeat(t *testing.T) {
+	for _, beats := range []bool{false, true} {
+		w := newWorld(t)
+		a, again := w.static("a", "one"), w.static("a", "one")
+		a.session = 10 * second
+		w.form(a)
+		again.join()
+		again.sync()
+		if beats {
+			again.heartbeat()
+		}
+		w.wait(minute)
+		expired := w.last(trace.MemberExpired)
+		want := map[bool]string{false: "13s 10000", true: "48s 45000"}[beats]
+		w.is("the expiry and its setting", fmt.Sprint(expired.At.Round(second), " ", expired.Setting.Value), want)
+	}
 }
 
 func TestAStaticRestartRebalancesIfTheVoteChanges(t *testing.T) {

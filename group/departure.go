@@ -90,6 +90,9 @@ func (g *group) sessionEnded(m *member) {
 		e.Cause, e.Setting = max(g.changed, e.Cause), trace.Setting{}
 		e.Text = trace.Say("%s is removed: its first JoinGroup has waited %s, which is Kafka's limit", m.name(), sim.Span(newcomerTimeout))
 		e.Advice = trace.Say("Keep the other members polling, so that they rejoin in time")
+	case m.sessionLength != timeout && m.usesClassic && m.instance != "":
+		e.Setting = trace.Millis(property, m.sessionLength)
+		e.Advice = trace.Say("Until its first heartbeat, a restarted static member has the %s of its last process: keep heartbeat.interval.ms below both", property)
 	case m.epoch == protocol.StaticLeaveEpoch:
 		e.Cause = m.moved
 		fallthrough

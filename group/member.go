@@ -62,6 +62,8 @@ type member struct {
 	removed bool
 	heard   sim.Time
 	session *sim.Timer
+	// sessionLength is what that timer was last set to.
+	sessionLength time.Duration
 	// A classic group uses only assignment.assigned.
 	assignment
 
@@ -112,7 +114,12 @@ func (m *member) stopTimers() {
 func (g *group) heardFrom(m *member) {
 	m.heard = g.now()
 	timeout, _ := g.kind.session(m)
-	m.session.SetAfter(timeout)
+	m.startSession(timeout)
+}
+
+func (m *member) startSession(length time.Duration) {
+	m.sessionLength = length
+	m.session.SetAfter(length)
 }
 
 func (g *group) announceJoin(p *profile, cause sim.EventID) sim.EventID {
