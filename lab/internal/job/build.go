@@ -148,6 +148,9 @@ func (b *builder) addStep(s spec.Step) {
 		addEach(a.Who, step{})
 	case spec.Crash:
 		addEach(a.Who, step{})
+		if b.proxied {
+			b.cue(s, a.Who)
+		}
 	case spec.Pause:
 		addEach(a.Who, step{})
 	case spec.Resume:

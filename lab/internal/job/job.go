@@ -43,7 +43,7 @@ type Place struct {
 	Direct, Proxied string
 }
 
-// A Cue is a step on the network or on a broker.
+// A Cue is a step on a broker or on the network, or a crash that the network must hear of.
 type Cue struct {
 	At     time.Duration
 	Action spec.Action

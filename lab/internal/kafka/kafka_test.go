@@ -72,6 +72,20 @@ func TestWhatIsGivenUpDuringACutNeverArrives(t *testing.T) {
 	})
 }
 
+func TestWhatACrashedProcessSentIntoACutNeverArrives(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sender, receiver := connect(func(l *Link) {
+			l.Cut(time.Now().Add(time.Minute))
+			time.AfterFunc(time.Second, l.Crash)
+		})
+		fmt.Fprint(sender, "x")
+		time.AfterFunc(time.Hour, func() { sender.Close() })
+		if got, _ := io.ReadAll(receiver); len(got) > 0 {
+			t.Errorf("%q arrived", got)
+		}
+	})
+}
+
 func connect(fault func(*Link)) (sender, receiver net.Conn) {
 	var link Link
 	fault(&link)

@@ -21,6 +21,8 @@ type Network struct {
 type Link struct {
 	// cutUntil and slowUntil are in nanoseconds since 1970.
 	cutUntil, slowUntil, delay atomic.Int64
+	// crashes counts the processes that have died behind a cut.
+	crashes atomic.Int64
 }
 
 // Cut stops the link's bytes until a time. One that has passed heals it.
@@ -30,6 +32,13 @@ func (l *Link) Cut(until time.Time) { l.cutUntil.Store(until.UnixNano()) }
 func (l *Link) Delay(by time.Duration, until time.Time) {
 	l.delay.Store(int64(by))
 	l.slowUntil.Store(until.UnixNano())
+}
+
+// Crash drops what a dead process sent into a cut. Its sockets stay open, since it is only suspended.
+func (l *Link) Crash() {
+	if l.isCut() {
+		l.crashes.Add(1)
+	}
 }
 
 func (l *Link) isCut() bool { return time.Now().UnixNano() < l.cutUntil.Load() }
@@ -107,24 +116,26 @@ type chunk struct {
 	data []byte
 }
 
-// carry moves bytes one way until the sender closes. What a sender gives up on
-// during a cut never arrives.
+// carry moves bytes one way until the sender closes. If it closes or crashes
+// during a cut, what it had sent never arrives.
 func (l *Link) carry(from io.Reader, to io.WriteCloser) {
 	const healCheck = 5 * time.Millisecond
 	defer to.Close()
 	chunks := make(chan chunk, 256)
-	var abandoned atomic.Bool
+	crashes := l.crashes.Load()
+	var closedInCut atomic.Bool
+	abandoned := func() bool { return closedInCut.Load() || l.crashes.Load() != crashes }
 	go func() {
 		l.read(from, chunks)
-		abandoned.Store(l.isCut())
+		closedInCut.Store(l.isCut())
 		close(chunks)
 	}()
 	for c := range chunks {
 		time.Sleep(time.Until(c.due))
-		for l.isCut() && !abandoned.Load() {
+		for l.isCut() && !abandoned() {
 			time.Sleep(healCheck)
 		}
-		if !abandoned.Load() {
+		if !abandoned() {
 			// If the receiver has gone, the other direction closes the sender.
 			_, _ = to.Write(c.data)
 		}

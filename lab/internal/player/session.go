@@ -164,6 +164,8 @@ func (s *session) disturbNetwork(cue job.Cue, end time.Time) {
 			link.Cut(until(a.For))
 		case spec.Delay:
 			link.Delay(a.By, until(a.For))
+		case spec.Crash:
+			link.Crash()
 		default:
 			link.Cut(time.Now())
 		}

@@ -31,7 +31,7 @@ final class Administrator implements AutoCloseable {
     private final Map<String, Integer> partitionCounts = new ConcurrentHashMap<>();
 
     Administrator(String bootstrap) {
-        admin = Admin.create(Clients.properties(Map.of("bootstrap.servers", bootstrap)));
+        admin = Admin.create(Clients.properties(Map.of("bootstrap.servers", bootstrap, "retry.backoff.ms", "10")));
     }
 
     List<TopicPartition> partitionsOf(String topic) {
