@@ -30,6 +30,7 @@ func (ac *actor) names() names {
 		used[t.Name] = true
 	}
 	for _, step := range s.Steps {
+		//nolint:gochecksumtype // The other steps bring in no name.
 		switch a := step.Action.(type) {
 		case spec.AddGroup:
 			group(a.Group)

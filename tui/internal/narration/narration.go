@@ -46,6 +46,7 @@ func (n *Narrator) Read(s *spec.Scenario) {
 	n.sights = []spec.Sight{s.FirstSight()}
 	for _, step := range s.Steps {
 		sight := n.sights[len(n.sights)-1]
+		//nolint:gochecksumtype // The other steps are not cues.
 		switch cue := step.Action.(type) {
 		case spec.Say:
 			sight = sight.After(cue)
