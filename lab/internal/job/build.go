@@ -74,6 +74,7 @@ func New(ctx context.Context, s *spec.Scenario, place Place) (*Job, error) {
 // BrokerSteps lists the steps that stop or start a broker.
 func BrokerSteps(s *spec.Scenario) (cues []Cue) {
 	for _, step := range s.Steps {
+		//nolint:gochecksumtype // The other steps leave the brokers alone.
 		switch step.Action.(type) {
 		case spec.StopBroker, spec.CrashBroker, spec.StartBroker:
 			cues = append(cues, Cue{At: step.At, Action: step.Action})
@@ -94,6 +95,7 @@ func Offsets(s *spec.Scenario, bootstrap string) *Job {
 }
 
 func onNetwork(a spec.Action) bool {
+	//nolint:gochecksumtype // The other steps leave the network alone.
 	switch a.(type) {
 	case spec.Disconnect, spec.Reconnect, spec.Delay:
 		return true
@@ -141,6 +143,7 @@ func (b *builder) addStep(s spec.Step) {
 			add(with)
 		}
 	}
+	//nolint:gochecksumtype // A step that the lab has not learnt is refused by name.
 	switch a := s.Action.(type) {
 	case spec.Start:
 		addEach(a.Who, step{})

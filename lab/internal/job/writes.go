@@ -22,6 +22,7 @@ func (b *builder) writes(ctx context.Context) (map[int][]step, error) {
 	alone.Groups, alone.Steps = nil, nil
 	var indexes []int
 	for i, s := range b.scenario.Steps {
+		//nolint:gochecksumtype // The other steps change no write.
 		switch s.Action.(type) {
 		case spec.Produce, spec.StopProducing, spec.CreateTopic, spec.AddPartitions:
 			if b.plays(s) {

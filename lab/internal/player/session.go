@@ -159,6 +159,7 @@ func (s *session) disturbNetwork(cue job.Cue, end time.Time) {
 	}
 	for _, client := range cue.Clients {
 		link := s.cluster.Network.Link(client)
+		//nolint:gochecksumtype // No other step is such a cue.
 		switch a := cue.Action.(type) {
 		case spec.Disconnect:
 			link.Cut(until(a.For))
@@ -166,7 +167,7 @@ func (s *session) disturbNetwork(cue job.Cue, end time.Time) {
 			link.Delay(a.By, until(a.For))
 		case spec.Crash:
 			link.Crash()
-		default:
+		case spec.Reconnect:
 			link.Cut(time.Now())
 		}
 	}
@@ -180,13 +181,14 @@ func (s *session) disturbBrokers(ctx context.Context, cues []job.Cue, start time
 			return
 		case <-time.After(time.Until(start.Add(cue.At))):
 		}
+		//nolint:gochecksumtype // No other step is such a cue.
 		switch a := cue.Action.(type) {
 		case spec.StopBroker:
 			s.cluster.StopBroker(int(a.Broker))
 		case spec.CrashBroker:
 			s.cluster.CrashBroker(int(a.Broker))
-		default:
-			s.cluster.StartBroker(ctx, int(a.(spec.StartBroker).Broker))
+		case spec.StartBroker:
+			s.cluster.StartBroker(ctx, int(a.Broker))
 		}
 	}
 }
