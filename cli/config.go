@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -112,7 +111,8 @@ func writeAligned(out io.Writer, write func(io.Writer)) error {
 }
 
 func writeDefaults(w io.Writer) {
-	for _, table := range []*config.Table{config.ConsumerTable, spec.ProcessTable, config.BrokerTable, config.TopicTable, config.GroupTable} {
+	for _, home := range spec.Homes {
+		table := home.Table
 		fmt.Fprintf(w, "%s\tDEFAULT\n", strings.ToUpper(table.Noun))
 		for _, s := range table.Settings {
 			fmt.Fprintf(w, "%s\t%s\n", s.Name, cmp.Or(s.Default, "-"))
@@ -126,7 +126,7 @@ func writeMembers(w io.Writer, s *spec.Scenario, members []*spec.Member) {
 	var kinds [][]*spec.Member
 	index := map[string]int{}
 	for _, m := range members {
-		key := fmt.Sprintf("%q %q %q", m.Group, m.Settings().Config, m.Settings().ProcessText())
+		key := fmt.Sprintf("%q %q %q %q", m.Group, m.Settings().Client, m.Settings().Config, m.Settings().ProcessText())
 		if i, ok := index[key]; ok {
 			kinds[i] = append(kinds[i], m)
 		} else {
@@ -137,6 +137,9 @@ func writeMembers(w io.Writer, s *spec.Scenario, members []*spec.Member) {
 	for _, alike := range kinds {
 		m := alike[0]
 		fmt.Fprintf(w, "%s, of group %s", m.Name, m.Group)
+		if client := m.Settings().Library(); client != config.Java {
+			fmt.Fprintf(w, ", on %s %s", client.Title, client.Version)
+		}
 		if len(alike) == 2 {
 			fmt.Fprintf(w, " (%s is alike)", alike[1].Name)
 		} else if len(alike) > 2 {
@@ -181,7 +184,7 @@ func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 			"partition.assignment.strategy": "unused: the broker assigns",
 		}
 	}
-	if !maps.Equal(properties, settings.Config) {
+	if name := client.NameOf(config.AutoCommit); values[name] != client.Effective(settings.Config, m.Name, m.Group)[name] {
 		notes[client.NameOf(config.AutoCommit)] = "set by process.commit"
 	}
 	for _, setting := range client.Table.Settings {
@@ -192,10 +195,13 @@ func writeProperties(w io.Writer, s *spec.Scenario, m *spec.Member) {
 // writeProcessKeys prints the main keys, and any other that is set.
 func writeProcessKeys(w io.Writer, m *spec.Member) {
 	does, given := spec.NewProcess(m.Settings(), m.Name), config.Values{Table: spec.ProcessTable, Given: m.Settings().ProcessText()}
+	plain := spec.Settings{Client: m.Settings().Client}
 	for _, s := range spec.ProcessTable.Settings {
-		switch {
+		switch own := plain.Library().Process[s.Name]; {
 		case s.Name == "commit":
-			writeSetting(w, "process.commit", string(does.Commit), string(spec.CommitAuto), "")
+			writeSetting(w, "process.commit", string(does.Commit), string(spec.NewProcess(plain, m.Name).Commit), "")
+		case own != "":
+			writeSetting(w, "process."+s.Name, cmp.Or(given.Given[s.Name], own), own, "")
 		case given.Has(s.Name), s.Name == "time", s.Name == "model", s.Name == "workers" && does.Model != spec.Sequential:
 			writeSetting(w, "process."+s.Name, given.Text(s.Name), s.Default, "")
 		}

@@ -192,7 +192,7 @@ func (g *classicGroup) generationBegins() trace.Text {
 func (g *classicGroup) generationOf(*member) int32 { return g.generation }
 
 func (g *classicGroup) session(m *member) (time.Duration, string) {
-	return m.sessionTimeout, "session.timeout.ms"
+	return m.sessionTimeout, sessionSetting(m.client)
 }
 
 // restartSession gives a whole session to a member that was not heard from.

@@ -59,7 +59,7 @@ func (g *consumerGroup) failWaiting(protocol.ErrorCode, sim.EventID) {}
 
 func (g *consumerGroup) session(m *member) (time.Duration, string) {
 	if m.usesClassic {
-		return m.sessionTimeout, "session.timeout.ms"
+		return m.sessionTimeout, sessionSetting(m.client)
 	}
 	return g.config.SessionTimeout, "group.consumer.session.timeout.ms"
 }

@@ -83,13 +83,13 @@ func (g *group) sessionEnded(m *member) {
 		Kind: trace.MemberExpired, Cause: g.env.Trace.Blame(m.client), Consumer: m.name(), Partitions: m.assigned,
 		Text:    trace.Say("%s's session expires: the coordinator has not heard from it for %s", m.name(), sim.Span(g.now()-m.heard)),
 		Setting: trace.Millis(property, timeout),
-		Advice:  trace.Say("A lower %s notices a dead consumer sooner, and a higher one outlasts longer pauses", property),
+		Advice:  sessionAdvice(m.client, property),
 	}
 	switch {
 	case m.newcomer:
 		e.Cause, e.Setting = max(g.changed, e.Cause), trace.Setting{}
 		e.Text = trace.Say("%s is removed: its first JoinGroup has waited %s, which is Kafka's limit", m.name(), sim.Span(newcomerTimeout))
-		e.Advice = trace.Say("Keep the other members polling, so that they rejoin in time")
+		e.Advice = trace.Say("See that the other members rejoin in time")
 	case m.sessionLength != timeout && m.usesClassic && m.instance != "":
 		e.Setting = trace.Millis(property, m.sessionLength)
 		e.Advice = trace.Say("Until its first heartbeat, a restarted static member has the %s of its last process: keep heartbeat.interval.ms below both", property)
@@ -107,7 +107,7 @@ func (g *group) announceDrop(m *member, duty string, timeout time.Duration) sim.
 	return g.emit(trace.Event{
 		Kind: trace.MemberDropped, Cause: g.env.Trace.Blame(m.client), Consumer: m.name(), Partitions: m.assigned,
 		Text:    trace.Say("%s is removed: it did not %s within the rebalance timeout of %s", m.name(), duty, sim.Span(timeout)),
-		Setting: trace.Millis("max.poll.interval.ms", timeout),
-		Advice:  trace.Say("A member takes part in a rebalance only inside poll(): poll more often, or raise max.poll.interval.ms"),
+		Setting: trace.Millis(rebalanceSetting(m.client), timeout),
+		Advice:  rejoinSooner(m.client),
 	})
 }

@@ -73,7 +73,7 @@ func (g *consumerGroup) describe(d *view.Coordination, members []*member) {
 
 // waitFor ends with the member's session, or at the rebalance timeout if that is sooner.
 func (g *group) waitFor(m *member, kind view.WaitKind, timeout sim.Time) view.Wait {
-	w := view.Wait{For: kind, Consumer: m.name(), Client: new(m.client), Timeout: timeout, Until: timeout, Setting: "max.poll.interval.ms"}
+	w := view.Wait{For: kind, Consumer: m.name(), Client: new(m.client), Timeout: timeout, Until: timeout, Setting: rebalanceSetting(m.client)}
 	if ends := m.session.Due(); ends < timeout {
 		w.Until = ends
 		_, w.Setting = g.kind.session(m)
@@ -96,7 +96,7 @@ func (g *classicGroup) waits(members []*member) []view.Wait {
 		}
 		for _, id := range slices.Sorted(maps.Keys(g.pending)) {
 			p := g.pending[id]
-			waits = append(waits, view.Wait{For: view.Rejoin, Consumer: p.client.Name, Timeout: sim.Never, Until: p.lapse.Due(), Setting: "session.timeout.ms"})
+			waits = append(waits, view.Wait{For: view.Rejoin, Consumer: p.client.Name, Timeout: sim.Never, Until: p.lapse.Due(), Setting: sessionSetting(p.client)})
 		}
 	}
 	return waits

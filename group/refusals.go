@@ -49,7 +49,7 @@ func (g *group) checkSessionTimeout(req *protocol.JoinGroup) *refusal {
 		Text: trace.Say("%s is refused: its session timeout is %s, and the broker allows %s to %s",
 			req.From.Name, sim.Span(req.SessionTimeout), sim.Span(least), sim.Span(most)),
 		Setting: bound,
-		Advice:  trace.Say("Set session.timeout.ms from %d to %d", least.Milliseconds(), most.Milliseconds()),
+		Advice:  trace.Say("Set %s from %d to %d", sessionSetting(req.From), least.Milliseconds(), most.Milliseconds()),
 	}}
 }
 
@@ -61,8 +61,8 @@ func (g *group) checkAssignors(req *protocol.JoinGroup) *refusal {
 	listed := strings.Join(req.Assignors, ",")
 	return &refusal{protocol.InconsistentGroupProtocol, trace.Event{
 		Text:    trace.Say("%s is refused: it offers %s, and has no assignor in common with the members of %s", req.From.Name, listed, g.name),
-		Setting: trace.Setting{Name: "partition.assignment.strategy", Value: listed},
-		Advice:  trace.Say("Change assignors in two rolling restarts: first list the new one beside the old, then drop the old"),
+		Setting: assignorsSetting(req.From, listed),
+		Advice:  g.assignorAdvice(req.From),
 	}}
 }
 

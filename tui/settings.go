@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/tui/internal/dialog"
 )
 
@@ -26,14 +28,12 @@ func entryFor(s config.Setting) dialog.Entry {
 
 // overrideEntry offers any key that --set takes.
 func overrideEntry(key string) dialog.Entry {
-	for prefix, table := range map[string]*config.Table{
-		"": config.ConsumerTable, processPrefix: spec.ProcessTable, "broker.": config.BrokerTable, "topic.": config.TopicTable,
-	} {
-		if name, ok := strings.CutPrefix(key, prefix); ok {
-			if s, ok := table.Lookup(name); ok {
-				return entryFor(s)
-			}
-		}
+	if key == spec.ClientKey {
+		return clientEntry()
+	}
+	if table, name := (spec.Override{Key: key}).Setting(); table != nil {
+		s, _ := table.Lookup(name)
+		return entryFor(s)
 	}
 	return dialog.Entry{Help: map[string]string{
 		"consumers":  "How many consumers the group has.",
@@ -41,10 +41,20 @@ func overrideEntry(key string) dialog.Entry {
 	}[key]}
 }
 
-// common holds the settings that people change most, which a form offers first.
+func clientEntry() dialog.Entry {
+	s := config.Setting{Name: spec.ClientKey, Type: config.Choice, Help: "The client library. Settings with a twin there are translated, and the rest are left out."}
+	for _, name := range config.ClientNames() {
+		s.Choices = append(s.Choices, string(name))
+	}
+	e := entryFor(s)
+	e.Check = func(text string) (string, error) { return spelling.Choice(text, s.Choices) }
+	return e
+}
+
+// common holds the settings that people change most, which a form offers first under the client's own names.
 var common = []string{
 	"group.protocol", "partition.assignment.strategy", "session.timeout.ms", "heartbeat.interval.ms", "max.poll.interval.ms",
-	"max.poll.records", "enable.auto.commit", "auto.offset.reset", processPrefix + "time",
+	"max.poll.records", "enable.auto.commit", "auto.offset.reset", processPrefix + "time", spec.ClientKey,
 }
 
 // edit opens the settings of what is selected, or else asks whose.
@@ -119,8 +129,14 @@ func (ac *actor) restartTogether(configure spec.Configure, who spec.Who) error {
 func (ac *actor) entries(who spec.Who) []dialog.Entry {
 	entries := ac.entriesOf(who[0])
 	for _, name := range who[1:] {
-		for i, other := range ac.entriesOf(name) {
-			if e := &entries[i]; e.Value != other.Value || e.Default != other.Default {
+		others := ac.entriesOf(name)
+		named := func(name string) int {
+			return slices.IndexFunc(others, func(e dialog.Entry) bool { return e.Name == name })
+		}
+		// Consumers on different clients can be edited together only in what they all have.
+		entries = slices.DeleteFunc(entries, func(e dialog.Entry) bool { return named(e.Name) < 0 })
+		for i := range entries {
+			if e, other := &entries[i], others[named(entries[i].Name)]; e.Value != other.Value || e.Default != other.Default {
 				e.Mixed = e.Mixed || e.Value != other.Value
 				e.Default = "differs among the consumers"
 				e.Value = ""
@@ -128,7 +144,7 @@ func (ac *actor) entries(who spec.Who) []dialog.Entry {
 		}
 	}
 	rank := func(e dialog.Entry) int {
-		if i := slices.Index(common, e.Name); i >= 0 {
+		if i := slices.Index(common, cmp.Or(config.Java.NameOf(e.Name), e.Name)); i >= 0 {
 			return i
 		}
 		if e.Value != "" || e.Mixed {
@@ -141,8 +157,13 @@ func (ac *actor) entries(who spec.Who) []dialog.Entry {
 }
 
 func (ac *actor) entriesOf(consumer string) (entries []dialog.Entry) {
+	settings, _ := ac.stage.run().Settings(consumer)
+	client := settings.Library()
 	offer := func(prefix string, table *config.Table, given, effective map[string]string) {
 		for _, s := range table.Settings {
+			if prefix == processPrefix && (len(client.Owners(s.Name)) > 0 || client.Refuses(prefix+s.Name, "") != "") {
+				continue
+			}
 			e := entryFor(s)
 			e.Name = prefix + s.Name
 			e.Value = given[s.Name]
@@ -156,10 +177,12 @@ func (ac *actor) entriesOf(consumer string) (entries []dialog.Entry) {
 			entries = append(entries, e)
 		}
 	}
-	settings, _ := ac.stage.run().Settings(consumer)
-	offer("", config.ConsumerTable, settings.Config, settings.Library().Effective(settings.Properties(), consumer, ac.stage.sides()[ac.stage.side].group))
-	offer(processPrefix, spec.ProcessTable, settings.ProcessText(), nil)
-	return entries
+	offer("", client.Table, settings.Config, client.Effective(settings.Properties(), consumer, ac.stage.sides()[ac.stage.side].group))
+	offer(processPrefix, spec.ProcessTable, settings.ProcessText(), client.Process)
+	choice := clientEntry()
+	choice.Value = string(settings.Client)
+	choice.Default = string(config.Clients[0].Name)
+	return append(entries, choice)
 }
 
 func changeOf(entries []dialog.Entry) spec.Change {
@@ -167,6 +190,8 @@ func changeOf(entries []dialog.Entry) spec.Change {
 	for _, e := range entries {
 		switch key, isProcess := strings.CutPrefix(e.Name, processPrefix); {
 		case !e.Changed:
+		case e.Name == spec.ClientKey:
+			c.Client = config.ClientNamed(config.ClientName(e.Value)).Name
 		case isProcess && e.Value == "":
 			c.RemoveProcess = append(c.RemoveProcess, key)
 		case isProcess:
@@ -176,6 +201,10 @@ func changeOf(entries []dialog.Entry) spec.Change {
 		default:
 			c.Config[key] = e.Value
 		}
+	}
+	if c.Client != "" {
+		// The form showed the settings of the client so far.
+		c, _ = c.OnClient(config.ClientNamed(c.Client))
 	}
 	return c
 }

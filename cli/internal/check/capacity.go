@@ -52,6 +52,9 @@ func (g *group) atOnce(c *checker, loads []spec.Production) (n int, limit, fix s
 			service = ""
 		}
 	}
+	for i, p := range g.members {
+		lanes = append(lanes, slices.Repeat(lanes[i:i+1], p.config.Threads()-1)...)
+	}
 	slices.Sort(lanes)
 	for _, count := range lanes[max(len(lanes)-g.seats(c), 0):] {
 		n += count

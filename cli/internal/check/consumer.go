@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -16,12 +17,41 @@ import (
 var consumerRules = []func(*checker, *process) *Finding{
 	rareHeartbeats, longBatch, longRecord, longRetries, rarePolls, longTransaction,
 	commitsAheadOfWork, commitsOffByOne, commitsAfterRevoke, unorderedKeys, endlessRestart,
+	springBackOff, springPoison, springDiscards,
 }
 
 func (p *process) joins() bool { return len(p.subscription.Assign) == 0 }
 
 // blocks reports whether slow work can cost the consumer its membership.
-func (p *process) blocks() bool { return p.joins() && !p.does.Model.KeepsPolling() }
+func (p *process) blocks() bool { return p.joins() && p.does.HoldsUpClient }
+
+// calls returns the client's own name for a Java property.
+func (p *process) calls(property string) string { return p.config.Client.NameOf(property) }
+
+// gets words an error from the broker as the application meets it.
+func (p *process) gets(code protocol.ErrorCode) string {
+	if p.config.Client.Words.Throws {
+		return string(code.Exception())
+	}
+	return code.String()
+}
+
+// failsWith words a refusal of the first JoinGroup or heartbeat.
+func (p *process) failsWith(code protocol.ErrorCode) string {
+	if p.config.Client.Words.Throws {
+		return "poll() throws " + p.gets(code)
+	}
+	return "the broker refuses it with " + p.gets(code)
+}
+
+// cureLongWork is the fix for one record that outlasts the client's limit.
+func (p *process) cureLongWork() string {
+	name, _ := p.config.WorkLimit()
+	if p.config.Client == config.Java {
+		return "Raise " + name + ", or use a model that keeps polling."
+	}
+	return "Raise " + name + ", or " + p.config.Client.Words.LongWork + "."
+}
 
 // meanTime is what a record takes on average, chosen records aside.
 func (p *process) meanTime() time.Duration {
@@ -42,8 +72,8 @@ func rareHeartbeats(_ *checker, p *process) *Finding {
 		return nil
 	}
 	return finding("Keep the interval to a third of the timeout or less.",
-		"2 x heartbeat.interval.ms (%s) = %s, more than session.timeout.ms (%s), so one lost heartbeat ends the session",
-		sim.Span(cfg.HeartbeatInterval), sim.Span(2*cfg.HeartbeatInterval), sim.Span(cfg.SessionTimeout))
+		"2 x %s (%s) = %s, more than %s (%s), so one lost heartbeat ends the session",
+		p.calls(config.Heartbeat), sim.Span(cfg.HeartbeatInterval), sim.Span(2*cfg.HeartbeatInterval), p.calls(config.SessionTimeout), sim.Span(cfg.SessionTimeout))
 }
 
 // fullBatch returns how long the largest poll takes, and the sum in words. Even
@@ -61,7 +91,7 @@ func fullBatch(c *checker, p *process) (time.Duration, string) {
 }
 
 func longBatch(c *checker, p *process) *Finding {
-	if !p.blocks() || p.meanTime() == 0 {
+	if !p.blocks() || p.meanTime() == 0 || p.calls(config.MaxPollRecords) == "" {
 		return nil
 	}
 	limit := p.config.MaxPollInterval
@@ -69,7 +99,7 @@ func longBatch(c *checker, p *process) *Finding {
 	if total < limit {
 		return nil
 	}
-	fix := "Raise max.poll.interval.ms, or use a model that keeps polling."
+	fix := p.cureLongWork()
 	if fits := int64((limit - 1) / p.meanTime()); fits > 0 {
 		fix = fmt.Sprintf("Lower max.poll.records to %d or less, or raise max.poll.interval.ms.", fits)
 	}
@@ -84,15 +114,20 @@ func longRecord(_ *checker, p *process) *Finding {
 	for _, rule := range p.does.Records {
 		longest = max(longest, rule.Time)
 	}
-	if !p.blocks() || longest < p.config.MaxPollInterval {
+	if p.calls(config.MaxPollRecords) == "" {
+		// There is no batch for longBatch to warn of.
+		longest = max(longest, p.does.Time)
+	}
+	name, limit := p.config.WorkLimit()
+	if !p.blocks() || longest < limit {
 		return nil
 	}
-	return finding("Raise max.poll.interval.ms, or use a model that keeps polling.",
-		"one slow record takes %s, but max.poll.interval.ms is %s, so whoever gets it leaves the group", sim.Span(longest), sim.Span(p.config.MaxPollInterval))
+	return finding(p.cureLongWork(), "one slow record takes %s, but %s is %s, so whoever gets it leaves the group", sim.Span(longest), name, sim.Span(limit))
 }
 
 func longRetries(_ *checker, p *process) *Finding {
-	if !p.blocks() || p.does.OnError != spec.OnErrorRetry {
+	retriesByItself := p.config.Client.Process["on-error"] != "" || !p.config.Client.Polls()
+	if !p.blocks() || p.does.OnError != spec.OnErrorRetry || retriesByItself {
 		return nil
 	}
 	const fix = "Use on-error: pause-retry, which keeps polling, or give up sooner with retries."
@@ -117,7 +152,7 @@ func longRetries(_ *checker, p *process) *Finding {
 }
 
 func rarePolls(_ *checker, p *process) *Finding {
-	if !p.joins() || p.does.PollEvery < p.config.MaxPollInterval {
+	if !p.joins() || p.does.PollEvery == 0 || p.does.PollEvery < p.config.MaxPollInterval {
 		return nil
 	}
 	return finding("Poll more often.", "poll-every (%s) is not below max.poll.interval.ms (%s), so the member cannot stay in the group",

@@ -24,6 +24,8 @@ type group struct {
 	// topics are those that the members read. Partitions sums theirs, and widest is the most in one.
 	topics             []string
 	partitions, widest int
+	// size counts the members' listener threads.
+	size int
 }
 
 func newGroup(c *checker, id string, all []*process) *group {
@@ -35,6 +37,7 @@ func newGroup(c *checker, id string, all []*process) *group {
 			continue
 		}
 		g.members = append(g.members, p)
+		g.size += p.config.Threads()
 		if s := p.subscription; s.Pattern != last.Pattern || s.ServerPattern != last.ServerPattern || !slices.Equal(s.Topics, last.Topics) {
 			g.topics = append(g.topics, c.topics(s)...)
 			last = s
@@ -74,7 +77,7 @@ func (g *group) seats(c *checker) int {
 }
 
 func idleMembers(c *checker, g *group) *Finding {
-	n, seats := len(g.members), g.seats(c)
+	n, seats := g.size, g.seats(c)
 	switch {
 	case seats == 0 || n <= seats:
 		return nil
@@ -99,13 +102,13 @@ func sharing(all []*process, id func(*process) string) (first, second *process) 
 }
 
 func sharedInstanceID(_ *checker, g *group) *Finding {
-	a, b := sharing(g.members, func(p *process) string { return p.config.InstanceID })
+	a, b := sharing(g.members, func(p *process) string { return p.config.Thread(0).InstanceID })
 	if a == nil {
 		return nil
 	}
-	outcome := "whichever joins later fences the other, which gets " + protocol.FencedInstanceID.Exception()
+	outcome := "whichever joins later fences the other, which gets " + a.gets(protocol.FencedInstanceID)
 	if b.config.Protocol == protocol.ConsumerProtocol {
-		outcome = "whichever joins later gets " + protocol.UnreleasedInstanceID.Exception()
+		outcome = "whichever joins later gets " + b.gets(protocol.UnreleasedInstanceID)
 	}
 	return finding("Give each its own, as with group.instance.id: '{name}'.", "%s and %s share group.instance.id=%s, so %s", a.Name, b.Name, a.config.InstanceID, outcome)
 }
@@ -137,9 +140,13 @@ func noCommonAssignor(_ *checker, g *group) *Finding {
 			for _, other := range g.members[:i] {
 				before = append(before, other.Name)
 			}
-			return finding("Change assignor in two rolls: first list both, then drop the old one.",
+			fix := "Change assignor in two rolls: first list both, then drop the old one."
+			if p.config.Client != g.members[0].config.Client {
+				fix = "Give both clients an assignor of the same name. If they have none, stop the whole group before you change the client."
+			}
+			return finding(fix,
 				"no assignor is common to %s (%s) and %s (%s), so whichever joins later gets %s",
-				few(before), strings.Join(common, ", "), p.Name, strings.Join(p.config.Strategies, ", "), protocol.InconsistentGroupProtocol.Exception())
+				few(before), strings.Join(common, ", "), p.Name, strings.Join(p.config.Strategies, ", "), p.gets(protocol.InconsistentGroupProtocol))
 		}
 		common = slices.DeleteFunc(common, func(name string) bool { return !slices.Contains(p.config.Strategies, name) })
 	}
@@ -151,11 +158,11 @@ func tooManyMembers(c *checker, g *group) *Finding {
 	if g.allClassic() {
 		name, most = "group.max.size", c.broker.GroupMaxSize
 	}
-	if len(g.members) <= most {
+	if g.size <= most {
 		return nil
 	}
 	return finding("Raise "+name+" on the broker.", "%d consumers - %d (%s) = %d refused with %s",
-		len(g.members), most, name, len(g.members)-most, protocol.GroupMaxSizeReached.Exception())
+		g.size, most, name, g.size-most, g.members[0].gets(protocol.GroupMaxSizeReached))
 }
 
 func assignBesideSubscribe(_ *checker, g *group) *Finding {
@@ -173,10 +180,18 @@ func noOffsetToStartFrom(c *checker, g *group) *Finding {
 	if c.committed[g.id] || len(g.members) == 0 {
 		return nil
 	}
-	const fix = "Set auto.offset.reset: earliest to read from the start."
+	client := g.members[0].config.Client
+	reset := func(to config.ResetStrategy, verb string) string {
+		return strings.Replace(client.Spell(config.AutoOffsetReset, string(to)), "=", verb, 1)
+	}
+	fix := "Set " + reset(config.Earliest, ": ") + " to read from the start."
 	switch g.members[0].config.AutoOffsetReset.Strategy {
 	case config.NoReset:
-		return finding(fix, "auto.offset.reset is none and nothing is committed, so poll() throws %s", protocol.NoOffsetForPartitionException)
+		outcome := "it gets an error in place of records"
+		if client.Words.Throws {
+			outcome = "poll() throws " + string(protocol.NoOffsetForPartitionException)
+		}
+		return finding(fix, "%s and nothing is committed, so %s", reset(config.NoReset, " is "), outcome)
 	case config.Latest:
 		var topics []string
 		missed := 0.0
@@ -190,7 +205,7 @@ func noOffsetToStartFrom(c *checker, g *group) *Finding {
 			}
 		}
 		if missed > 0 {
-			return finding(fix, "auto.offset.reset is latest and nothing is committed, so it never reads the %v already in %s", wording.Count(int(missed), "record"), few(topics))
+			return finding(fix, "%s and nothing is committed, so it never reads the %v already in %s", reset(config.Latest, " is "), wording.Count(int(missed), "record"), few(topics))
 		}
 	}
 	return nil

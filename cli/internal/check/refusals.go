@@ -30,14 +30,14 @@ func refusal(c *checker, p *process) *Finding {
 		return finding("Name an assignor.", "partition.assignment.strategy is empty, so subscribe() throws %s", protocol.IllegalStateException)
 	case classic && (cfg.SessionTimeout < c.broker.MinSessionTimeout || cfg.SessionTimeout > c.broker.MaxSessionTimeout):
 		return finding("Change it, or the broker's group.min.session.timeout.ms and group.max.session.timeout.ms.",
-			"session.timeout.ms (%s) is outside the broker's range of %s to %s, so poll() throws %s",
-			sim.Span(cfg.SessionTimeout), sim.Span(c.broker.MinSessionTimeout), sim.Span(c.broker.MaxSessionTimeout), protocol.InvalidSessionTimeout.Exception())
+			"%s (%s) is outside the broker's range of %s to %s, so %s",
+			p.calls(config.SessionTimeout), sim.Span(cfg.SessionTimeout), sim.Span(c.broker.MinSessionTimeout), sim.Span(c.broker.MaxSessionTimeout), p.failsWith(protocol.InvalidSessionTimeout))
 	case !classic && !c.broker.Offers(protocol.ConsumerProtocol):
 		return finding("Add consumer to it, or set group.protocol=classic.",
-			"the broker's %s lacks consumer, so poll() throws %s", config.RebalanceProtocols, protocol.UnsupportedVersion.Exception())
+			"the broker's %s lacks consumer, so %s", config.RebalanceProtocols, p.failsWith(protocol.UnsupportedVersion))
 	case !classic && cfg.RemoteAssignor != "" && !slices.Contains(c.broker.ConsumerAssignors, cfg.RemoteAssignor):
-		return finding("Name one of those.", "group.remote.assignor (%s) is not among the broker's group.consumer.assignors (%s), so poll() throws %s",
-			cfg.RemoteAssignor, strings.Join(c.broker.ConsumerAssignors, ", "), protocol.UnsupportedAssignor.Exception())
+		return finding("Name one of those.", "group.remote.assignor (%s) is not among the broker's group.consumer.assignors (%s), so %s",
+			cfg.RemoteAssignor, strings.Join(c.broker.ConsumerAssignors, ", "), p.failsWith(protocol.UnsupportedAssignor))
 	}
 	return nil
 }

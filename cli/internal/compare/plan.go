@@ -97,13 +97,19 @@ func (c *Comparison) setKeys(axes []Axis, base loader.Request) error {
 
 func (c *Comparison) request(base loader.Request, values []string) loader.Request {
 	base.Set = slices.Clone(base.Set)
+	var clients []string
 	for i, key := range c.keys {
-		if key == variantKey {
+		switch set := key + "=" + values[i]; {
+		case key == variantKey:
 			base.Variant = values[i]
-		} else {
-			base.Set = append(base.Set, key+"="+values[i])
+		case key == spec.ClientKey || strings.HasSuffix(key, ":"+spec.ClientKey):
+			clients = append(clients, set)
+		default:
+			base.Set = append(base.Set, set)
 		}
 	}
+	// The client changes last, so that the other settings are translated for it.
+	base.Set = append(base.Set, clients...)
 	return base
 }
 

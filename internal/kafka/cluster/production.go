@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"hash/crc32"
 	"math"
 	"slices"
 	"strconv"
@@ -31,6 +32,8 @@ type Production struct {
 	// Partition is a number, ByPartitioner or RoundRobin.
 	Partition  int32
 	ValueBytes int
+	// CRC32 places keys as librdkafka's producer does.
+	CRC32 bool
 }
 
 // Values of Production.Partition.
@@ -116,7 +119,7 @@ func (p *production) send() {
 	now := p.cluster.env.Clock.Now()
 	next := now
 	for next <= now && !p.cluster.env.Clock.Halted() {
-		p.producer.Send(broker.Message{Key: p.nextKey(), ValueBytes: p.ValueBytes, Partition: p.nextPartition()})
+		p.producer.Send(p.nextMessage())
 		p.sent++
 		next = p.advance(now)
 	}
@@ -124,6 +127,16 @@ func (p *production) send() {
 	if next < p.until {
 		p.timer.Set(next)
 	}
+}
+
+func (p *production) nextMessage() broker.Message {
+	m := broker.Message{Key: p.nextKey(), ValueBytes: p.ValueBytes, Partition: p.nextPartition()}
+	if p.CRC32 && m.Key != protocol.NoKey && m.Partition == ByPartitioner {
+		// rd_kafka_msg_partitioner_consistent.
+		hash := crc32.ChecksumIEEE([]byte(p.cluster.env.Keys.Name(m.Key)))
+		m.Partition = int32(hash % uint32(len(p.topic.Logs)))
+	}
+	return m
 }
 
 // advance returns when the next record is due.

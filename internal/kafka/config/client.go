@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 )
 
 // Clients lists the client libraries that a consumer can be. The first is the default.
@@ -27,8 +29,10 @@ type Client struct {
 	Process Properties
 	// OwnKeys lists the process keys that a client has only if it lists them too.
 	OwnKeys []string
-	Lacks   []Lack
-	Words   Words
+	// KeepAliveKey is the one of those, if any, with which long work costs no membership.
+	KeepAliveKey string
+	Lacks        []Lack
+	Words        Words
 
 	fields     func(*Consumer) Fields
 	unmodelled string
@@ -56,6 +60,8 @@ const StepKey = "step"
 type Words struct {
 	// Poll is the call that returns records. It is empty if the client calls the application instead.
 	Poll string
+	// Throws is set if errors reach the application as the Java client's exceptions.
+	Throws bool
 	// RebalanceTimeout is the setting that says how long a rebalance waits for a member.
 	RebalanceTimeout string
 	// LongWork is the cure for work that outlasts Consumer.WorkLimit, other than
@@ -88,6 +94,13 @@ func ClientNames() []ClientName {
 	}
 	return names
 }
+
+// ClientOf returns the client that sent a request, for the wording of events.
+func ClientOf(sender protocol.Client) *Client { return ClientNamed(ClientName(sender.Library)) }
+
+// Polls reports whether the application calls the client for records, so that it makes sense to speak of polling.
+// A nil client is the default.
+func (c *Client) Polls() bool { return c == nil || c.Words.Poll != "" }
 
 // Refuses returns why the client cannot have this value for a Lack's key, or nothing if it can.
 func (c *Client) Refuses(key, value string) string {

@@ -25,7 +25,7 @@ const (
 // Java is Kafka's own client, KafkaConsumer.
 var Java = declare("consumer property", Client{
 	Name: "java", Title: "the Java client", Version: "4.3.1",
-	Words: Words{Poll: "poll()", RebalanceTimeout: MaxPollInterval, LongWork: "work on another thread and keep polling"},
+	Words: Words{Poll: "poll()", Throws: true, RebalanceTimeout: MaxPollInterval, LongWork: "work on another thread and keep polling"},
 
 	fields: (*Consumer).fields, unmodelled: unmodelledConsumer, refused: shareOnly, settle: settleJava, refusal: Consumer.javaRefusal,
 })

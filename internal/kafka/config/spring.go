@@ -23,7 +23,7 @@ const (
 // Spring is Spring for Apache Kafka: a ConcurrentMessageListenerContainer over the Java client.
 var Spring = declare("Spring property", Client{
 	Name: "spring", Title: "Spring", Version: "4.2.1",
-	Words: Words{Poll: "poll()", RebalanceTimeout: MaxPollInterval, LongWork: "hand the work to another thread and pause the container"},
+	Words: Words{Poll: "poll()", Throws: true, RebalanceTimeout: MaxPollInterval, LongWork: "hand the work to another thread and pause the container"},
 	// DefaultErrorHandler's FixedBackOff(0, 9), and ConsumerProperties.DEFAULT_POLL_TIMEOUT.
 	Process: Properties{"on-error": "retry", "retries": "9", "backoff": "0s", "poll-timeout": "5s"},
 	OwnKeys: []string{"batch-error"},

@@ -114,3 +114,12 @@ func (c *Client) Translate(p Properties) (own Properties, leftOut []string) {
 	}
 	return own, leftOut
 }
+
+// Spell writes any client's setting as this one has it, NAME=VALUE. It is empty if there is no twin.
+func (c *Client) Spell(name, value string) string {
+	ownName, ownValue, ok := c.Adopt(name, value)
+	if !ok {
+		return ""
+	}
+	return ownName + "=" + ownValue
+}

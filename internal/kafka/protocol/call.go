@@ -38,6 +38,8 @@ type Client struct {
 	// Started is the event that started the process. Like every event id, it
 	// is there for the trace, and no rule may read it.
 	Started sim.EventID
+	// Library names the client library, so that events can use its terms. No rule may read that either.
+	Library string
 }
 
 // Request is any of the request structs, by pointer.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -59,6 +60,8 @@ func (m *monitor) noteAbsence() {
 	away, inFlight := sim.Span(m.process.Now()-m.awaySince), m.assignment.inFlight
 	e := trace.Event{Kind: trace.NotPolling, Cause: m.heldUpBy}
 	switch {
+	case !m.config.Client.Polls():
+		e.Text = trace.Say("%s's handler has not returned for %v", m.name, away)
 	case m.activity == view.Sleeping:
 		e.Text = trace.Say("%s has not called poll() for %v: it polls only on a timer", m.name, away)
 		e.Setting = setting("poll-every", m.does.PollEvery.String())
@@ -73,10 +76,12 @@ func (m *monitor) noteAbsence() {
 		e.Advice = pauseInstead
 	case m.activity == view.Committing && inFlight == 0:
 		e.Text = trace.Say("%s has not called poll() for %v, and is waiting for a commit", m.name, away)
+	case m.config.Client.NameOf(config.MaxPollRecords) == "":
+		e.Text = trace.Say("%s has not called poll() for %v, and is still at work", m.name, away)
 	default:
 		e.Text = trace.Say("%s has not called poll() for %v, and still has %d of its %v to finish", m.name, away, inFlight, wording.Count(max(m.batch.size, inFlight), "record"))
 		if e.Cause == 0 {
-			e.Setting = trace.Setting{Name: "max.poll.records", Value: strconv.Itoa(m.config.MaxPollRecords)}
+			e.Setting = trace.Setting{Name: config.MaxPollRecords, Value: strconv.Itoa(m.config.MaxPollRecords)}
 			e.Advice = trace.Say("Take fewer records in a poll, so that a batch ends well inside max.poll.interval.ms")
 		}
 	}

@@ -85,7 +85,11 @@ func (t *thread) serveRequests() {
 func (t *thread) hang(then func()) {
 	d := t.stall
 	t.stall = 0
-	stalled := t.emit(trace.Event{Kind: trace.Stalled, Cause: t.stallCause, Text: trace.Say("%s's application thread hangs for %v, while its heartbeats go on", t.name, sim.Span(d))})
+	text := trace.Say("%s's application thread hangs for %v, while its heartbeats go on", t.name, sim.Span(d))
+	if !t.config.Client.Polls() {
+		text = trace.Say("%s's handler hangs for %v, and no heartbeat goes out meanwhile", t.name, sim.Span(d))
+	}
+	stalled := t.emit(trace.Event{Kind: trace.Stalled, Cause: t.stallCause, Text: text})
 	t.monitor.activity = view.Stalled
 	t.monitor.heldUp(stalled)
 	t.monitor.stopWatch()

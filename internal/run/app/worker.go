@@ -107,9 +107,12 @@ func (w *worker) noteSlow() {
 		Kind: trace.SlowRecord, Cause: w.partition.cause, Record: &id, Key: w.record.Key,
 		Text: trace.Say("%s starts on %v, which takes %v", w.name, id, sim.Span(w.work)),
 	}
-	if !w.does.Model.KeepsPolling() && w.work >= w.config.MaxPollInterval {
-		e.Setting = trace.Millis("max.poll.interval.ms", w.config.MaxPollInterval)
-		e.Advice = trace.Say("Raise max.poll.interval.ms above %v, or work on another thread and keep polling; no batch size can help", sim.Span(w.work))
+	if name, limit := w.config.WorkLimit(); w.does.HoldsUpClient && w.work >= limit {
+		e.Setting = trace.Millis(name, limit)
+		e.Advice = trace.Say("Raise %s above %v, or %s", name, sim.Span(w.work), w.config.Client.Words.LongWork)
+		if w.config.MaxPollRecords > 1 {
+			e.Advice = trace.Say("%v; no batch size can help", e.Advice)
+		}
 	}
 	slow := w.emit(e)
 	if w.work >= w.monitor.patience {

@@ -94,7 +94,7 @@ func (w *World) newThread(group, host string, index int, s spec.Settings, cause 
 	cfg := s.Consumer(host, group).Thread(index)
 	in := &instance{
 		world: w, group: group, name: name, config: cfg, does: effective(spec.NewProcess(s, name)),
-		process: w.env.Clock.NewProcess(), client: protocol.Client{Name: name, ID: cfg.ClientID, Host: m.host, Incarnation: m.starts, Started: cause},
+		process: w.env.Clock.NewProcess(), client: protocol.Client{Name: name, ID: cfg.ClientID, Host: m.host, Incarnation: m.starts, Started: cause, Library: string(cfg.Client.Name)},
 	}
 	in.openAccount()
 	return newApp(in, team)

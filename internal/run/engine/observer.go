@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
@@ -92,7 +93,8 @@ func (o *observer) Group(name string) view.Group {
 	}
 	for i := range v.Coordination.Waits {
 		if w := &v.Coordination.Waits[i]; o.heartbeating(w.Client) {
-			w.Until, w.Setting = w.Timeout, "max.poll.interval.ms"
+			w.Until = w.Timeout
+			w.Setting = config.ClientOf(*w.Client).Words.RebalanceTimeout
 		}
 	}
 	v.Partitions = o.progress(g)
@@ -121,7 +123,9 @@ func (o *observer) heartbeating(client *protocol.Client) bool {
 		return false
 	}
 	v := o.consumerView(c)
-	return !v.CutOff && v.Life != view.Frozen && v.Client.State != view.Evicted
+	// Without a poll interval, it is the work that holds up heartbeats.
+	starved := !v.Library.Polls() && v.App.Activity != view.Polling
+	return !v.CutOff && v.Life != view.Frozen && v.Client.State != view.Evicted && !starved
 }
 
 // membersByConsumer picks the newest, where an earlier process is still a member.
@@ -140,12 +144,13 @@ func membersByConsumer(members []view.Member) map[string]*view.Member {
 }
 
 func (o *observer) consumerView(c *consumer) view.Consumer {
-	v := view.Consumer{Name: c.name, Life: c.ended, Until: c.restartDue()}
+	v := view.Consumer{Name: c.name, Life: c.ended, Until: c.restartDue(), Library: c.whole().settings.Library()}
 	v.Latency, v.CutOff = o.network.Link(c.name)
 	if c.process == nil {
 		return v
 	}
 	v.Life, v.Client, v.App = c.process.View()
+	v.Library = c.process.config.Client
 	v.MetadataMaxAge = c.process.config.MetadataMaxAge
 	v.ReadCommitted = c.process.config.ReadCommitted
 	if v.Life == view.Frozen {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -25,6 +26,8 @@ func trouble(c *view.Consumer) string {
 		return fmt.Sprintf("is frozen until %s", sim.Span(c.Until))
 	case c.CutOff:
 		return "is cut off from the brokers"
+	case c.Client.State == view.Evicted && !c.Library.Polls():
+		return "is out of the group, and has yet to join again"
 	case c.Client.State == view.Evicted:
 		return "went too long without polling, and is out of the group until it polls again"
 	case c.App.Activity == view.Stalled:
@@ -63,7 +66,7 @@ func lingering(g *view.Group, c *view.Consumer) string {
 	if m == nil || m.SessionEnds == sim.Never || c.Life.Alive() && c.Life != view.Frozen && !c.CutOff {
 		return ""
 	}
-	setting := "session.timeout.ms"
+	setting := c.Library.NameOf(config.SessionTimeout)
 	if m.Protocol == protocol.ConsumerProtocol {
 		setting = "group.consumer.session.timeout.ms"
 	}

@@ -63,11 +63,11 @@ func (d *director) perform(step *spec.Step) {
 		})
 	case spec.Stall:
 		d.eachRunning(a, a.Who, func(c *consumer) {
-			c.process.Stall(a.For, d.announce(c, "%s stalls for %s: it stops polling, but its heartbeats go on", sim.Span(a.For)))
+			c.process.Stall(a.For, d.announce(c, c.either("%s stalls for %s: it stops polling, but its heartbeats go on", "%s stalls for %s: its handler hangs"), sim.Span(a.For)))
 		})
 	case spec.Pause:
 		d.eachRunning(a, a.Who, func(c *consumer) {
-			c.process.Pause(d.announce(c, "%s pauses its partitions: it goes on polling, but gets no records"))
+			c.process.Pause(d.announce(c, c.either("%s pauses its partitions: it goes on polling, but gets no records", "%s pauses its partitions: it stays a member, but gets no records")))
 		})
 	case spec.Resume:
 		d.eachRunning(a, a.Who, func(c *consumer) { c.process.Resume(d.announce(c, "%s resumes its partitions")) })

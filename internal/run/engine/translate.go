@@ -26,7 +26,7 @@ func clusterProduction(a spec.Produce) cluster.Production {
 	return cluster.Production{
 		Topic: a.Topic, Name: a.Name, Partition: partition, ValueBytes: a.Size,
 		Count: a.Count, Rate: a.Rate, RampTo: a.RampTo, RampOver: a.RampOver, Every: a.Every, For: a.For,
-		Keys: a.Keys, NamedKeys: a.NamedKeys, Hot: a.Hot,
+		Keys: a.Keys, NamedKeys: a.NamedKeys, Hot: a.Hot, CRC32: a.Hash == spec.CRC32,
 	}
 }
 

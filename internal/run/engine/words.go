@@ -43,6 +43,9 @@ func describeProduce(a spec.Produce) string {
 	case len(a.NamedKeys)+a.Keys > 0:
 		text += ", with " + wording.Count(max(len(a.NamedKeys), a.Keys), "key").String()
 	}
+	if a.Hash == spec.CRC32 {
+		text += ", placed by CRC32"
+	}
 	if a.Hot > 0 {
 		text += fmt.Sprintf(" (%s of the records have the first)", view.Share.Format(a.Hot))
 	}
@@ -134,4 +137,12 @@ func describeConsole(c spec.ConsoleConsumer) string {
 		args = append(args, "--max-messages", fmt.Sprint(c.MaxMessages))
 	}
 	return strings.Join(args, " ")
+}
+
+// either chooses between words for a running client that is polled, and for one that calls a handler.
+func (c *consumer) either(polled, called string) string {
+	if c.process.config.Client.Polls() {
+		return polled
+	}
+	return called
 }

@@ -154,15 +154,15 @@ func (s *story) verdict(fate view.Fate) string {
 		return "is below the offset that the group had committed before it started"
 	case view.FateNotData:
 		if p.log.Record(s.offset).Kind == protocol.Marker {
-			return "is a transaction marker: it takes an offset, but poll() never returns it"
+			return "is a transaction marker: it takes an offset, but never reaches the application"
 		}
 		return "belongs to an aborted transaction, so a read_committed consumer never sees it"
 	}
 	if p.inHand(&stretch{offset: s.offset}) {
-		return "is waiting: " + s.holder + " has polled it and not finished it"
+		return "is waiting: " + s.holder + " has it in hand, and has not finished it"
 	}
 	if s.deliveries > 0 {
 		return "is waiting to be delivered again"
 	}
-	return "is waiting: nobody has polled it yet"
+	return "is waiting: nobody has read it yet"
 }

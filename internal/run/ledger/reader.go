@@ -67,11 +67,13 @@ type Reader struct {
 	member        *member
 	effect        Effect
 	readCommitted bool
-	load          Load
-	since         sim.Time
-	claims        []*Claim
-	held          int
-	staged        []staged
+	// polls is unset for a client that hands records to a handler.
+	polls  bool
+	load   Load
+	since  sim.Time
+	claims []*Claim
+	held   int
+	staged []staged
 }
 
 // Effect says when the work on a record counts in the outside world.
@@ -95,7 +97,7 @@ type staged struct {
 func (l *Ledger) Start(group, consumer string, cfg config.Consumer, effect Effect) *Reader {
 	g := l.group(group)
 	g.readCommitted = cfg.ReadCommitted
-	r := &Reader{group: g, member: g.member(consumer), effect: effect, readCommitted: cfg.ReadCommitted, since: g.now()}
+	r := &Reader{group: g, member: g.member(consumer), effect: effect, readCommitted: cfg.ReadCommitted, polls: cfg.Client.Polls(), since: g.now()}
 	r.member.reader = r
 	r.member.spentBefore = r.member.spent
 	return r

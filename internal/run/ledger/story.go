@@ -103,12 +103,19 @@ func (s *story) polled(c *Claim, from int64, n int, cause sim.EventID) {
 		return
 	}
 	s.deliveries++
-	if s.deliveries == 1 {
-		s.say(cause, "%s polls it, in a batch with %v of %v", name, wording.Count(n, "record"), p.tp)
-	} else {
+	takes := "polls"
+	if !c.reader.polls {
+		takes = "is handed"
+	}
+	switch {
+	case s.deliveries == 1 && n == 1:
+		s.say(cause, "%s %s it", name, takes)
+	case s.deliveries == 1:
+		s.say(cause, "%s %s it, in a batch with %v of %v", name, takes, wording.Count(n, "record"), p.tp)
+	default:
 		s.blame("%s had not committed it when the partition changed hands", s.lastHolder)
 		s.cameBack = s.why
-		s.say(cause, "%s polls it again, because %s", name, s.why)
+		s.say(cause, "%s %s it again, because %s", name, takes, s.why)
 	}
 	if s.holder != name && !s.revoked {
 		s.zombie = s.holder

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 	"github.com/kafkasim/kafkasim/internal/text/wording"
@@ -33,7 +34,7 @@ func (p Page) cast(s *spec.Scenario) {
 			break
 		}
 		p.prose("Group  ", fmt.Sprintf("%s, with %s%s", g.Name, roster(g), reading(g.Subscription)))
-		if set := slices.Concat(pairs("", g.BrokerConfig), pairs("", g.Config), pairs("process.", g.ProcessText())); len(set) > 0 {
+		if set := slices.Concat(client(g.Client), pairs("", g.BrokerConfig), pairs("", g.Config), pairs("process.", g.ProcessText())); len(set) > 0 {
 			p.prose(indent, strings.Join(set, ", "))
 		}
 		for _, c := range g.Consumers[:min(len(g.Consumers), mostListed)] {
@@ -73,7 +74,7 @@ func reading(s spec.Subscription) string {
 // differences lists what a consumer sets apart from its group.
 func differences(own, group spec.Settings) []string {
 	change := own.ChangeFrom(group)
-	set := slices.Concat(pairs("", change.Config), pairs("process.", change.ProcessText()))
+	set := slices.Concat(client(change.Client), pairs("", change.Config), pairs("process.", change.ProcessText()))
 	for _, key := range change.RemoveConfig {
 		set = append(set, "no "+key)
 	}
@@ -81,6 +82,13 @@ func differences(own, group spec.Settings) []string {
 		set = append(set, strings.TrimPrefix(reads, ", "))
 	}
 	return set
+}
+
+func client(name config.ClientName) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{spec.ClientKey + "=" + string(name)}
 }
 
 func pairs[M ~map[string]string](prefix string, m M) (pairs []string) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/engine"
 	"github.com/kafkasim/kafkasim/internal/run/view"
@@ -83,7 +84,7 @@ func Facts(g *view.Group) []Fact {
 		add("Records", "none to read")
 	}
 	if l := t.Lost; l.Sum() > 0 {
-		add("Lost", "%s", counts("", amount{l.CommittedEarly, "committed before the work"}, amount{l.SkippedByReset, "skipped by auto.offset.reset, a seek or a reset"},
+		add("Lost", "%s", counts("", amount{l.CommittedEarly, "committed before the work"}, amount{l.SkippedByReset, "skipped by " + resetSetting(g) + ", a seek or a reset"},
 			amount{l.DeletedByRetention, "deleted before they were read"}, amount{l.Dropped, "dropped by the application"}))
 	}
 	switch {
@@ -133,9 +134,9 @@ func hollowLag(t *view.Totals) string {
 	case 0:
 		return ""
 	case t.Lag:
-		return ". What is left is only " + what + ", which take offsets but which poll() never returns"
+		return ". What is left is only " + what + ", which take offsets but never reach the application"
 	}
-	return fmt.Sprintf(". That includes %s for %s, which poll() never returns", wording.Number(hollow), what)
+	return fmt.Sprintf(". That includes %s for %s, which never reach the application", wording.Number(hollow), what)
 }
 
 // unseenLag says what the lag leaves out.
@@ -270,4 +271,12 @@ func (p Page) consumers(g *view.Group) {
 	if rest := len(g.Consumers) - len(shown); rest > 0 {
 		fmt.Fprintf(p, "  (and %s more)\n", wording.Number(int64(rest)))
 	}
+}
+
+// resetSetting names auto.offset.reset as the group's first consumer does.
+func resetSetting(g *view.Group) string {
+	if len(g.Consumers) == 0 || g.Consumers[0].Library == nil {
+		return config.AutoOffsetReset
+	}
+	return g.Consumers[0].Library.NameOf(config.AutoOffsetReset)
 }

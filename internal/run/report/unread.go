@@ -87,7 +87,7 @@ func (a audience) whyUnread(p *view.Partition) string {
 	case p.Reader == "":
 		return "no reader until the rebalance is over"
 	case holder.ReadCommitted && p.Position == p.LastStable:
-		return "the next record is in a transaction that is still open (isolation.level=read_committed)"
+		return fmt.Sprintf("the next record is in a transaction that is still open (%s)", holder.Library.Spell("isolation.level", "read_committed"))
 	case p.Paused && holder.App.InFlight == 0:
 		return "paused by " + holder.Name
 	}
@@ -103,9 +103,10 @@ func (a audience) whyUnowned(p *view.Partition) string {
 	switch {
 	case stable && fresh && undiscovered && engine.IsKafkas(c.Assignor):
 		return fmt.Sprintf("no owner. The group finds new partitions only when it refreshes its metadata (%s)",
-			trace.Millis("metadata.max.age.ms", a.running.MetadataMaxAge))
+			trace.Millis(cmp.Or(a.running.Library.NameOf("metadata.max.age.ms"), "the age of its metadata"), a.running.MetadataMaxAge))
 	case stable && a.subscribed[p.Topic] && !engine.IsKafkas(c.Assignor):
-		return fmt.Sprintf("no owner. The assignor %s gave them to nobody, or has not heard of them yet (metadata.max.age.ms)", c.Assignor)
+		return fmt.Sprintf("no owner. The assignor %s gave them to nobody, or has not heard of them yet (%s)",
+			c.Assignor, cmp.Or(a.running.Library.NameOf("metadata.max.age.ms"), "old metadata"))
 	case !behind(p):
 		return ""
 	case a.running == nil:

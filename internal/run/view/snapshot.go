@@ -5,6 +5,7 @@ package view
 import (
 	"time"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 )
@@ -81,6 +82,8 @@ type Consumer struct {
 	Until   sim.Time
 	CutOff  bool
 	Latency time.Duration
+	// Library is the client of its process, or of the next if none is running.
+	Library *config.Client
 	// Client, App and the two settings describe the running process, if there is one.
 	Client         Client
 	App            App

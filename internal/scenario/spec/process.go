@@ -56,6 +56,9 @@ type Process struct {
 	// batch-error: what a batch listener throws.
 	BatchError BatchError
 
+	// HoldsUpClient has no key. It is set if the client waits while a record is worked on.
+	HoldsUpClient bool
+
 	// max-messages: close after this many records; zero for no limit.
 	MaxMessages int
 	// restart-after: start again this long after failing or crashing; zero for never.

@@ -87,6 +87,8 @@ func NewProcess(s Settings, name string) Process {
 	p := Process{Records: s.Records}
 	p.fields().Fill(changed(ProcessKeys(s.Library().Process), s.Process, nil))
 	p.Commit = s.commitMode()
+	keepAlive := s.Process[s.Library().KeepAliveKey]
+	p.HoldsUpClient = !p.Model.KeepsPolling() && (keepAlive == "" || keepAlive == "false")
 	p.TransactionalID = strings.ReplaceAll(p.TransactionalID, config.NamePlaceholder, name)
 	if p.MaxInFlight == 0 {
 		p.MaxInFlight = max(10_000, 2*p.Workers)

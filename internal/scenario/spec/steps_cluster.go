@@ -27,9 +27,20 @@ type Produce struct {
 	Hot float64
 	// Partition is a number, ByPartitioner or RoundRobin.
 	Partition int32
+	// Hash is what the partitioner makes of a key. It is empty for Murmur2.
+	Hash KeyHash
 	// Size is the value's bytes.
 	Size int
 }
+
+// KeyHash is how a producer turns a key into a partition.
+type KeyHash string
+
+// Murmur2 is the hash of Java's producer and of KafkaJS's, and CRC32 of librdkafka's.
+const (
+	Murmur2 KeyHash = "murmur2"
+	CRC32   KeyHash = "crc32"
+)
 
 func (Produce) Verb() Verb { return "produce" }
 func (a Produce) references() References {

@@ -158,6 +158,7 @@ func produceForm(a *spec.Produce) form {
 		optional("keys", "N cycles key-0 to key-(N-1), and a list cycles its names", keysForm(a)),
 		optional("hot", "the share of records that take the first key", share(&a.Hot)),
 		optional("partition", "a number or round-robin, which overrides the key", orWord(placed, &a.Partition, "partitioner", spec.ByPartitioner)).or("partitioner"),
+		optional("hash", "how a key chooses its partition: murmur2, as Java's producer does by default, or crc32, as librdkafka's does", oneOf(&a.Hash, spec.Murmur2, spec.CRC32)),
 		optional("size", "the bytes in each value", integer(&a.Size, 0, spec.MaxRecordSize)).or("100"),
 	).then(func(d *decoder, n node) {
 		if a.Count == 0 && a.Rate == 0 {
@@ -170,6 +171,9 @@ func produceForm(a *spec.Produce) form {
 			d.needs(n, "ramp-to", "ramp-over")
 			d.needs(n, "ramp-over", "ramp-to")
 			d.needs(n, "for", "rate", "every")
+		}
+		if a.Hash != "" && (a.Keys+len(a.NamedKeys) == 0 || a.Partition != spec.ByPartitioner) {
+			d.fail(n.Get("hash"), "hash needs keys, and no partition, which would override them")
 		}
 		if a.Hot > 0 && a.Keys+len(a.NamedKeys) == 0 {
 			d.fail(n.Get("hot"), "hot needs keys as well")

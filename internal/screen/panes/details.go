@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/screen/paint"
@@ -34,8 +35,11 @@ func (f *Frame) memberDetails(c *view.Consumer) Details {
 		}
 		d.add("application", string(c.App.Activity))
 		d.add("client", fmt.Sprintf("%s, on the %s protocol", c.Client.State, c.Client.Protocol))
+		if c.Library != config.Java {
+			d.add("library", c.Library.Title+" "+c.Library.Version)
+		}
 		d.add("holds", paint.Ranges(held))
-		d.add("buffer", wording.Count(buffered, "record").String()+" fetched but not yet polled")
+		d.add("buffer", wording.Count(buffered, "record").String()+" fetched but not yet handed over")
 		if c.Client.PollDeadline != sim.Never {
 			d.add("must poll", fmt.Sprintf("%s (max.poll.interval.ms=%d)", when(c.Client.PollDeadline), c.Client.MaxPollInterval.Milliseconds()))
 		}
@@ -77,7 +81,7 @@ func (f *Frame) partitionDetails(p *view.Partition) Details {
 	d.add("log start", explain(p.Start, "the oldest record kept"))
 	d.add("committed", explain(p.Committed, "where the next owner would start"))
 	d.add("done", explain(p.Done, "just past the highest record processed"))
-	d.add("position", explain(p.Position, "what poll() returns next"))
+	d.add("position", explain(p.Position, "what the application gets next"))
 	if p.LastStable != p.End {
 		d.add("last stable", explain(p.LastStable, "where read_committed stops"))
 	}
@@ -88,7 +92,7 @@ func (f *Frame) partitionDetails(p *view.Partition) Details {
 		d.add("lag", "unknown to Kafka until the group commits")
 	}
 	if p.Paused {
-		d.add("paused", "yes: poll() returns nothing from it")
+		d.add("paused", "yes: the application gets nothing from it")
 	}
 	d.add("leader", brokerName(p.Leader))
 	return d

@@ -171,6 +171,8 @@ func (b *band) doing(m *member) []paint.Line {
 		return words(paint.Warn, "removed, and does not know it", "removed, unaware", "removed")
 	case m.silent():
 		return words(paint.Bad, "sends no heartbeats", "no heartbeats", "silent")
+	case m.App.Activity == view.Stalled && !m.Library.Polls():
+		return words(paint.Bad, "its handler hangs", "handler hangs", "hangs")
 	case m.App.Activity == view.Stalled:
 		return words(paint.Bad, "does not call poll()", "does not poll", "no polls")
 	case m.ghost != nil:
