@@ -31,6 +31,9 @@ func settings() []Entry {
 	var list []Entry
 	add := func(t *config.Table, prefix string) {
 		for _, s := range t.Settings {
+			if _, javas := config.ConsumerTable.Lookup(s.Name); javas && t.OfClient && t != config.ConsumerTable {
+				continue
+			}
 			e := Entry{Name: prefix + s.Name, Kind: Kind(t.Noun), Meaning: s.Help, Default: defaultOf(t, s)}
 			if s.Type != config.Int {
 				e.Choices = s.Choices
@@ -43,6 +46,9 @@ func settings() []Entry {
 	}
 	for _, t := range kafkaTables {
 		add(t, "")
+	}
+	for _, client := range config.Clients[1:] {
+		add(client.Table, "")
 	}
 	add(spec.ProcessTable, "process.")
 	return list

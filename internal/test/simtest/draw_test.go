@@ -105,6 +105,9 @@ var scenarios = rapid.Custom(func(t *rapid.T) *spec.Scenario {
 	}
 	slices.SortStableFunc(d.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
 	d.dropRepeatedDeclarations()
+	if workable := d.drawClient(); !workable {
+		d.reckless = true
+	}
 	d.heal()
 	return d.Scenario
 })

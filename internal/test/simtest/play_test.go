@@ -31,6 +31,7 @@ const (
 	recount      rule = "recount"
 	settles      rule = "settles"
 	causes       rule = "causes"
+	ownTerms rule = "own-terms"
 	sameTrace    rule = "same-trace"
 	runCompletes rule = "run-completes"
 )
@@ -80,6 +81,7 @@ func check(s *spec.Scenario) (p *play) {
 	p.checkLogReplay()
 	p.checkRecords()
 	p.checkCauses()
+	p.checkTerms()
 	p.checkSameTrace()
 	return p
 }

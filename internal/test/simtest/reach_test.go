@@ -3,6 +3,7 @@ package simtest
 import (
 	"testing"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/scenario/specfile"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -13,6 +14,9 @@ func TestTheSampleReachesTheRareCases(t *testing.T) {
 	missing := map[string]bool{}
 	for _, v := range specfile.Verbs {
 		missing[string(v.Name)] = true
+	}
+	for _, client := range config.Clients {
+		missing["client "+string(client.Name)] = true
 	}
 	for _, k := range trace.Kinds {
 		missing[string(k.Kind)] = k.Kind != trace.ExpectFailed && !perRecord(&trace.Event{Kind: k.Kind})
