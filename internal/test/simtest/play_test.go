@@ -31,7 +31,7 @@ const (
 	recount      rule = "recount"
 	settles      rule = "settles"
 	causes       rule = "causes"
-	ownTerms rule = "own-terms"
+	ownTerms     rule = "own-terms"
 	sameTrace    rule = "same-trace"
 	runCompletes rule = "run-completes"
 )
