@@ -1,5 +1,5 @@
 title: One bad order, and seven good ones gone
-about: A Spring batch listener meets one record that it cannot process. The lag is 0, but orders are missing.
+about: A Spring batch listener meets one bad record. The lag is 0, but orders are missing.
 lesson:
   show: [consumers, group, commit, lag, totals]
   try: >-

@@ -38,7 +38,8 @@ func settings() []Entry {
 			if s.Type != config.Int {
 				e.Choices = s.Choices
 			}
-			if i := slices.IndexFunc(notes, func(n note) bool { return n.covers(e.Name) }); i >= 0 {
+			twin := config.Java.NameOf(e.Name)
+			if i := slices.IndexFunc(notes, func(n note) bool { return n.covers(e.Name) || n.covers(twin) }); i >= 0 {
 				e.Causes, e.Lessons = notes[i].Causes, notes[i].Lessons
 			}
 			list = append(list, e)
