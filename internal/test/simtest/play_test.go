@@ -109,7 +109,7 @@ func (p *play) playOut() {
 			w.look()
 			w.checkNobodyIsOverdue()
 		}
-		if !mustSettle || p.now <= last.At {
+		if !mustSettle || p.now <= last.At || p.outlivesItsClient() {
 			continue
 		}
 		p.applies(settles)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
@@ -78,4 +79,10 @@ func (p *play) unsettledPartitions(g *view.Group) string {
 		}
 	}
 	return ""
+}
+
+// outlivesItsClient reports whether a Spring container has met an error that ends
+// its KIP-848 client for good. Spring polls on, so nothing restarts it.
+func (p *play) outlivesItsClient() bool {
+	return p.scenario.Groups[0].Library() == config.Spring && (p.reached[protocol.UnknownServerError.String()] || p.reached[protocol.GroupIDNotFound.String()])
 }
