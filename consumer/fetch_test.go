@@ -44,6 +44,16 @@ func TestACommittedOffsetIsCheckedWithTheLeaderBeforeItIsRead(t *testing.T) {
 	w.toldAfter(second, "orders-0@3 to orders-0@4")
 }
 
+func TestAPartitionWithoutACommitIsLookedUpBeforeCommitsAreChecked(t *testing.T) {
+	w := assigned(t)
+	w.commitFor(0, 3)
+	w.poll()
+	reset := catch[*protocol.ListOffsets](w)
+	w.is("checks so far", count[*protocol.OffsetForLeaderEpoch](w, moment), 0)
+	w.agree(reset)
+	w.is("checks in the next pass", count[*protocol.OffsetForLeaderEpoch](w, 3*moment), 1)
+}
+
 func TestLookupsOfAPositionAreRetried(t *testing.T) {
 	w := assigned(t)
 	w.produce(0, 1)

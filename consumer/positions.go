@@ -22,16 +22,26 @@ type positions struct {
 	asking   bool
 	attempts int
 	allowed  sim.Time
+	// answered is set from an OffsetFetch's reply until the next update.
+	answered bool
 	// failure waits to be thrown by poll().
 	failure *client.Failure
 }
 
 // update is updateFetchPositions. It is blocked while it waits for committed offsets.
 func (s *positions) update() progress {
+	resumed := s.answered
+	s.answered = false
 	if s.held.hasAllPositions() {
 		return proceed
 	}
-	s.askLeaders(awaitValidation, s.validate)
+	if resumed {
+		// Kafka's call goes on from where it waited, which is past the validation. So
+		// resets go first, and the commits are checked in the next pass.
+		s.poll.wakeAt(s.soon())
+	} else {
+		s.askLeaders(awaitValidation, s.validate)
+	}
 	switch missing := s.held.in(initializing); {
 	case len(missing) == 0:
 	case s.cfg.GroupID == "":
@@ -69,6 +79,7 @@ func (s *positions) committedFetched(parts []*partition, req *protocol.OffsetFet
 	s.asking = false
 	if req.Err == protocol.None {
 		s.attempts = 0
+		s.answered = true
 		s.startFromCommitted(parts, req)
 	} else {
 		s.allowed = s.retryAt(s.attempts)
