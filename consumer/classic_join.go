@@ -44,7 +44,9 @@ type joinAttempt struct {
 	unreadJoin *protocol.JoinGroup
 	unreadSync *protocol.SyncGroup
 	// toLead is the reply that made the member leader, while it waits for metadata.
+	// The wait ends with the version leadAt, whichever request that answers.
 	toLead *protocol.JoinGroup
+	leadAt int
 	// ended is the request whose reply ended the attempt, well or badly.
 	ended protocol.Request
 	// failure ended it before SyncGroup.
@@ -172,7 +174,7 @@ func (r *rebalance) readReplies() {
 		a.unreadJoin = nil
 		r.joinAnswered(req)
 	}
-	if req := a.toLead; req != nil && !r.metadata.stale() {
+	if req := a.toLead; req != nil && r.metadata.version >= a.leadAt {
 		a.toLead = nil
 		r.lead(req)
 	}
@@ -207,6 +209,7 @@ func (r *rebalance) enterGeneration(req *protocol.JoinGroup) {
 	if req.Reply.Leader == m.id {
 		m.leader.watchTopicsOf(req.Reply.Members)
 		r.attempt.toLead = req
+		r.attempt.leadAt = r.metadata.nextFresh()
 	} else {
 		r.sendSync(req, nil)
 	}

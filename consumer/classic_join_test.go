@@ -306,6 +306,30 @@ func TestALeaderWithOldMetadataRefreshesItBeforeItAssigns(t *testing.T) {
 	w.is("its share", w.sync(nil).Assignments["a-1"], orders(0, 1, 2, 3, 4))
 }
 
+func TestALeaderAssignsFromTheFirstMetadataToComeAndThenRejoins(t *testing.T) {
+	w := polling(t, "metadata.max.age.ms=4000")
+	join := w.askedToJoin()
+	early := catch[*protocol.Metadata](w)
+	w.lead(join, 1, protocol.JoinedMember{ID: "b-1", Subscription: protocol.Subscription{Topics: []string{"refunds"}}})
+	w.wait(moment)
+	w.agree(early)
+	w.is("what b is given", w.sync(nil).Assignments["b-1"], "[]")
+	synced := w.now()
+	w.askedToJoin()
+	w.took(synced, 0, second)
+}
+
+func TestALeaderThatLosesItsOnlyBrokerForgetsItsMetadataAndRejoins(t *testing.T) {
+	for strategy, joins := range map[string]int{"rebootstrap": 1, "none": 0} {
+		w := polling(t, "metadata.recovery.strategy="+strategy)
+		w.lead(w.askedToJoin(), 1)
+		w.sync(orders(0, 1))
+		w.wait(second)
+		refuse[*protocol.Fetch](w, protocol.NetworkException)
+		w.is("joins with "+strategy, min(count[*protocol.JoinGroup](w, 2*second), 1), joins)
+	}
+}
+
 func TestAFormerLeaderRejoinsOnceMoreIfItsMetadataHasChanged(t *testing.T) {
 	w := polling(t, "metadata.max.age.ms=20000")
 	w.lead(w.askedToJoin(), 1)

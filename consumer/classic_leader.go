@@ -33,6 +33,8 @@ type topicChange struct {
 	topic string
 	now   int
 	cause sim.EventID
+	// forgotten is set if all topics are gone, through a rebootstrap.
+	forgotten bool
 }
 
 // groupAssignment is what the leader sends with SyncGroup.
@@ -152,9 +154,12 @@ func (l *leader) sizesOf(topics []string) map[string]int {
 }
 
 func (l *leader) firstChange() *topicChange {
+	if f := l.metadata.forgotten; f.raised {
+		return &topicChange{cause: f.cause, forgotten: true}
+	}
 	for _, name := range slices.Sorted(maps.Keys(l.snapshot)) {
 		if l.snapshot[name] != l.assignedFrom[name] {
-			return &topicChange{name, l.snapshot[name], l.metadata.topic(name).Changed}
+			return &topicChange{topic: name, now: l.snapshot[name], cause: l.metadata.topic(name).Changed}
 		}
 	}
 	return &topicChange{}

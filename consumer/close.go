@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
@@ -52,11 +53,19 @@ func (c *closer) awaitAsyncCommits(autoCommit *client.Failure) {
 	if autoCommit != c.committer.fenced {
 		c.narrate.autoCommitFailed(autoCommit)
 	}
-	c.wait(func() bool { return c.committer.pending == 0 }, c.leave)
+	// The classic client waits only for commits that still need a coordinator.
+	// Otherwise their callbacks never run, even if they have failed.
+	if c.cfg.Protocol == protocol.ClassicProtocol && (c.committer.pending == 0 || c.coordinator.known()) {
+		c.leave()
+		return
+	}
+	c.wait(func() bool { return c.committer.pending == 0 }, func() {
+		c.committer.runCallbacks()
+		c.leave()
+	})
 }
 
 func (c *closer) leave() {
-	c.committer.runCallbacks()
 	c.membership.leave(c.cause, func() {
 		c.narrate.fallsSilent(c.cause)
 		c.wait(c.coordinator.idle, c.closeFetchSessions)

@@ -145,15 +145,15 @@ func TestCloseCommitsRevokesAndLeavesInThatOrder(t *testing.T) {
 	w.toldAfter(moment, "closed")
 }
 
-func TestCloseWaitsForCommitAsyncAndForTheFetch(t *testing.T) {
+func TestCloseWaitsForTheFetchButNeverTellsHowCommitAsyncEnded(t *testing.T) {
 	w := stable(t, byHand, "fetch.max.wait.ms=5000")
 	w.getBusy()
 	w.commitAsync()
 	commit := catch[*protocol.OffsetCommit](w)
 	w.close()
+	w.toldAfter(second, "revoked [orders-0 orders-1]")
+	w.answer(commit, protocol.UnknownMemberID)
 	w.toldAfter(second)
-	w.agree(commit)
-	w.toldAfter(second, "committed", "revoked [orders-0 orders-1]")
 	w.toldAfter(3*second, "closed")
 }
 

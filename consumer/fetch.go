@@ -68,7 +68,7 @@ func (f *fetcher) send(s *fetchSession) {
 
 func (f *fetcher) fetched(s *fetchSession) {
 	s.inFlight = false
-	f.metadata.nodes.noteReply(s.node, s.req.Err)
+	f.metadata.nodes.noteReply(s.node, s.req.Header())
 	if s.req.Err == protocol.None {
 		s.req.Session = s.req.Reply.Next
 		f.store(s)

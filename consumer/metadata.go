@@ -17,8 +17,10 @@ type metadata struct {
 	nodes        *nodes
 
 	topics []protocol.TopicMetadata
-	// version counts replies.
+	// version counts replies and rebootstraps.
 	version int
+	// forgotten is raised from a rebootstrap until the next reply.
+	forgotten flag
 	// groupTopics is what the whole group subscribes to, known only to a leader.
 	groupTopics []string
 
@@ -40,6 +42,14 @@ func newMetadata(s *shared, sub *subscription, held *assignment) *metadata {
 
 // stale reports that an update is due, or was asked for and has not come.
 func (m *metadata) stale() bool { return m.wanted || m.inFlight || m.timer.Due() <= m.now() }
+
+// nextFresh is the version that ensureFreshMetadata waits for.
+func (m *metadata) nextFresh() int {
+	if m.stale() {
+		return m.version + 1
+	}
+	return m.version
+}
 
 func (m *metadata) topic(name string) *protocol.TopicMetadata {
 	i, found := slices.BinarySearchFunc(m.topics, name, func(t protocol.TopicMetadata, name string) int { return cmp.Compare(t.Name, name) })
@@ -65,6 +75,11 @@ func (m *metadata) requestForNewTopics() {
 }
 
 func (m *metadata) refresh() {
+	if m.cfg.Rebootstrap && !m.forgotten.raised && m.nodes.noneAvailable() {
+		m.rebootstrap()
+		// poll() hears of it once the request is on its way.
+		defer m.membership.onReply()
+	}
 	n, next := m.nodes.leastLoaded()
 	if n == nil {
 		m.timer.Set(next)
@@ -77,6 +92,12 @@ func (m *metadata) refresh() {
 	m.inFlight = true
 	m.newTopics = false
 	m.nodes.ask(n, req, func() { m.answered(req) })
+}
+
+// rebootstrap forgets all topics and brokers. A leader takes that for a change, and rejoins.
+func (m *metadata) rebootstrap() {
+	m.absorb(protocol.MetadataReply{})
+	m.forgotten = raisedBy(m.nodes.lost)
 }
 
 func (m *metadata) neededTopics() []string {
@@ -115,6 +136,7 @@ func (m *metadata) answered(req *protocol.Metadata) {
 func (m *metadata) absorb(reply protocol.MetadataReply) {
 	m.topics = reply.Topics
 	m.version++
+	m.forgotten = flag{}
 	for _, n := range m.nodes.all {
 		n.listed = slices.Contains(reply.Brokers, n.id)
 	}

@@ -98,6 +98,12 @@ func heardFromHeartbeat(cfg *config.Consumer) rejoinReason {
 }
 
 func metadataChanged(cfg *config.Consumer, c *topicChange) rejoinReason {
+	if c.forgotten {
+		return rejoinReason{
+			", the leader, has to rejoin: with no broker left to ask it forgets its metadata, and takes that for a change",
+			trace.Setting{Name: "metadata.recovery.strategy", Value: "rebootstrap"},
+		}
+	}
 	words := fmt.Sprintf(", the leader, learns from its metadata that %s has %s", c.topic, wording.Count(c.now, "partition"))
 	if c.cause == 0 {
 		words = " has to rejoin, as the topics in its metadata are not those that it last assigned"

@@ -1,6 +1,8 @@
 package consumer
 
 import (
+	"slices"
+
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/network"
@@ -27,6 +29,8 @@ type nodes struct {
 	*shared
 	all          []*node
 	onDisconnect func()
+	// lost is the event behind the last lost connection.
+	lost sim.EventID
 }
 
 func newNodes(s *shared, onDisconnect func()) *nodes {
@@ -43,6 +47,11 @@ func (ns *nodes) dial(id protocol.BrokerID) *network.Conn {
 }
 
 func (ns *nodes) byID(id protocol.BrokerID) *node { return ns.all[id-1] }
+
+// noneAvailable reports that every broker in the metadata has only just failed.
+func (ns *nodes) noneAvailable() bool {
+	return !slices.ContainsFunc(ns.all, func(n *node) bool { return n.listed && ns.now() >= n.reconnect })
+}
 
 // leastLoaded picks the broker for a request that any can answer. If all are
 // backing off it says until when.
@@ -71,19 +80,20 @@ func (ns *nodes) leastLoaded() (*node, sim.Time) {
 func (ns *nodes) ask(n *node, req protocol.Request, onReply func()) {
 	call := req.Header()
 	call.OnReply = func() {
-		ns.noteReply(n, call.Err)
+		ns.noteReply(n, call)
 		onReply()
 	}
 	n.conn.Send(req, ns.cfg.RequestTimeout)
 }
 
-func (ns *nodes) noteReply(n *node, err protocol.ErrorCode) {
-	if err != protocol.NetworkException {
+func (ns *nodes) noteReply(n *node, call *protocol.Call) {
+	if call.Err != protocol.NetworkException {
 		n.failures = 0
 		return
 	}
 	n.reconnect = ns.reconnectAt(n.failures)
 	n.failures++
 	n.disconnects++
+	ns.lost = call.ReplyCause
 	ns.onDisconnect()
 }

@@ -22,7 +22,7 @@ type positions struct {
 	asking   bool
 	attempts int
 	allowed  sim.Time
-	// answered is set from an OffsetFetch's reply until the next update.
+	// answered is set from an OffsetFetch's reply until the call that waited for it has gone on.
 	answered bool
 	// failure waits to be thrown by poll().
 	failure *client.Failure
@@ -116,7 +116,10 @@ func (s *positions) resetMissing(parts []*partition, cause sim.EventID) {
 	}
 }
 
-func (s *positions) resetIfNeeded() { s.askLeaders(awaitReset, s.listOffsets) }
+func (s *positions) resetIfNeeded() {
+	s.answered = false
+	s.askLeaders(awaitReset, s.listOffsets)
+}
 
 // askLeaders sends one request to each leader about the partitions in a state.
 // Resets to different places are asked for separately.

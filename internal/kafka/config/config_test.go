@@ -17,7 +17,7 @@ func TestDefaultsAreKafkas(t *testing.T) {
 		SessionTimeout: 45000 * ms, HeartbeatInterval: 3000 * ms, MaxPollInterval: 5 * time.Minute, MaxPollRecords: 500,
 		FetchMinBytes: 1, FetchMaxBytes: 50 << 20, MaxPartitionFetchBytes: 1 << 20, FetchMaxWait: 500 * ms,
 		AutoCommit: true, AutoCommitInterval: 5000 * ms, AutoOffsetReset: OffsetReset{Strategy: Latest},
-		Strategies: []string{"range", "cooperative-sticky"}, MetadataMaxAge: 5 * time.Minute, AutoCreateTopics: true,
+		Strategies: []string{"range", "cooperative-sticky"}, MetadataMaxAge: 5 * time.Minute, AutoCreateTopics: true, Rebootstrap: true,
 		RetryBackoff: 100 * ms, RetryBackoffMax: time.Second, ReconnectBackoff: 50 * ms, ReconnectBackoffMax: time.Second,
 		RequestTimeout: 30 * time.Second, DefaultAPITimeout: time.Minute,
 	}

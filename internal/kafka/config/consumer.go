@@ -59,6 +59,9 @@ func (c *Consumer) fields() Fields {
 		number(&c.FetchMaxBytes, "fetch.max.bytes", "52428800", 0, maxInt, "The most data in one fetch. The first batch is sent whatever its size."),
 		number(&c.MaxPartitionFetchBytes, "max.partition.fetch.bytes", "1048576", 0, maxInt, "The most data from one partition in one fetch."),
 		millis(&c.MetadataMaxAge, "metadata.max.age.ms", "300000", 0, maxLong, "How often the client asks about topics, and so how late it finds new partitions and new topics."),
+		Setting{Name: "metadata.recovery.strategy", Type: Choice, Default: "rebootstrap", Choices: []string{"rebootstrap", "none"}, AnyCase: true,
+			Help: "With rebootstrap, a client that can reach none of its brokers forgets its metadata. That makes the leader of a classic group rejoin."}.
+			Into(func(strategy string) { c.Rebootstrap = strategy == "rebootstrap" }),
 		onByDefault(&c.AutoCreateTopics, "allow.auto.create.topics", "Whether asking about a missing topic creates it. The broker must allow that too."),
 		millis(&c.RetryBackoff, "retry.backoff.ms", "100", 0, maxLong, "The first wait before a failed request is sent again."),
 		millis(&c.RetryBackoffMax, "retry.backoff.max.ms", "1000", 0, maxLong, "The longest that the wait between retries grows to."),

@@ -40,7 +40,7 @@ type Consumer struct {
 	RemoteAssignor                        string
 	ReadCommitted                         bool
 	MetadataMaxAge                        time.Duration
-	AutoCreateTopics                      bool
+	AutoCreateTopics, Rebootstrap         bool
 	RetryBackoff, RetryBackoffMax         time.Duration
 	ReconnectBackoff, ReconnectBackoffMax time.Duration
 	RequestTimeout, DefaultAPITimeout     time.Duration

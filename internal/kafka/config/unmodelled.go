@@ -8,7 +8,7 @@ const (
 	client.rack config.providers config.providers.* confluent.* connections.max.idle.ms default.list.*
 	deserializer.encoding enable.metrics.push exclude.internal.topics interceptor.classes
 	internal.leave.group.on.close internal.throw.on.fetch.stable.offset.unsupported key.deserializer
-	key.deserializer.encoding metadata.recovery.rebootstrap.trigger.ms metadata.recovery.strategy
+	key.deserializer.encoding metadata.recovery.rebootstrap.trigger.ms
 	metric.reporters metrics.* receive.buffer.bytes sasl.* schema.registry.* security.protocol
 	security.providers send.buffer.bytes share.acknowledgement.mode share.acquire.mode
 	socket.connection.setup.timeout.max.ms socket.connection.setup.timeout.ms specific.avro.reader

@@ -18,7 +18,6 @@ var checks = map[*Table][][]Setting{
 		{
 			oneOf("client.dns.lookup", "use_all_dns_ips resolve_canonical_bootstrap_servers_only"),
 			oneOf("metrics.recording.level", "INFO DEBUG TRACE"),
-			oneOf("metadata.recovery.strategy", "none rebootstrap").inAnyCase(),
 			oneOf("security.protocol", "PLAINTEXT SSL SASL_PLAINTEXT SASL_SSL").inAnyCase(),
 		},
 	},
