@@ -75,14 +75,10 @@ func (m *metadata) requestForNewTopics() {
 }
 
 func (m *metadata) refresh() {
-	if m.cfg.Rebootstrap && !m.forgotten.raised && m.nodes.noneAvailable() {
-		m.rebootstrap()
-		// poll() hears of it once the request is on its way.
-		defer m.membership.onReply()
-	}
 	n, next := m.nodes.leastLoaded()
 	if n == nil {
 		m.timer.Set(next)
+		m.rebootstrap()
 		return
 	}
 	req := &protocol.Metadata{All: m.subscription.kind == byPattern, AutoCreate: m.cfg.AutoCreateTopics}
@@ -94,10 +90,16 @@ func (m *metadata) refresh() {
 	m.nodes.ask(n, req, func() { m.answered(req) })
 }
 
-// rebootstrap forgets all topics and brokers. A leader takes that for a change, and rejoins.
+// rebootstrap forgets all topics, when no broker is left to ask. A leader takes
+// that for a change, and rejoins. Fetches go on trying the brokers that they had.
 func (m *metadata) rebootstrap() {
-	m.absorb(protocol.MetadataReply{})
+	if !m.cfg.Rebootstrap || m.forgotten.raised {
+		return
+	}
+	m.topics = nil
+	m.version++
 	m.forgotten = raisedBy(m.nodes.lost)
+	m.membership.onReply()
 }
 
 func (m *metadata) neededTopics() []string {

@@ -1,8 +1,6 @@
 package consumer
 
 import (
-	"slices"
-
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
 	"github.com/kafkasim/kafkasim/internal/sim/network"
@@ -47,11 +45,6 @@ func (ns *nodes) dial(id protocol.BrokerID) *network.Conn {
 }
 
 func (ns *nodes) byID(id protocol.BrokerID) *node { return ns.all[id-1] }
-
-// noneAvailable reports that every broker in the metadata has only just failed.
-func (ns *nodes) noneAvailable() bool {
-	return !slices.ContainsFunc(ns.all, func(n *node) bool { return n.listed && ns.now() >= n.reconnect })
-}
 
 // leastLoaded picks the broker for a request that any can answer. If all are
 // backing off it says until when.

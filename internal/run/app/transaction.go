@@ -1,8 +1,6 @@
 package app
 
 import (
-	"time"
-
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -19,8 +17,7 @@ type transactor struct {
 	producer   *producer
 
 	sender *sender
-	// knowsGroup is set once the producer has looked up the group's coordinator.
-	knowsGroup bool
+	lookup groupLookup
 	// blocked is max.block.ms of the call that the thread is in.
 	blocked *sim.Timer
 	// writeError is the event of the write that has doomed the open
@@ -29,6 +26,16 @@ type transactor struct {
 	// then follows the end of the transaction.
 	then func()
 }
+
+// groupLookup is how far the producer has got in finding the group's coordinator.
+type groupLookup uint8
+
+const (
+	groupUnknown groupLookup = iota
+	// findingGroup lasts until the offsets that needed it are sent.
+	findingGroup
+	groupKnown
+)
 
 func newTransactor(p *producer, l *life, a *assignment, b *batch) *transactor {
 	t := &transactor{instance: p.instance, life: l, assignment: a, batch: b, producer: p, sender: newSender(p.instance)}
@@ -39,7 +46,7 @@ func newTransactor(p *producer, l *life, a *assignment, b *batch) *transactor {
 // init is initTransactions() on a new producer. It takes over the
 // transactional.id, which aborts what its last holder left open.
 func (t *transactor) init(cause sim.EventID, then func()) {
-	t.knowsGroup = false
+	t.lookup = groupUnknown
 	fail := func(f *client.Failure) {
 		t.life.fail(f)
 		then()
@@ -78,6 +85,12 @@ func (t *transactor) block(name string, timedOut func(*client.Failure)) {
 func (t *transactor) writeFailed(f *client.Failure) {
 	t.writeError = t.report(t.explain(f))
 	t.producer.refuse()
+	if t.lookup == findingGroup {
+		// Offsets that have not been sent yet fail with the write.
+		t.blocked.Stop()
+		t.sender.cancel()
+		t.startOver(t.writeError)
+	}
 }
 
 // commit adds the batch's offsets to its results, and commits both or neither.
@@ -96,22 +109,27 @@ func (t *transactor) commit(then func()) {
 
 // sendOffsets overtakes the results that have not been sent, the batch's last among them.
 func (t *transactor) sendOffsets(offsets []protocol.Offset) {
-	var wait time.Duration
-	if !t.knowsGroup {
-		t.knowsGroup = true
-		wait = producerBackoff
-	}
 	membership := t.consumer.GroupMetadata()
 	t.producer.hold()
 	t.block("sendOffsetsToTransaction()", func(f *client.Failure) { t.startOver(t.report(f)) })
-	t.sender.send(wait, call{
+	send := call{
 		request: func() protocol.Request {
+			t.lookup = groupKnown
 			return &protocol.TxnOffsetCommit{Membership: membership, Producer: t.producer.id, Offsets: offsets}
 		},
 		answered: func(r protocol.Request) {
 			t.blocked.Stop()
 			t.offsetsAnswered(r.Header(), offsets)
 		},
+	}
+	if t.lookup == groupKnown {
+		t.sender.send(0, send)
+		return
+	}
+	t.lookup = findingGroup
+	t.sender.send(0, call{
+		request:  func() protocol.Request { return &protocol.FindCoordinator{Group: membership.Group} },
+		answered: func(protocol.Request) { t.sender.send(producerBackoff, send) },
 	})
 }
 

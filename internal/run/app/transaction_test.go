@@ -28,6 +28,8 @@ func TestWhichExceptionATransactionMeets(t *testing.T) {
 			"InvalidProducerEpochException@4", "a newer producer", view.Running},
 		{"a newer producer, and then the offsets", shared, []string{"at: 5.05s, stall: {consumer: a, for: 2s}", "at: 5.5s, start: b"},
 			"ProducerFencedException@7", "a newer producer", view.Failed},
+		{"a timeout while the first offsets look for their coordinator", short, []string{"at: 3.45s, disconnect: {consumer: a, for: 9s}"},
+			"InvalidProducerEpochException@12", "taking too long", view.Running},
 		{"too long a timeout", "transaction-timeout: 20m", nil,
 			"KafkaException@0", "transaction.max.timeout.ms", view.Failed},
 		{"no answer for a minute", "", []string{"at: 4.45s, disconnect: {consumer: a, for: 80s}"},
