@@ -28,9 +28,9 @@ func TestARecordsLife(t *testing.T) {
 		{"on-error: pause-retry, records: [{key: key-5, fails: 1}]", startA, 6, "was processed once", "because a sought back"},
 		{"commit: auto", "at: 30s, seek: {consumer: a, to: earliest}", 6, "because a sought back to offset 0", "a polls it again"},
 		{"commit: auto", "at: 1s, delete-records: {topic: t, before: 9}", 6, "deleted from the log", "is produced with key key-6"},
-		{"on-error: retry, records: [{record: t-0@1, fails: always}]", startA, 1, "is waiting: a has polled it", "lines left out"},
+		{"on-error: retry, records: [{record: t-0@1, fails: always}]", startA, 1, "is waiting: a has it in hand", "lines left out"},
 		{"model: keys, commit-metadata: true, records: [{record: t-0@1, time: 20s}]", "at: 9s, crash: a", 2, "was processed once", "b passes over it"},
-		{"records: [{record: t-0@1, time: 4m}]", startA, 2, "is waiting: a has polled it", "a polls it"},
+		{"records: [{record: t-0@1, time: 4m}]", startA, 2, "is waiting: a has it in hand", "a polls it"},
 	} {
 		p := play(t, oneTopic(1, "max.poll.records: 10", "time: 100ms, "+c.process, thirty, startA, c.step, startLater))
 		life, err := p.Why().Record(context.Background(), "g", protocol.RecordID{TopicPartition: protocol.TopicPartition{Topic: "t"}, Offset: c.offset})
