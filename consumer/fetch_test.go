@@ -46,7 +46,7 @@ func TestACommittedOffsetIsCheckedWithTheLeaderBeforeItIsRead(t *testing.T) {
 
 func TestAPartitionWithoutACommitIsLookedUpBeforeCommitsAreChecked(t *testing.T) {
 	w := assigned(t)
-	w.commitFor(0, 3)
+	w.commitFor(1, 3)
 	w.poll()
 	reset := catch[*protocol.ListOffsets](w)
 	w.is("checks so far", count[*protocol.OffsetForLeaderEpoch](w, moment), 0)
