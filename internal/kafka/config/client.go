@@ -12,6 +12,7 @@ import (
 // Clients lists the client libraries that a consumer can be. The first is the default.
 var Clients = []*Client{
 	Java,
+	KafkaJS,
 	Spring,
 }
 
@@ -37,6 +38,7 @@ type Client struct {
 	fields     func(*Consumer) Fields
 	unmodelled string
 	refused    []Setting
+	objects    []string
 	// settle, if set, works out the defaults that depend on what is given.
 	settle func(all, given Properties)
 	// refusal, if set, makes the checks of the client's constructor.
@@ -73,6 +75,7 @@ type Words struct {
 func declare(noun string, c Client) *Client {
 	c.Table = c.fields(new(Consumer)).Table(noun, c.unmodelled, c.refused...)
 	c.Table.OfClient = true
+	c.Table.Objects = c.objects
 	return &c
 }
 

@@ -62,6 +62,8 @@ type Table struct {
 	Settings []Setting
 	// OfClient marks the table of a Client.
 	OfClient bool
+	// Objects names the settings that are made of others. If retry is one, retry.retries may be written retry: {retries: 3}.
+	Objects []string
 	// refused holds properties that are not offered, and are kept only to be failed on.
 	refused []Setting
 	// unmodelled lists real properties that make no difference here, separated

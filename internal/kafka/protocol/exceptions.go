@@ -21,6 +21,7 @@ func Exceptions() []Exception {
 		RuntimeException,
 		TimeoutException,
 	}
+	all = append(all, kafkaJSErrors...)
 	for _, code := range codes {
 		if code.exception != "" {
 			all = append(all, code.exception)

@@ -38,13 +38,15 @@ type App struct {
 	rebalances client.Listener
 	interrupt  func()
 	setPaused  func(paused bool, cause sim.EventID)
+	// lanes is how many records the sequential model has in progress at most.
+	lanes int
 	// team is the process, which may have other threads like this one.
 	team *Process
 }
 
 // newApp puts the parts together. Each knows only those made before it.
 func newApp(in *instance, team *Process) *App {
-	a := &App{instance: in, team: team, life: &life{instance: in, onExit: team.threadExited}, assignment: newAssignment(in)}
+	a := &App{instance: in, team: team, lanes: 1, life: &life{instance: in, onExit: team.threadExited}, assignment: newAssignment(in)}
 	in.process.OnThaw(a.thawed)
 	last := &batch{at: sim.Never}
 	a.monitor = newMonitor(in, a.assignment, last)

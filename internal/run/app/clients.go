@@ -18,6 +18,7 @@ type constructor func(client.Env, config.Consumer) (client.Consumer, *client.Fai
 // libraries is the one place that ties each of config.Clients to its code.
 var libraries = map[*config.Client]library{
 	config.Java:   {construct: constructs(consumer.New)},
+	config.KafkaJS: {fit: fitKafkaJS},
 	config.Spring: {fit: fitSpring},
 }
 

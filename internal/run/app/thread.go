@@ -24,6 +24,8 @@ type thread struct {
 	// stall is how long it is to hang, before its next record or poll.
 	stall      time.Duration
 	stallCause sim.EventID
+	// stalledUntil is the end of the last stall that began.
+	stalledUntil sim.Time
 }
 
 // threadState says what wake can do.
@@ -86,7 +88,9 @@ func (t *thread) hang(then func()) {
 	d := t.stall
 	t.stall = 0
 	text := trace.Say("%s's application thread hangs for %v, while its heartbeats go on", t.name, sim.Span(d))
+	what := "application thread"
 	if !t.config.Client.Polls() {
+		what = "handler"
 		text = trace.Say("%s's handler hangs for %v, and no heartbeat goes out meanwhile", t.name, sim.Span(d))
 	}
 	stalled := t.emit(trace.Event{Kind: trace.Stalled, Cause: t.stallCause, Text: text})
@@ -96,8 +100,9 @@ func (t *thread) hang(then func()) {
 	if t.does.Model == spec.Sequential {
 		t.account.SetLoad(ledger.Idle)
 	}
-	t.sleep(d, func() {
-		t.emit(trace.Event{Kind: trace.Resumed, Cause: stalled, Text: trace.Say("%s's application thread goes on after %v", t.name, sim.Span(d))})
+	t.stalledUntil = sim.Add(t.process.Now(), d)
+	t.process.After(d, func() {
+		t.emit(trace.Event{Kind: trace.Resumed, Cause: stalled, Text: trace.Say("%s's %s goes on after %v", t.name, what, sim.Span(d))})
 		t.monitor.startWatch()
 		then()
 	})

@@ -32,7 +32,7 @@ func (a *App) viewWork() view.App {
 		InFlight: a.assignment.inFlight, LastPollAt: a.loop.batch.at,
 	}
 	if v.Activity == view.Stalled {
-		v.StalledUntil = a.thread.alarm.Due()
+		v.StalledUntil = a.thread.stalledUntil
 	}
 	for _, r := range a.loop.batch.runs {
 		v.LastPoll = append(v.LastPoll, view.OffsetRange{TopicPartition: r.partition.tp, From: r.from, To: r.to})
@@ -43,8 +43,8 @@ func (a *App) viewWork() view.App {
 		}
 	}
 	if a.does.Model == spec.Sequential {
-		v.Workers = 1
-		if a.processor.workers[0].state == backingOff {
+		v.Workers = a.lanes
+		if workers := a.processor.workers; len(workers) > 0 && workers[0].state == backingOff {
 			v.Activity = view.BackingOff
 		}
 	}

@@ -26,6 +26,8 @@ type Process struct {
 	OnRevoke RevokePolicy
 	// poll-timeout: poll()'s argument. poll-every: call poll(0) on this timer instead.
 	PollTimeout, PollEvery time.Duration
+	// heartbeat-every: a handler calls heartbeat() this often during its work.
+	HeartbeatEvery time.Duration
 	// debounce: hold each key this long and process only its newest record.
 	Debounce time.Duration
 

@@ -30,6 +30,7 @@ func (p *Process) fields() config.Fields {
 			Drain, Abandon, Ignore),
 		span(&p.PollTimeout, "poll-timeout", "100ms", 0, "How long poll() waits for records."),
 		span(&p.PollEvery, "poll-every", "", time.Millisecond, "Call poll(0) on this timer, instead of waiting in poll()."),
+		span(&p.HeartbeatEvery, "heartbeat-every", "", time.Millisecond, "KafkaJS only. The handler calls heartbeat() this often while it works, and gives up its message if that throws."),
 		span(&p.Debounce, "debounce", "", 0, "Hold each key this long, and process only its newest record."),
 
 		choice(&p.Commit, "commit", "", "When the application commits. By default completed for the models that keep polling, else auto, or after-batch if enable.auto.commit is false.",

@@ -58,6 +58,10 @@ func tableSchema(table *config.Table) *jsonschema.Schema {
 			property.Description += " Default: " + setting.Default + "."
 		}
 		s.Properties[setting.Name] = property
+		if object, inner, _ := strings.Cut(setting.Name, "."); slices.Contains(table.Objects, object) {
+			s.Properties[object] = cmp.Or(s.Properties[object], objectSchema(nil))
+			s.Properties[object].Properties[inner] = property.CloneSchemas()
+		}
 	}
 	if names := table.UnmodelledNames(); len(names) > 0 {
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(names, " ")), `\*`, ".*")

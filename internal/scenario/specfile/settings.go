@@ -3,6 +3,7 @@ package specfile
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"regexp"
@@ -59,7 +60,7 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 			if n.Kind != document.Map {
 				d.invalid(n, "expected a map of KEY: VALUE, but found %s", n.Kind)
 			}
-			for key, value := range n.Pairs() {
+			for key, value := range flatPairs(table, n) {
 				s, ok := table.Lookup(key.Text)
 				switch {
 				case d.Full():
@@ -111,6 +112,27 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 			}
 			return fields
 		},
+	}
+}
+
+// flatPairs gives the entries of a map of settings, with those of an object such as retry under their dotted names.
+func flatPairs(table *config.Table, n node) iter.Seq2[node, node] {
+	return func(yield func(key, value node) bool) {
+		for key, value := range n.Pairs() {
+			if value.Kind != document.Map || !slices.Contains(table.Objects, key.Text) {
+				if !yield(key, value) {
+					return
+				}
+				continue
+			}
+			for inner, value := range value.Pairs() {
+				dotted := *inner
+				dotted.Text = key.Text + "." + inner.Text
+				if !yield(&dotted, value) {
+					return
+				}
+			}
+		}
 	}
 }
 

@@ -11,6 +11,12 @@ import (
 
 // ownSettings holds, for each client, values to draw for what only it has, as set takes them.
 var ownSettings = map[config.ClientName][][2]string{
+	"kafkajs": {
+		{"partitionsConsumedConcurrently", "- 2 5"},
+		{"autoCommitThreshold", "- - 1 10"},
+		{"maxWaitTimeInMs", "- 100 1000"},
+		{"process.heartbeat-every", "- 500ms"},
+	},
 	"spring": {
 		{"spring.kafka.listener.concurrency", "- 2 3"},
 		{"spring.kafka.listener.type", "- - batch"},
