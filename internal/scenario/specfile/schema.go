@@ -1,9 +1,11 @@
 package specfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"

@@ -126,9 +126,9 @@ func flatPairs(table *config.Table, n node) iter.Seq2[node, node] {
 				continue
 			}
 			for inner, value := range value.Pairs() {
-				dotted := *inner
+				dotted := inner
 				dotted.Text = key.Text + "." + inner.Text
-				if !yield(&dotted, value) {
+				if !yield(dotted, value) {
 					return
 				}
 			}
