@@ -135,7 +135,8 @@ func settingIn(e Entry, words string) int {
 		return -1
 	}
 	name := wordsOf(e.Name)
-	if !strings.Contains(words, name) {
+	// These two options of KafkaJS are also how the Java client starts every line of its log.
+	if !strings.Contains(words, name) || e.Name == "clientId" || e.Name == "groupId" {
 		return -1
 	}
 	for _, other := range Entries() {
