@@ -40,8 +40,9 @@ steps:
   - at: 4.5s
     say:
       text: >-
-        Then came red and blue. Both hash to orders-0, and orders-1 has nothing. Keys can share
-        a partition, and a few keys rarely spread evenly.
+        Then came red and blue. Both hash to orders-0, and orders-1 has nothing: a few keys
+        rarely spread evenly. This is the Java client's hash. Some clients use another, as the
+        chapter Your client shows.
       pause: true
   - at: 4.5s
     say:

@@ -1,6 +1,7 @@
 title: The poll loop
 about: What poll() returns, and how position, work and commit differ.
 lesson:
+  show: [consumers, commit]
   try: >-
     See what smaller batches change: `kafkasim compare poll-loop --vary max.poll.records=1,10,30
     --show peak_in_flight,drain_ms`
@@ -18,8 +19,9 @@ steps:
   - at: 0s
     say:
       text: >-
-        A consumer is a loop. It calls poll() to get a batch of records, works through them, and
-        calls poll() again. This one commits after each batch.
+        A consumer is a loop. a calls poll() to get a batch of records, works through them, and
+        calls poll() again. It commits after each batch. A box such as +20 stands for records
+        that do not fit on the screen.
       pause: true
   - at: 0s
     ask:
@@ -33,37 +35,38 @@ steps:
   - at: 4.3s
     say:
       text: >-
-        Ten from one partition. The consumer fetched all 60 from the broker into a buffer in its
-        memory. poll() hands them out from there, one partition at a time.
-      pane: workers
+        The batch has a's colour: offsets 0 to 9 of orders-0. a has fetched all 60 into a buffer
+        in its memory, and poll() hands them out from there, one partition at a time.
       pause: true
   - {at: 4.3s, expect: {position: 10, processed: 2, committed: 0}}
   - at: 4.3s
     say:
       text: >-
-        Three numbers now differ. The position, the next offset that poll() will return, is
-        already 10. Only 2 records are done. Nothing is committed yet.
-      pane: partitions
+        The new mark is the position: the next offset that poll() will return. It is already 10,
+        but only two records have a tick, and there is no commit yet.
+      show: [position]
       pause: true
   - {at: 8.3s, expect: {committed: 10, position: 20}}
   - at: 8.3s
     say:
-      text: The batch is done, so a commits 10 and polls again. It stays on the same partition.
-      pane: partitions
+      text: >-
+        The batch is done, so a commits 10 and polls again. The position jumps to 20, in the
+        same partition.
+      pause: true
   - {at: 17s, expect: {partition: orders-1, done: 0}}
   - {at: 17s, expect: {partition: orders-0, position: 30}}
   - at: 17s
     say:
       text: >-
-        Three polls in a row came from orders-0, while orders-1 waited. poll() does not take
-        turns. It empties what it has of one partition before it starts on the next.
-      pane: partitions
+        Three batches in a row came from orders-0, and orders-1 has no tick yet. The Java client
+        empties what it has of one partition before it starts on the next. Other clients differ:
+        see Your client.
       pause: true
   - {at: 34s, expect: {processed: 60, committed: 60}}
   - at: 34s
     say:
       text: >-
-        Remember the three numbers: polled, done and committed. Kafka knows only the last. Most
-        lost or repeated records come from the gaps between them.
-      pane: partitions
+        Position, ticks and commit have met at 30. Remember the three: polled, done and
+        committed. Kafka knows only the last. Most lost or repeated records come from the gaps
+        between them.
       pause: true

@@ -1,6 +1,7 @@
 title: How long a fetch waits
 about: fetch.min.bytes and fetch.max.wait.ms trade delay for larger batches.
 lesson:
+  show: [producer, consumers]
   try: >-
     Rewind to 20 s and send a burst with `:produce: {topic: orders, count: 1000}`. That fills
     the fetch, so it does not wait.
@@ -17,8 +18,9 @@ steps:
   - at: 0s
     say:
       text: >-
-        A consumer gets records by sending a fetch request. If there are none, the broker holds
-        the request for up to fetch.max.wait.ms. That is 500 ms by default.
+        a gets records by sending a fetch request to a broker, one of Kafka's servers. This
+        partition is empty, so the broker will hold each request for up to fetch.max.wait.ms:
+        500 ms by default.
       pause: true
   - at: 4s
     ask:
@@ -30,8 +32,9 @@ steps:
   - at: 8.05s
     say:
       text: >-
-        At once. The broker answers as soon as it has fetch.min.bytes, which is 1 by default.
-        Each record came in a batch of its own, within a few milliseconds.
+        The broker answers as soon as it has fetch.min.bytes, which is 1 by default, so every
+        record has its tick. The pane below shows what the last poll() returned: one record, by
+        itself.
       pane: workers
       pause: true
   - {at: 9s, stop: a}
@@ -49,7 +52,8 @@ steps:
   - at: 27s
     say:
       text: >-
-        The wait runs out first, so about 40 records come every 4 s. That is far fewer requests
-        for the broker, but a record can now be 4 s late.
+        The wait runs out first, so the last poll() returned about 40 records, and new ones pile
+        up without a tick. That is far fewer requests for the broker, but a record can now be 4
+        s late.
       pane: workers
       pause: true

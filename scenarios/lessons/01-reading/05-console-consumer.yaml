@@ -1,6 +1,7 @@
 title: The console consumer
 about: Kafka's command-line reader, and why your own consumer needs a group id.
 lesson:
+  show: [consumers, commit, position]
   myth: Any consumer without a group id gets a random one.
   try: >-
     Rewind to 16 s and read everything with `:console-consumer: {topic: orders, name: mine,
@@ -18,9 +19,10 @@ steps:
   - at: 0s
     say:
       text: >-
-        Kafka keeps commits under a name, the group id. kafka-console-consumer is a tool that
-        prints a topic's records. It makes up a new group id each time that it runs.
-      pane: partitions
+        Kafka keeps commits under a name, the group id. Your own program, a, has none. First we
+        try kafka-console-consumer, a tool that prints a topic's records. It makes up a new
+        group id each time.
+      show: [group]
       pause: true
   - at: 0s
     ask:
@@ -34,9 +36,9 @@ steps:
   - at: 6s
     say:
       text: >-
-        Nothing. A new group id has no commits, and by default such a consumer starts at the
-        end. The top line counts the 20 that it skipped as lost.
-      pane: partitions
+        A new group id has no commits, and by default such a consumer starts at the end: its
+        position is 20. The records that it skipped are marked as lost, since this group will
+        never read them.
       group: plain
       pause: true
   - {at: 7s, console-consumer: {topic: orders, name: first-five, from-beginning: true, max-messages: 5}}
@@ -44,9 +46,8 @@ steps:
   - at: 12s
     say:
       text: >-
-        This one ran with --from-beginning --max-messages 5. It printed the first five and left.
-        It committed nothing, so it disturbs nobody.
-      pane: events
+        first-five ran with --from-beginning --max-messages 5. It printed the five with a tick,
+        and left. It committed nothing, so it disturbs nobody.
       group: first-five
       pause: true
   - at: 13s
@@ -64,8 +65,8 @@ steps:
   - at: 16s
     say:
       text: >-
-        It fails with InvalidGroupIdException. The random id is a habit of the console tool. The
-        Java client never makes one up.
+        a has failed, with InvalidGroupIdException. The random id is a habit of the console
+        tool. The Java client never makes one up.
       pane: events
       group: app
       pause: true

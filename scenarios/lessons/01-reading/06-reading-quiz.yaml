@@ -1,6 +1,7 @@
 title: "Quiz: reading"
 about: Four questions on partitions, keys, polls and commits.
 lesson:
+  show: [producer, consumers, commit, position]
   quiz: true
 duration: 22s
 topics:
@@ -48,6 +49,8 @@ steps:
   - {at: 14s, expect: {lag: 3, log_end: 11}}
   - at: 14s
     say:
-      text: That is how one consumer reads. The next chapter shares the work between several.
-      pane: partitions
+      text: >-
+        The lag is 3, from the commit to the end. That is how one consumer reads. The next
+        chapter shares the work between several.
+      show: [lag]
       pause: true

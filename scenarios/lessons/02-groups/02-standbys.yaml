@@ -1,6 +1,7 @@
 title: More consumers than partitions
 about: The extra members do no work, but are ready to take over.
 lesson:
+  show: [producer, consumers, group]
   try: "Rewind to 17 s and bring a back with `:start: a`. Who is idle now?"
 duration: 22s
 topics:
@@ -15,8 +16,7 @@ steps:
   - {at: 0s, produce: {topic: orders, rate: 6, partition: round-robin}}
   - at: 0s
     say:
-      text: This topic has only two partitions, and the group has three members.
-      pane: partitions
+      text: This topic has only two partitions, and three members are about to join the group.
       pause: true
   - at: 0s
     ask:
@@ -32,20 +32,17 @@ steps:
   - at: 10s
     say:
       text: >-
-        c is a member, but owns nothing. The number of partitions is the most consumers that a
-        group can keep busy.
-      pane: members
+        c is a member, but no line leads to it, and it is idle. The number of partitions is the
+        most consumers that a group can keep busy.
       pause: true
   - {at: 13s, stop: a}
   - at: 13s
     say:
       text: a shuts down.
-      pane: partitions
   - {at: 21s, expect: {owner: {orders-0: b, orders-1: c}, idle_members: 0, waiting: <= 1}}
   - at: 21s
     say:
       text: >-
-        The rebalance put c to work. An idle member is a standby: it adds no speed, but it is
+        The rebalance gave c a line. An idle member is a standby: it adds no speed, but it is
         already running when another leaves.
-      pane: partitions
       pause: true

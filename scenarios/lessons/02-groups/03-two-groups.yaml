@@ -1,6 +1,7 @@
 title: Two groups, one topic
 about: Each group gets every record, and keeps its own place.
 lesson:
+  show: [consumers, group, commit]
   try: "Rewind to 12 s and stop billing with `:stop: billing`. Does audit notice?"
 duration: 26s
 topics:
@@ -21,8 +22,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        Two services want the orders. Each has its own group id: billing is quick, and audit is
-        slow.
+        Two services want the orders, and each has its own group id: billing is quick, and audit
+        is slow. There is only one topic. It is drawn twice, as each group sees it.
       pause: true
   - at: 0s
     ask:
@@ -33,17 +34,16 @@ steps:
   - {at: 9s, expect: {group: billing, processed: 40, lag: 0}}
   - at: 9s
     say:
-      text: billing has read all 40. Its two members shared them.
-      pane: partitions
+      text: >-
+        billing has read all 40: a and b took a partition each, and both commits are at 20.
       group: billing
       pause: true
   - {at: 9s, expect: {group: audit, processed: 10..13}}
   - at: 9s
     say:
       text: >-
-        This is audit's view of the same partitions. It has its own commits, far behind. Neither
+        audit has the same records, but its own ticks and its own commits, far behind. Neither
         group holds up the other.
-      pane: partitions
       group: audit
       pause: true
   - {at: 25s, expect: {group: audit, processed: 40, lag: 0}}
@@ -52,6 +52,5 @@ steps:
       text: >-
         audit got all 40 too. Use the same group id to share work. Use different ones to give
         each service everything.
-      pane: partitions
       group: audit
       pause: true

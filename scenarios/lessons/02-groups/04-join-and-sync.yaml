@@ -1,7 +1,8 @@
 title: A rebalance in slow motion
 about: The coordinator, the leader, and the two steps called join and sync.
 lesson:
-  try: Rewind to 10 s, press - a few times, and follow each request in the protocol pane.
+  show: [consumers, group]
+  try: Rewind to 10 s, press 9 for the protocol pane and - to slow down, and follow each request.
 duration: 18s
 topics:
   orders: {partitions: 6}
@@ -18,16 +19,17 @@ steps:
     say:
       text: >-
         One broker, the coordinator, keeps the list of a group's members. Every 3 s each member
-        sends it a heartbeat: a small request that says "still here".
+        sends it a heartbeat, a small request that says "still here". The heart on a member's
+        box will beat with it.
+      show: [heartbeat]
       pause: true
   - {at: 7s, delay: {consumer: [a, b], by: 500ms}}
   - {at: 10s, expect: {state: Stable, generation: 1}}
   - at: 10s
     say:
       text: >-
-        The group is Stable. We have slowed the network, so that you can see each request. Next,
-        c will send JoinGroup to the coordinator.
-      pane: protocol
+        The group is stable: a and b have three partitions each. We have slowed the network, so
+        that you can see each step. Next, c will send a JoinGroup request to the coordinator.
       pause: true
   - at: 10s
     ask:
@@ -39,32 +41,36 @@ steps:
   - at: 11.5s
     say:
       text: >-
-        The group is now PreparingRebalance, and c waits. (Its first try only fetched an id:
-        MEMBER_ID_REQUIRED is routine.) a and b know nothing yet: the coordinator only ever
-        answers requests.
-      pane: protocol
+        The top line says that a rebalance has begun, and c is joining. But a and b still have
+        their lines. They know nothing yet, because the coordinator only ever answers requests.
       pause: true
   - {at: 13.3s, expect: {state: PreparingRebalance, held: 0, happened: {event: revoked, times: 2}}}
   - at: 13.3s
     say:
       text: >-
-        Their heartbeats came back with REBALANCE_IN_PROGRESS. Both give up their partitions,
-        which is called revoking, and send JoinGroup too.
-      pane: protocol
+        Their heartbeats came back with REBALANCE_IN_PROGRESS, and every line is gone. Both gave
+        up their partitions, which is called revoking, and sent JoinGroup too.
       pause: true
   - {at: 14.2s, expect: {state: CompletingRebalance, generation: 2, members: 3}}
   - at: 14.2s
     say:
       text: >-
-        Everyone has joined. The generation, a count of rebalances, goes up to 2. One member, a,
-        is the leader. It gets the list of members and works out who reads what.
-      pane: protocol
+        All have joined, and the state is CompletingRebalance. The coordinator has made a the
+        leader. It gets the list of members and works out who reads what, while the others wait.
+      show: [leader, generation]
       pause: true
   - {at: 15.2s, expect: {state: Stable, held: 6, owner: {orders-0: a, orders-2: b, orders-4: c}}}
   - at: 15.2s
     say:
       text: >-
-        The leader sent its plan in a SyncGroup request. Each member got its share in reply to
-        its own. Join, then sync: a rebalance needs every member, so the slowest sets the pace.
+        The leader sent its plan in a SyncGroup request, and each member got its lines in reply
+        to its own. The generation on the top line, a count of rebalances, is now 2.
+      pause: true
+  - at: 15.2s
+    say:
+      text: >-
+        These are the requests and replies. Join, then sync: a rebalance needs every member, so
+        the slowest sets the pace. (c's first try only fetched an id. MEMBER_ID_REQUIRED is
+        routine.)
       pane: protocol
       pause: true

@@ -1,6 +1,7 @@
 title: Why starting takes three seconds
 about: An empty group waits for more members before its first rebalance.
 lesson:
+  show: [consumers, group]
   try: >-
     Rewind to 17 s and add one more with `:add-consumer: {group: billing, name: d}`. When does
     the wait end now?
@@ -17,17 +18,15 @@ steps:
   - at: 2.8s
     say:
       text: >-
-        a joined at once, and still has nothing. When a group was empty, the coordinator waits 3
-        s in case more members are starting. The broker's group.initial.rebalance.delay.ms sets
-        this.
-      pane: timeline
+        a joined at once, but has no line yet, and the top line counts down. An empty group
+        waits 3 s in case more members are starting. The broker's
+        group.initial.rebalance.delay.ms sets this.
       pause: true
   - {at: 3.3s, expect: {state: Stable, held: 6}}
   - {at: 6s, stop: a}
   - at: 6s
     say:
       text: Nobody came, so a got everything. Now it stops, and the group is empty again.
-      pane: timeline
   - {at: 9s, expect: {state: Empty}}
   - at: 9s
     ask:
@@ -42,7 +41,8 @@ steps:
   - at: 21s
     say:
       text: >-
-        At 19 s. If anyone joins during a 3 s wait, another whole wait follows. It makes for a
-        slow start, but one rebalance did the work of three.
+        The timeline shows the past, with each rebalance as a block. If anyone joins during a 3
+        s wait, another whole wait follows. It makes for a slow start, but one rebalance did the
+        work of three.
       pane: timeline
       pause: true

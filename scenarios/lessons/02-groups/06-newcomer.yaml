@@ -1,6 +1,7 @@
 title: Which partition does a newcomer get?
 about: Members are sorted by id, not by when they arrived.
 lesson:
+  show: [consumers, group, leader]
   myth: A newcomer gets the highest partition.
   try: >-
     Rewind to 14 s and add a member that sorts last, with `:add-consumer: {group: billing, name:
@@ -17,8 +18,7 @@ steps:
   - {at: 8s, expect: {owner: {orders-0: b, orders-1: b, orders-2: c}}}
   - at: 8s
     say:
-      text: b and c share three partitions, with the default settings.
-      pane: partitions
+      text: b and c share three partitions, with the default settings. a has not started.
       pause: true
   - at: 8s
     ask:
@@ -30,14 +30,13 @@ steps:
   - at: 14s
     say:
       text: >-
-        orders-0. The leader sorts members by their member id, and a comes first. When they
-        arrived plays no part.
-      pane: partitions
+        a's line comes from orders-0, which was b's. The leader sorts members by their member
+        id, and a comes first. When they arrived plays no part.
       pause: true
   - at: 14s
     say:
       text: >-
-        A member id is the setting client.id plus a random part. Copies of a service often share
-        a client.id, so in real life the order is random. Never count on who gets what.
-      pane: members
+        A member id is the setting client.id plus a random part. Here the client ids are a, b
+        and c. Copies of a service often share one, and then the order is random. Never count on
+        who gets what.
       pause: true

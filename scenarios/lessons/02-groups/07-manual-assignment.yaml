@@ -1,6 +1,7 @@
 title: Reading without joining
 about: assign() takes partitions directly. Nobody shares them out or takes over.
 lesson:
+  show: [producer, consumers, group, commit, lag]
   try: "Rewind to 20 s and bring b back with `:start: b`. It goes on from its commit."
 duration: 62s
 topics:
@@ -16,7 +17,7 @@ steps:
   - at: 0s
     say:
       text: >-
-        So far consumers called subscribe(), and the group gave them partitions. These two call
+        So far consumers called subscribe(), and the group gave them partitions. a and b call
         assign() instead, and each names its own partition.
       pause: true
   - {at: 0s, start: billing}
@@ -24,9 +25,8 @@ steps:
   - at: 2s
     say:
       text: >-
-        They are reading already. There was no join and no three-second wait. The coordinator
-        counts no members, and will only store their commits.
-      pane: members
+        They are reading already, with no join and no three-second wait. Each box says "not a
+        member": the coordinator will only store their commits.
       pause: true
   - {at: 7s, expect: {committed: '> 0'}}
   - at: 7s
@@ -37,13 +37,12 @@ steps:
   - {at: 8s, crash: b}
   - at: 9s
     say:
-      text: Watch the lag of orders-1. Press + to go faster.
-      pane: partitions
+      text: b has crashed. Watch the lag of orders-1.
   - {at: 61s, expect: {held: 1, rebalances: 0, waiting: '> 100'}}
   - at: 61s
     say:
       text: >-
-        Nobody. Without membership there are no heartbeats and no rebalances. With assign(),
-        noticing a failure and replacing the reader is your job.
-      pane: partitions
+        orders-1 still has no line, and its lag only grows. Without membership there are no
+        heartbeats and no rebalances. With assign(), noticing a failure and replacing the reader
+        is your job.
       pause: true

@@ -1,6 +1,7 @@
 title: "Quiz: groups"
 about: Four questions on members, owners and rebalances.
 lesson:
+  show: [consumers, group]
   quiz: true
 duration: 20s
 topics:
@@ -54,7 +55,8 @@ steps:
   - {at: 19s, expect: {group: audit, generation: 1}}
   - at: 19s
     say:
-      text: The next chapter is about the rule that decides who gets which partition.
-      pane: rebalances
+      text: >-
+        billing has shared out its partitions again, and audit never noticed. The next chapter
+        is about the rule that decides who gets which.
       group: billing
       pause: true

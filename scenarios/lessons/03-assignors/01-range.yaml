@@ -1,6 +1,7 @@
 title: The range assignor
 about: The default rule cuts a topic into blocks.
 lesson:
+  show: [consumers, group, leader, generation]
   try: >-
     Count the moves under each rule: `kafkasim compare range --vary
     partition.assignment.strategy=range,roundrobin,sticky`
@@ -15,8 +16,9 @@ steps:
   - at: 0s
     say:
       text: >-
-        The rule that the leader uses to share out partitions is called an assignor. The setting
-        partition.assignment.strategy chooses it. By default a group uses range.
+        The leader is about to share these seven partitions between a, b and c. The rule that it
+        uses is called an assignor. The setting partition.assignment.strategy chooses it, and by
+        default that is range.
       pause: true
   - at: 0s
     ask:
@@ -31,8 +33,7 @@ steps:
     say:
       text: >-
         a has 0 to 2, b has 3 and 4, and c has 5 and 6. What does not divide evenly goes to the
-        first members.
-      pane: partitions
+        first members. The top line names the assignor.
       pause: true
   - at: 9s
     ask:
@@ -44,7 +45,6 @@ steps:
   - at: 15s
     say:
       text: >-
-        Four. orders-4 went from b to c, though both stayed. Range cuts the blocks afresh each
-        time, and ignores who had what.
-      pane: rebalances
+        b has a's three, but orders-4 also went from b to c, though both stayed. Range cuts the
+        blocks afresh each time, and ignores who had what.
       pause: true

@@ -1,6 +1,7 @@
 title: The round-robin assignor
 about: It deals partitions out like cards.
 lesson:
+  show: [consumers, group, leader, generation]
   try: "Rewind to 14 s and bring a back with `:start: a`. Count what moves."
 duration: 20s
 topics:
@@ -14,8 +15,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        Round-robin deals the partitions out like cards: one to each member in turn, until none
-        is left.
+        The round-robin assignor will deal these partitions out like cards: one to each member
+        in turn, until none is left.
       pause: true
   - at: 0s
     ask:
@@ -27,9 +28,8 @@ steps:
   - at: 8s
     say:
       text: >-
-        0 and 3. If all members read the same topics, their counts never differ by more than
-        one.
-      pane: partitions
+        Down the rows, the lines go to a, b, c, and then a, b, c again. If all members read the
+        same topics, their counts never differ by more than one.
       pause: true
   - at: 9s
     ask:
@@ -41,7 +41,6 @@ steps:
   - at: 15s
     say:
       text: >-
-        The cards were dealt again from the top, so b and c swapped orders-1 and orders-2 for
-        nothing. A move costs the new owner whatever the old one had cached.
-      pane: rebalances
+        The cards were dealt again from the top. b had 1 and 4, and c had 2 and 5, so they
+        swapped 1 and 2 for nothing. A move costs the new owner whatever the old one had cached.
       pause: true

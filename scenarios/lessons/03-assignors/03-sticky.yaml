@@ -1,6 +1,7 @@
 title: The sticky assignor
 about: It moves as few partitions as it can, but still stops the whole group.
 lesson:
+  show: [consumers, group, leader, generation]
   myth: The sticky assignor avoids stopping the group.
   try: >-
     Compare the time that partitions go unread: `kafkasim compare sticky --vary
@@ -18,8 +19,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        The sticky assignor evens out the counts too. But it looks at who had what, and leaves
-        all it can in place.
+        The sticky assignor will give a, b and c equal shares too. But in later rebalances it
+        looks at who had what, and leaves all that it can in place.
       pause: true
   - at: 8s
     ask:
@@ -30,8 +31,7 @@ steps:
   - {at: 14s, expect: {partitions_moved: 2, owner: {orders-1: b, orders-4: b, orders-2: c, orders-5: c}}}
   - at: 14s
     say:
-      text: Only a's two. b and c have all that they had before.
-      pane: rebalances
+      text: Only a's two moved, 0 and 3. b still has 1 and 4, and c still has 2 and 5.
       pause: true
   - at: 15.5s
     ask:
@@ -46,15 +46,13 @@ steps:
   - at: 22s
     say:
       text: >-
-        No. b gave up everything in order to rejoin, and now sits waiting for c. Rebalancing in
-        this way is called eager. Range and round-robin are eager too.
-      pane: timeline
+        b has no lines. It gave up everything in order to rejoin, and now waits for c, which is
+        stalled. Rebalancing in this way is called eager. Range and round-robin are eager too.
       pause: true
   - {at: 30s, expect: {state: Stable, partitions_moved: 4, owner: {orders-1: b}}}
   - at: 30s
     say:
       text: >-
-        b got partitions back that it need never have let go. Sticky decides where partitions
+        b has 1 and 4 again, which it need never have let go. Sticky decides where partitions
         end up. It does not keep them flowing on the way.
-      pane: timeline
       pause: true

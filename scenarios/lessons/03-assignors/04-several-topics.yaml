@@ -1,6 +1,7 @@
 title: Several topics
 about: Range treats each topic alone, which lines topics up but can leave members idle.
 lesson:
+  show: [consumers, group, leader, generation]
   try: >-
     Put the assignors side by side, for your own topics and members: see `kafkasim assign
     --help`
@@ -18,7 +19,6 @@ steps:
       text: >-
         This group reads two topics, with two partitions each. That makes four partitions for
         four members.
-      pane: partitions
       pause: true
   - at: 0s
     ask:
@@ -30,16 +30,14 @@ steps:
   - at: 8s
     say:
       text: >-
-        Two. Range shares out each topic by itself, and always starts with the first member. c
-        and d get nothing.
-      pane: partitions
+        Range shares out each topic by itself, and always starts with the first member. So every
+        line ends at a or b, and c and d are idle.
       pause: true
   - at: 8s
     say:
       text: >-
         It does so on purpose. a has partition 0 of both topics, so an order and a payment with
         the same key meet in one process. You need that to match them up.
-      pane: partitions
       pause: true
   - {at: 10s, stop: billing}
   - {at: 11s, configure: {consumer: billing, config: {partition.assignment.strategy: roundrobin}}}
@@ -47,12 +45,10 @@ steps:
   - at: 12s
     say:
       text: The group restarts with round-robin.
-      pane: partitions
   - {at: 20s, expect: {idle_members: 0, owner: {orders-0: a, payments-0: c}}}
   - at: 20s
     say:
       text: >-
         Now all four work, but orders-0 and payments-0 are apart. Choose range when topics must
         line up, and another assignor when they need not.
-      pane: partitions
       pause: true

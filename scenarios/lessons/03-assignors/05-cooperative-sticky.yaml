@@ -1,6 +1,7 @@
 title: The cooperative-sticky assignor
 about: Members keep reading what they keep. What moves takes two rounds.
 lesson:
+  show: [producer, consumers, group, leader, generation]
   try: >-
     Rewind to 17 s and stop a with `:stop: a`. Its partitions are free already, so one round is
     enough.
@@ -19,8 +20,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        With cooperative-sticky, members hold on to their partitions while they rejoin. They
-        give up only those that have to move.
+        These members use the cooperative-sticky assignor. They will hold on to their partitions
+        while they rejoin, and give up only those that have to move.
       pause: true
   - at: 9s
     ask:
@@ -35,16 +36,16 @@ steps:
   - at: 14.5s
     say:
       text: >-
-        Nothing yet. a and b were still reading orders-4 and orders-5, and a partition must
-        never have two owners. So round one only took those away. The other four never stopped.
-      pane: partitions
+        c has no line, and nor have orders-4 and orders-5. a and b were still reading those, and
+        a partition must never have two owners, so round one only took them away. The other four
+        never stopped.
       pause: true
   - at: 16s
     expect: {generation: 3, state: Stable, owner: {orders-4: c, orders-5: c}, never: {event: revoked, partition: orders-0}}
   - at: 16s
     say:
       text: >-
-        Having let go, a and b rejoined at once. This second round gave the two free partitions
-        to c. Two rebalances for one new member is normal here.
-      pane: rebalances
+        Having let go, a and b rejoined at once, and this second round gave the two free
+        partitions to c. The generation has gone from 1 to 3. Two rebalances for one new member
+        is normal here.
       pause: true

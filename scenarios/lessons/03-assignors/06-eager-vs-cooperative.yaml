@@ -1,6 +1,7 @@
 title: Eager against cooperative
 about: The same slow rebalance in two groups. One stops and the other keeps reading.
 lesson:
+  show: [consumers, group]
   try: >-
     Rewind to 15 s and crash the stuck members with `:crash: [b, y]`. How long do the groups
     wait now?
@@ -24,8 +25,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        Two groups read one topic. In an eager rebalance, members give up all their partitions
-        first. In a cooperative one, they give up only what moves.
+        Two groups read the same six partitions. On the left, members give up all of theirs at
+        the start of a rebalance. On the right, they give up only what moves.
       pause: true
   - at: 9s
     ask:
@@ -41,9 +42,8 @@ steps:
   - at: 25s
     say:
       text: >-
-        The eager group has stopped altogether. a is healthy, but it gave up its partitions at
-        12 s and waits for b to rejoin.
-      pane: partitions
+        On the left, everything has stopped. a is healthy, but it gave up its partitions at 12
+        s, and has no line while the group waits for b to rejoin.
       group: eager
       pause: true
   - {at: 25s, expect: {group: cooperative, consumer: x, held: 3}}
@@ -51,10 +51,8 @@ steps:
   - at: 25s
     say:
       text: >-
-        The cooperative group waits just as long, but x keeps reading: its three bars are done
-        up to their ends, while y's are not. Lag grows on all six, because x cannot commit until
-        the rebalance is over.
-      pane: partitions
+        On the right, the group waits just as long. But x has kept its three lines, and those
+        rows have ticks up to their ends. Only y's records pile up.
       group: cooperative
       pause: true
   - {at: 39s, expect: {group: eager, state: Stable, rebalances: 2, duplicates: 0}}
@@ -62,9 +60,9 @@ steps:
   - at: 39s
     say:
       text: >-
-        It has a price: more rounds, and some records read twice, because they were read during
-        a rebalance and then moved uncommitted. Committing when partitions are revoked prevents
-        that.
-      pane: records
+        It has a price: more rounds, and the records with two ticks. They were read during the
+        rebalance, when auto-commit is held up, and then moved. Committing when partitions are
+        revoked prevents that.
+      show: [totals]
       group: cooperative
       pause: true

@@ -1,6 +1,7 @@
 title: The vote, and the default list
 about: Members vote for an assignor, but each one's own list makes it eager or cooperative.
 lesson:
+  show: [consumers, group, leader, generation]
   myth: The default strategy list avoids stopping the group.
   try: "Rewind to 27 s and stop two of the newcomers with `:stop: [d, e]`. The vote swings back."
 duration: 36s
@@ -20,7 +21,8 @@ steps:
     say:
       text: >-
         partition.assignment.strategy is a list. Of the assignors that every member lists, each
-        votes for its first. The default list is range, then cooperative-sticky.
+        votes for its first. The Java client's default is range, then cooperative-sticky. Other
+        clients differ: see Your client.
       pause: true
   - at: 0s
     ask:
@@ -34,9 +36,8 @@ steps:
   - at: 8s
     say:
       text: >-
-        Range wins by two votes to one, and the top of the screen names it. Now d and e join, with
-        the same list as c.
-      pane: events
+        Range wins by two votes to one, and the top line names it. Now d and e join, with the
+        same list as c.
       pause: true
   - {at: 10s, start: [d, e]}
   - {at: 14s, expect: {assignor: cooperative-sticky, members: 5}}
@@ -54,16 +55,15 @@ steps:
   - at: 20s
     say:
       text: >-
-        All of them. A member is cooperative only if every assignor in its own list is. Range is
-        in all these lists, so all are eager, whatever wins the vote.
-      pane: timeline
+        Only the stalled b still has its line. A member is cooperative only if every assignor in
+        its own list is. Range is in all these lists, so all are eager, whatever wins the vote.
       pause: true
   - {at: 25s, start: e}
   - {at: 31s, expect: {state: Stable, assignor: cooperative-sticky}}
   - at: 31s
     say:
       text: >-
-        So the default list is eager. cooperative-sticky is in it only to make an upgrade
-        easier, as the next lesson shows.
-      pane: events
+        The top line says cooperative-sticky, but the group is eager, as the default list always
+        is. cooperative-sticky is in that list only to make an upgrade easier, as the next
+        lesson shows.
       pause: true

@@ -1,6 +1,7 @@
 title: An assignor of your own
 about: Active and standby, as an example of a rule that Kafka does not ship.
 lesson:
+  show: [producer, consumers, group, leader, generation]
   try: "See which promises this one keeps: `kafkasim properties active-standby`"
 duration: 24s
 topics:
@@ -18,7 +19,8 @@ steps:
     say:
       text: >-
         An assignor runs in the leader, which is one of your own consumers. So you can write
-        your own rule. This one, active-standby, gives a whole topic to whoever had it last.
+        your own rule. a and b use one called active-standby, which gives a whole topic to
+        whoever had it last.
       pause: true
   - {at: 5s, expect: {consumer: b, partitions: 4}}
   - at: 5s
@@ -34,16 +36,15 @@ steps:
   - at: 11s
     say:
       text: >-
-        a gets nothing. The coordinator does not judge the plan. A fault in an assignor, such as
-        a forgotten partition, would go through just the same.
-      pane: partitions
+        a is idle: the coordinator does not judge the plan. A forgotten partition would go
+        through just the same. The Java leader does throw if a cooperative assignor moves one
+        that its owner has not let go.
       pause: true
   - {at: 13s, stop: b}
   - {at: 18s, expect: {consumer: a, partitions: 4}}
   - at: 18s
     say:
       text: >-
-        b left, and a took over everything. That suits work that must all be done in one
+        b left, and all four lines now end at a. That suits work that must all be done in one
         process, with a spare at hand.
-      pane: partitions
       pause: true

@@ -1,6 +1,7 @@
 title: The new protocol, KIP-848
 about: The broker assigns, and each member moves on its own.
 lesson:
+  show: [consumers, group, heartbeat]
   try: >-
     Rewind to 24 s and crash a member with `:crash: a`. Its partitions wait, but nobody else
     stops.
@@ -16,18 +17,17 @@ steps:
   - at: 0s
     say:
       text: >-
-        All so far was the classic protocol. Kafka 4 has a second, known as KIP-848, chosen with
-        group.protocol=consumer. It has no leader, join or sync. Heartbeats, every 5 s, do it
-        all.
+        All so far was the classic protocol. These members use Kafka 4's second one, known as
+        KIP-848, by setting group.protocol=consumer. It has no leader, join or sync. Heartbeats,
+        every 5 s, do it all.
       pause: true
   - {at: 0s, start: a}
   - {at: 1s, expect: {protocol: consumer, held: 6}}
   - at: 1s
     say:
       text: >-
-        a has its partitions already, with no three-second wait. The coordinator itself ran the
+        a has all six lines already, with no three-second wait. The coordinator itself ran the
         assignor. Its plan is called the target.
-      pane: members
       pause: true
   - {at: 2s, start: b}
   - {at: 4s, expect: {state: Reconciling}}
@@ -35,8 +35,8 @@ steps:
   - at: 4s
     say:
       text: >-
-        b joined, and the target gives it three. But a still holds them, and will hear of it
-        only at its next heartbeat.
+        b has joined, and the pane below shows its target: three partitions. But their lines
+        still end at a, which will hear of it only at its next heartbeat.
       pane: members
       pause: true
   - {at: 8s, expect: {state: Stable, held: 6}}
@@ -45,8 +45,9 @@ steps:
     say:
       text: >-
         a let go at 5 s, and b picked them up at its own heartbeat, at 7 s. Each member has an
-        epoch, a number that says which target it has reached.
-      pane: members
+        epoch, a number that says which target it has reached. Both are now at 2.
+      show: [generation]
+      pane: picture
       pause: true
   - at: 10.9s
     ask:
@@ -62,14 +63,12 @@ steps:
   - at: 21s
     say:
       text: >-
-        The one from a. There is no moment at which all must meet, so a stuck member holds up
-        only the partitions that it has.
-      pane: members
+        c has one line, and a reads on. Only b is still at epoch 2. There is no moment at which
+        all must meet, so a stuck member holds up only the partitions that it has.
       pause: true
   - {at: 33s, expect: {state: Stable}}
   - {at: 33s, expect: {consumer: c, held: 2}}
   - at: 33s
     say:
-      text: b came back to poll() and let go, and c has its full share.
-      pane: members
+      text: b came back to poll() and let go. c has its full share, and all three are at epoch 3.
       pause: true

@@ -1,6 +1,7 @@
 title: Moving a live group to KIP-848
 about: One rolling restart does it, once the classic settings are gone.
 lesson:
+  show: [producer, consumers, group, leader, generation]
   try: >-
     Rewind to 22 s and stop the only KIP-848 member with `:stop: a`. The group turns classic
     again, until b restarts.
@@ -31,8 +32,8 @@ steps:
   - at: 14s
     say:
       text: >-
-        ConfigException. The broker now decides the assignor and the timing. So remove
-        partition.assignment.strategy, session.timeout.ms and heartbeat.interval.ms.
+        a failed with a ConfigException. The broker now decides the assignor and the timing. So
+        remove partition.assignment.strategy, session.timeout.ms and heartbeat.interval.ms.
       pane: events
       pause: true
   - {at: 15s, configure: {consumer: billing, config: {partition.assignment.strategy: null}}}
@@ -41,9 +42,9 @@ steps:
   - at: 24s
     say:
       text: >-
-        This time a joined, and the coordinator converted the group as it ran. b still speaks
-        the classic protocol, and the coordinator translates for it.
-      pane: members
+        This time a joined, and the coordinator converted the group as it ran: the top line has
+        an epoch. b is marked classic, and the coordinator translates for it.
+      pane: picture
       pause: true
   - {at: 28s, stop: b}
   - {at: 33s, start: b}
@@ -53,5 +54,18 @@ steps:
       text: >-
         b has restarted too, and the move is done. The group kept its commits, and never had to
         stop as a whole.
-      pane: partitions
+      show: [commit]
+      pause: true
+  - at: 46s
+    say:
+      text: >-
+        Convert a group only while it is running. In Kafka 4.3.1, a KIP-848 member that arrives
+        while a new classic group is still in its first join dies of UnknownServerException.
+        That is a fault in Kafka.
+      pause: true
+  - at: 46s
+    say:
+      text: >-
+        And check how you commit. Under KIP-848, auto-commit can cover the batch that is still
+        being worked on, so a crash can lose records. The chapter on offsets shows this.
       pause: true

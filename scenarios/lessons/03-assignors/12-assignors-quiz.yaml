@@ -1,6 +1,7 @@
 title: "Quiz: assignors"
 about: Three questions on who gets what, and who stops.
 lesson:
+  show: [consumers, group, leader, generation]
   quiz: true
 duration: 24s
 topics:
@@ -44,6 +45,8 @@ steps:
   - {at: 17s, expect: {partitions_moved: 0, happened: {event: revoked, consumer: a, partition: orders-0}}}
   - at: 17s
     say:
-      text: The next chapter is about members that do not leave politely.
+      text: >-
+        The last block in a's row is that rebalance: a stopped, though nothing moved. The next
+        chapter is about members that do not leave politely.
       pane: timeline
       pause: true
