@@ -1,10 +1,12 @@
 title: The group that gets nowhere
 about: A consumer is busy all the time, but its lag never falls.
+lesson:
+  show: [consumers, group, commit, position, heartbeat, session, poll-timer, totals, events]
 exercise:
   goal: Get all 600 records committed within 11 minutes, with none done twice.
   may-change: [session.timeout.ms, heartbeat.interval.ms, max.poll.records]
   hints:
-    - Watch the member's two clocks. Which one runs out?
+    - Watch the two timers in a's box. Which one runs out?
     - A record takes 1 s, and a batch must be done within max.poll.interval.ms, 5 minutes.
   solution: {max.poll.records: 100}
   tempting: {session.timeout.ms: 900000}

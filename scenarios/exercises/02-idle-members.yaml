@@ -1,10 +1,12 @@
 title: Six consumers, and four are idle
 about: The group reads three topics, and cannot keep up.
+lesson:
+  show: [consumers, group, generation, lag]
 exercise:
   goal: Leave no member idle, and have fewer than 20 records waiting at the end.
   may-change: [consumers, partition.assignment.strategy]
   hints:
-    - There are six partitions in all. Who owns them?
+    - There are six partitions in all. Where do their lines end?
     - The default assignor shares out each topic by itself.
   solution: {partition.assignment.strategy: roundrobin}
   tempting: {consumers: 12}

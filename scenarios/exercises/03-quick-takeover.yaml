@@ -1,10 +1,12 @@
 title: Notice a crash, but not a pause
 about: One member freezes for 8 s. Later, another dies.
+lesson:
+  show: [consumers, group, lag, heartbeat, session, poll-timer]
 exercise:
   goal: Ride out the pause with no rebalance, and take over from the dead member within 20 s.
   may-change: [session.timeout.ms, heartbeat.interval.ms, max.poll.interval.ms]
   hints:
-    - A frozen process and a dead one look the same to the coordinator. Which clock catches both?
+    - A frozen process and a dead one look the same to the coordinator. Which timer catches both?
     - >-
       Allow for a heartbeat interval on each side. The session runs from the last heartbeat, and
       the others hear of its end at their next.

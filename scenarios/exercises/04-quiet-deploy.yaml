@@ -1,5 +1,7 @@
 title: A deploy with no rebalance
 about: Each member holds a large cache for its partitions, and takes 50 s to restart.
+lesson:
+  show: [consumers, group, generation, session]
 exercise:
   goal: Get through the deploy without any partition changing hands.
   may-change: [partition.assignment.strategy, group.instance.id, session.timeout.ms]

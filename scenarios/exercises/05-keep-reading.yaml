@@ -1,5 +1,7 @@
 title: Keep reading through a rebalance
 about: A member joins while another is stuck, and the whole group stops.
+lesson:
+  show: [consumers, group, generation, commit, totals]
 exercise:
   goal: Keep the healthy member reading while the group waits, and process no record twice.
   may-change: [partition.assignment.strategy, process.commit-on-revoke, session.timeout.ms]

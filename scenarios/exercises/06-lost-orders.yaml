@@ -1,5 +1,7 @@
 title: Orders go missing in a crash
 about: After each crash, a few customers never get their goods.
+lesson:
+  show: [consumers, group, commit, position, totals, events]
 exercise:
   goal: Lose no record, and repeat at most five.
   may-change: [process.commit, max.poll.records, auto.offset.reset]

@@ -1,5 +1,7 @@
 title: Customers are charged twice
 about: Each record charges a card. One member freezes, and later one crashes.
+lesson:
+  show: [consumers, group, commit, session, totals]
 exercise:
   goal: Charge every order exactly once.
   may-change: [process.commit, max.poll.records, process.idempotent]

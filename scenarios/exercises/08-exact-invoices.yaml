@@ -2,6 +2,8 @@ title: One invoice for each order
 about: >-
   billing writes invoices to a topic, and mail sends them. A crash and a long pause send some
   twice.
+lesson:
+  show: [producer, consumers, group, commit, totals]
 exercise:
   goal: Have mail read exactly 60 invoices for the 60 orders.
   may-change: ['billing:process.commit', 'mail:isolation.level']

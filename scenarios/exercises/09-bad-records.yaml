@@ -1,5 +1,7 @@
 title: Some failures pass, and one does not
 about: A few records fail twice and then work. One will never work.
+lesson:
+  show: [consumers, group, commit, lag, totals, events]
 exercise:
   goal: Process all 59 good records, and send only the bad one to the topic orders-dead.
   may-change: [process.on-error, process.retries, process.backoff, process.dead-letter]

@@ -1,5 +1,7 @@
 title: The topic grows
 about: Partitions are added while the group is running.
+lesson:
+  show: [producer, consumers, group, commit, totals]
 exercise:
   goal: Lose no record, and finish each within 30 s of its arrival.
   may-change: [auto.offset.reset, metadata.max.age.ms, max.poll.records]

@@ -1,5 +1,7 @@
 title: Ten times the traffic
 about: Orders climb to 200 a second on four partitions. Each waits about 100 ms for a database.
+lesson:
+  show: [producer, consumers, group, lag, totals]
 exercise:
   goal: Finish 99% of the records within 2 s, and keep each key's records in order.
   may-change: [consumers, process.model, process.workers]

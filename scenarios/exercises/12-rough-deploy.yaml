@@ -1,5 +1,7 @@
 title: A deploy that kills
 about: The members use thread pools, and the deploy kills each without warning.
+lesson:
+  show: [consumers, group, commit, lag, session, totals]
 exercise:
   goal: Lose no record, and keep the lag under 100 throughout.
   may-change:

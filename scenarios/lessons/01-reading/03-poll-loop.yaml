@@ -20,8 +20,8 @@ steps:
     say:
       text: >-
         A consumer is a loop. a calls poll() to get a batch of records, works through them, and
-        calls poll() again. It commits after each batch. A box such as +20 stands for records
-        that do not fit on the screen.
+        calls poll() again. It commits after each batch. A box such as +19 stands for that many
+        records that do not fit.
       pause: true
   - at: 0s
     ask:
@@ -35,16 +35,17 @@ steps:
   - at: 4.3s
     say:
       text: >-
-        The batch has a's colour: offsets 0 to 9 of orders-0. a has fetched all 60 into a buffer
-        in its memory, and poll() hands them out from there, one partition at a time.
+        The batch has a's colour, and ends at the new mark: the position, the next offset that
+        poll() will return. a has fetched all 60 into a buffer, and poll() hands them out one
+        partition at a time.
+      show: [position]
       pause: true
   - {at: 4.3s, expect: {position: 10, processed: 2, committed: 0}}
   - at: 4.3s
     say:
       text: >-
-        The new mark is the position: the next offset that poll() will return. It is already 10,
-        but only two records have a tick, and there is no commit yet.
-      show: [position]
+        Three numbers now differ. The position is already 10, but only two records have a tick,
+        and there is no commit yet.
       pause: true
   - {at: 8.3s, expect: {committed: 10, position: 20}}
   - at: 8.3s

@@ -15,7 +15,7 @@ groups:
     process: {time: 1ms}
 steps:
   - {at: 0s, start: a}
-  - at: 0s
+  - at: 4s
     say:
       text: >-
         a gets records by sending a fetch request to a broker, one of Kafka's servers. This

@@ -46,8 +46,8 @@ steps:
   - at: 12s
     say:
       text: >-
-        first-five ran with --from-beginning --max-messages 5. It printed the five with a tick,
-        and left. It committed nothing, so it disturbs nobody.
+        first-five ran with --from-beginning --max-messages 5. It printed offsets 0 to 4, and
+        left. There is no commit under its row: it saved nothing, so it disturbs nobody.
       group: first-five
       pause: true
   - at: 13s
@@ -64,9 +64,14 @@ steps:
   - {at: 16s, expect: {group: app, running: 0, processed: 0, happened: InvalidGroupIdException}}
   - at: 16s
     say:
-      text: >-
-        a has failed, with InvalidGroupIdException. The random id is a habit of the console
-        tool. The Java client never makes one up.
+      text: This pane lists what has happened. a got an InvalidGroupIdException, and exited.
       pane: events
       group: app
+      pause: true
+  - at: 16s
+    say:
+      text: >-
+        So a has read nothing. The random id is a habit of the console tool. The Java client
+        never makes one up.
+      pane: picture
       pause: true

@@ -16,7 +16,7 @@ steps:
   - {at: 0s, produce: {topic: orders, rate: 6, partition: round-robin}}
   - at: 0s
     say:
-      text: This topic has only two partitions, and three members are about to join the group.
+      text: This topic has only two partitions, and three members are joining.
       pause: true
   - at: 0s
     ask:

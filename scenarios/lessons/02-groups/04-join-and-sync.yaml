@@ -41,15 +41,26 @@ steps:
   - at: 11.5s
     say:
       text: >-
-        The top line says that a rebalance has begun, and c is joining. But a and b still have
+        The heading says that a rebalance has begun, and c is joining. But a and b still have
         their lines. They know nothing yet, because the coordinator only ever answers requests.
       pause: true
   - {at: 13.3s, expect: {state: PreparingRebalance, held: 0, happened: {event: revoked, times: 2}}}
   - at: 13.3s
     say:
       text: >-
-        Their heartbeats came back with REBALANCE_IN_PROGRESS, and every line is gone. Both gave
-        up their partitions, which is called revoking, and sent JoinGroup too.
+        These are the requests and replies. The heartbeats of a and b came back with
+        REBALANCE_IN_PROGRESS, so they send JoinGroup too. (c's first try only fetched an id:
+        MEMBER_ID_REQUIRED is routine.)
+      hide: [picture]
+      pane: protocol
+      pause: true
+  - at: 13.3s
+    say:
+      text: >-
+        Every line is gone. Before they rejoined, a and b gave up their partitions, which is
+        called revoking.
+      show: [picture]
+      pane: picture
       pause: true
   - {at: 14.2s, expect: {state: CompletingRebalance, generation: 2, members: 3}}
   - at: 14.2s
@@ -58,19 +69,13 @@ steps:
         All have joined, and the state is CompletingRebalance. The coordinator has made a the
         leader. It gets the list of members and works out who reads what, while the others wait.
       show: [leader, generation]
+      hide: [heartbeat]
       pause: true
   - {at: 15.2s, expect: {state: Stable, held: 6, owner: {orders-0: a, orders-2: b, orders-4: c}}}
   - at: 15.2s
     say:
       text: >-
         The leader sent its plan in a SyncGroup request, and each member got its lines in reply
-        to its own. The generation on the top line, a count of rebalances, is now 2.
-      pause: true
-  - at: 15.2s
-    say:
-      text: >-
-        These are the requests and replies. Join, then sync: a rebalance needs every member, so
-        the slowest sets the pace. (c's first try only fetched an id. MEMBER_ID_REQUIRED is
-        routine.)
-      pane: protocol
+        to its own. The generation, a count of rebalances, is now 2. Join, then sync: the
+        slowest member sets the pace.
       pause: true

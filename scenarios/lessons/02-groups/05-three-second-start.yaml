@@ -18,15 +18,19 @@ steps:
   - at: 2.8s
     say:
       text: >-
-        a joined at once, but has no line yet, and the top line counts down. An empty group
+        a joined at once, but has no partition yet, and the heading counts down. An empty group
         waits 3 s in case more members are starting. The broker's
         group.initial.rebalance.delay.ms sets this.
       pause: true
   - {at: 3.3s, expect: {state: Stable, held: 6}}
+  - at: 4s
+    say:
+      text: Nobody came, so a got all six lines.
+      pause: true
   - {at: 6s, stop: a}
   - at: 6s
     say:
-      text: Nobody came, so a got everything. Now it stops, and the group is empty again.
+      text: a stops, and the group is empty again.
   - {at: 9s, expect: {state: Empty}}
   - at: 9s
     ask:

@@ -33,7 +33,7 @@ steps:
     say:
       text: >-
         a has 0 to 2, b has 3 and 4, and c has 5 and 6. What does not divide evenly goes to the
-        first members. The top line names the assignor.
+        first members. The heading names the assignor.
       pause: true
   - at: 9s
     ask:

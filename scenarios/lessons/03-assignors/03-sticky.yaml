@@ -31,7 +31,10 @@ steps:
   - {at: 14s, expect: {partitions_moved: 2, owner: {orders-1: b, orders-4: b, orders-2: c, orders-5: c}}}
   - at: 14s
     say:
-      text: Only a's two moved, 0 and 3. b still has 1 and 4, and c still has 2 and 5.
+      text: >-
+        Only a's two moved, 0 and 3. b still has 1 and 4, and c still has 2 and 5. Sticky
+        remembers only what it assigned itself, so after a change from another assignor it
+        starts afresh.
       pause: true
   - at: 15.5s
     ask:
@@ -49,10 +52,10 @@ steps:
         b has no lines. It gave up everything in order to rejoin, and now waits for c, which is
         stalled. Rebalancing in this way is called eager. Range and round-robin are eager too.
       pause: true
-  - {at: 30s, expect: {state: Stable, partitions_moved: 4, owner: {orders-1: b}}}
+  - {at: 30s, expect: {state: Stable, partitions_moved: 4, owner: {orders-0: b, orders-1: b}}}
   - at: 30s
     say:
       text: >-
-        b has 1 and 4 again, which it need never have let go. Sticky decides where partitions
+        b has 0 and 1 again, which it need never have let go. Sticky decides where partitions
         end up. It does not keep them flowing on the way.
       pause: true

@@ -25,8 +25,9 @@ steps:
   - at: 0s
     say:
       text: >-
-        Two groups read the same six partitions. On the left, members give up all of theirs at
-        the start of a rebalance. On the right, they give up only what moves.
+        Two groups read the same partitions. In the eager one, members will give up all of
+        theirs when a rebalance starts. In the cooperative one, they will give up only those
+        that move.
       pause: true
   - at: 9s
     ask:
@@ -42,8 +43,8 @@ steps:
   - at: 25s
     say:
       text: >-
-        On the left, everything has stopped. a is healthy, but it gave up its partitions at 12
-        s, and has no line while the group waits for b to rejoin.
+        The eager group has stopped altogether. a is healthy, but it gave up its partitions at
+        12 s, and has no line while the group waits for b to rejoin.
       group: eager
       pause: true
   - {at: 25s, expect: {group: cooperative, consumer: x, held: 3}}
@@ -51,8 +52,8 @@ steps:
   - at: 25s
     say:
       text: >-
-        On the right, the group waits just as long. But x has kept its three lines, and those
-        rows have ticks up to their ends. Only y's records pile up.
+        The cooperative group waits just as long. But x has kept its three lines, and those rows
+        have ticks up to their ends. Only y's records pile up.
       group: cooperative
       pause: true
   - {at: 39s, expect: {group: eager, state: Stable, rebalances: 2, duplicates: 0}}
@@ -60,9 +61,9 @@ steps:
   - at: 39s
     say:
       text: >-
-        It has a price: more rounds, and the records with two ticks. They were read during the
-        rebalance, when auto-commit is held up, and then moved. Committing when partitions are
-        revoked prevents that.
+        It has a price: more rounds, and the repeats that its heading counts. Those records were
+        read during the rebalance, when auto-commit is held up, and then moved. Committing when
+        they are revoked prevents that.
       show: [totals]
       group: cooperative
       pause: true

@@ -36,7 +36,7 @@ steps:
   - at: 8s
     say:
       text: >-
-        Range wins by two votes to one, and the top line names it. Now d and e join, with the
+        Range wins by two votes to one, and the heading names it. Now d and e join, with the
         same list as c.
       pause: true
   - {at: 10s, start: [d, e]}
@@ -63,7 +63,7 @@ steps:
   - at: 31s
     say:
       text: >-
-        The top line says cooperative-sticky, but the group is eager, as the default list always
+        The heading says cooperative-sticky, but the group is eager, as the default list always
         is. cooperative-sticky is in that list only to make an upgrade easier, as the next
         lesson shows.
       pause: true

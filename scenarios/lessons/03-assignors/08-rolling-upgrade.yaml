@@ -16,7 +16,7 @@ steps:
   - at: 8s
     say:
       text: >-
-        a and b list only range, as the top line shows, and we want cooperative-sticky. We will
+        a and b list only range, so the heading names it. We want cooperative-sticky. We will
         restart them one at a time, so old and new settings have to work side by side.
       pause: true
   - at: 8s
@@ -30,7 +30,7 @@ steps:
     say:
       text: >-
         A member may join only if it shares an assignor with all the others. a is back with both
-        names, and b knows only range, so the top line still says range.
+        names, and b knows only range, so the heading still says range.
       pause: true
   - {at: 29s, expect: {assignor: cooperative-sticky, members: 2}}
   - at: 29s

@@ -36,9 +36,9 @@ steps:
   - at: 11s
     say:
       text: >-
-        a is idle: the coordinator does not judge the plan. A forgotten partition would go
-        through just the same. The Java leader does throw if a cooperative assignor moves one
-        that its owner has not let go.
+        a is idle: the coordinator does not judge the plan, and would pass on a forgotten
+        partition too. Only the Java leader checks one thing. It throws if a cooperative
+        assignor moves a partition that is still owned.
       pause: true
   - {at: 13s, stop: b}
   - {at: 18s, expect: {consumer: a, partitions: 4}}

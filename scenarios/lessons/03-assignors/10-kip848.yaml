@@ -39,13 +39,13 @@ steps:
         still end at a, which will hear of it only at its next heartbeat.
       pane: members
       pause: true
-  - {at: 8s, expect: {state: Stable, held: 6}}
+  - {at: 8s, expect: {state: Stable, held: 6, generation: 3}}
   - {at: 8s, expect: {consumer: b, held: 3}}
   - at: 8s
     say:
       text: >-
-        a let go at 5 s, and b picked them up at its own heartbeat, at 7 s. Each member has an
-        epoch, a number that says which target it has reached. Both are now at 2.
+        a let go at 5 s, and b picked them up at its own heartbeat, at 7 s. Each box now has an
+        epoch, a number that says which target the member has reached. Both are at 3.
       show: [generation]
       pane: picture
       pause: true
@@ -63,12 +63,14 @@ steps:
   - at: 21s
     say:
       text: >-
-        c has one line, and a reads on. Only b is still at epoch 2. There is no moment at which
-        all must meet, so a stuck member holds up only the partitions that it has.
+        c has one line, and a reads on. There is no moment at which all must meet, so the
+        stalled b holds up only the three partitions that it has.
       pause: true
-  - {at: 33s, expect: {state: Stable}}
+  - {at: 33s, expect: {state: Stable, generation: 4}}
   - {at: 33s, expect: {consumer: c, held: 2}}
   - at: 33s
     say:
-      text: b came back to poll() and let go. c has its full share, and all three are at epoch 3.
+      text: >-
+        b came back to poll() and let go. c has its full share, and all three have reached epoch
+        4.
       pause: true

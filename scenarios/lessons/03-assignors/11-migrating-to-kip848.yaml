@@ -42,7 +42,7 @@ steps:
   - at: 24s
     say:
       text: >-
-        This time a joined, and the coordinator converted the group as it ran: the top line has
+        This time a joined, and the coordinator converted the group as it ran: the heading has
         an epoch. b is marked classic, and the coordinator translates for it.
       pane: picture
       pause: true
@@ -59,13 +59,14 @@ steps:
   - at: 46s
     say:
       text: >-
-        Convert a group only while it is running. In Kafka 4.3.1, a KIP-848 member that arrives
-        while a new classic group is still in its first join dies of UnknownServerException.
-        That is a fault in Kafka.
+        This group was stable when a joined. Do not start both kinds together in an empty one:
+        in Kafka 4.3.1, a KIP-848 member that arrives during the first classic join dies of
+        UnknownServerException. It is Kafka's fault.
       pause: true
   - at: 46s
     say:
       text: >-
-        And check how you commit. Under KIP-848, auto-commit can cover the batch that is still
-        being worked on, so a crash can lose records. The chapter on offsets shows this.
+        These commits are automatic, which needs care after the move. Under KIP-848, the Java
+        client's auto-commit can cover a batch that is still being worked on, so a crash can
+        lose records.
       pause: true

@@ -46,7 +46,7 @@ steps:
   - at: 17s
     say:
       text: >-
-        The last block in a's row is that rebalance: a stopped, though nothing moved. The next
+        The last block in a's row is that rebalance: a let go, though nothing moved. The next
         chapter is about members that do not leave politely.
       pane: timeline
       pause: true
