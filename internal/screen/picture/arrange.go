@@ -25,7 +25,8 @@ const halfWidth = 37
 
 // rows returns the height of a group's band at some detail.
 func (s *sheet) rows(g *view.Reading, d detail) int {
-	rows := 1 + max(d.pitch*len(g.Partitions)+max(len(topicsOf(&g.Group))-1, 0), d.box*len(g.Consumers), 1)
+	box := min(d.box, s.fullBox()+1)
+	rows := 1 + max(d.pitch*len(g.Partitions)+max(len(topicsOf(&g.Group))-1, 0), box*len(g.Consumers), 1)
 	if s.showsOffsets(g) {
 		rows += d.offsets
 	}
@@ -75,12 +76,7 @@ func (s *sheet) arrange(room rect) {
 	case !more && s.stacked(groups, enough) <= room.height:
 		s.stack(groups, room)
 	case len(groups) == 2 && !more && room.width >= 2*halfWidth+3:
-		half := (room.width - 3) / 2
-		s.band(groups[0], rect{room.x, room.y, half, room.height})
-		s.band(groups[1], rect{room.right() - half, room.y, half, room.height})
-		for y := room.y; y < room.bottom(); y++ {
-			s.Put(room.x+half+1, y, paint.Faint, '│')
-		}
+		s.sideBySide(groups[0], groups[1], room)
 	case !more && s.stacked(groups, least) <= room.height:
 		s.stack(groups, room)
 	default:
@@ -89,6 +85,23 @@ func (s *sheet) arrange(room rect) {
 		rows := min(len(others)+min(s.scene.LeftOut, 1), room.height/3)
 		s.band(groups[focus], rect{room.x, room.y, room.width, room.height - rows})
 		s.lanes(others, rect{room.x, room.bottom() - rows, room.width, rows})
+	}
+}
+
+// sideBySide draws two bands next to each other. Narrow ones leave out a topic
+// that they share, so it is named once above them if a row can be spared.
+func (s *sheet) sideBySide(left, right *view.Reading, room rect) {
+	half := (room.width - 3) / 2
+	if half < narrow && right.Name != "" && s.oneTopicForAll(left) && max(s.rows(left, enough), s.rows(right, enough)) < room.height {
+		title := paint.Text(paint.Dim, "Two groups read the same partitions of topic ").Add(paint.Bold, left.Partitions[0].Topic)
+		s.Write(room.x+1, room.y, title.Clip(room.width-1))
+		room.y++
+		room.height--
+	}
+	s.band(left, rect{room.x, room.y, half, room.height})
+	s.band(right, rect{room.right() - half, room.y, half, room.height})
+	for y := room.y; y < room.bottom(); y++ {
+		s.Put(room.x+half+1, y, paint.Faint, '│')
 	}
 }
 

@@ -92,6 +92,9 @@ func (b *band) showsKeys(r *row) bool {
 	return b.lagX-b.logsX >= least && slices.ContainsFunc(r.Records, func(record view.Record) bool { return record.Key != "" })
 }
 
+// shortestKey is the least that a key is cut to. A generated one, such as key-199, stays whole.
+const shortestKey = 7
+
 func (b *band) recordCell(r *row, record *view.Record, keys bool) cell {
 	l := b.recordLook(r, record)
 	offset := strconv.FormatInt(record.Offset, 10)
@@ -99,7 +102,7 @@ func (b *band) recordCell(r *row, record *view.Record, keys bool) cell {
 	sign := l.signed()
 	width := max(len(offset)+sign.Width(), 3)
 	if keys {
-		text = paint.Text(l.style, cmp.Or(record.Key, "-")).Shorten(max(b.area.width/12, 6))
+		text = paint.Text(l.style, cmp.Or(record.Key, "-")).Shorten(max(b.area.width/12, shortestKey))
 	}
 	if keys && b.boxed() {
 		// The offset and the sign go in the border above.

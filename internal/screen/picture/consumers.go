@@ -14,10 +14,10 @@ import (
 )
 
 // fullBox is the height of a box that has a row for each part on show.
-func (b *band) fullBox() int {
+func (s *sheet) fullBox() int {
 	height := 3
 	for _, part := range []spec.Part{spec.PartSession, spec.PartPollTimer} {
-		if b.Parts.Has(part) {
+		if s.Parts.Has(part) {
 			height++
 		}
 	}
@@ -105,7 +105,11 @@ func (b *band) consumer(m *member) {
 		margin = 1
 	}
 	inside := box.width - 2*margin
-	b.inBox(box, 1, margin, paint.Fitting(inside, b.doing(m)...))
+	doing := b.doing(m)
+	if m.wordInside() {
+		doing = words(m.wordStyle(), m.word)
+	}
+	b.inBox(box, 1, margin, paint.Fitting(inside, doing...))
 	for i, t := range b.timers(m, box.height-2) {
 		if i+2 == box.height-1 {
 			inside -= 2 * (margin - 1)
@@ -123,11 +127,17 @@ func (b *band) inBox(box rect, row, margin int, l paint.Line) {
 	b.Write(box.x+margin, box.y+row, l)
 }
 
+// wordInside reports whether a member's condition goes into its empty box,
+// because the top border is too short for it.
+func (m *member) wordInside() bool {
+	return m.Life == view.NotStarted && paint.Width(m.Name+" "+m.word) > m.box.width-4
+}
+
 // title writes the name and condition in the top border, and returns where the name is.
 func (b *band) title(m *member) rect {
 	room := m.box.width - 4
 	var word paint.Line
-	if m.word != "" {
+	if m.word != "" && !m.wordInside() {
 		word = paint.Text(m.wordStyle(), " "+m.word)
 	}
 	name := m.name().Shorten(max(room-word.Width(), min(room, 5)))

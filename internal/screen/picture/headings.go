@@ -15,8 +15,8 @@ import (
 // heading names each topic above its partitions, and the group above its boxes.
 func (b *band) heading() {
 	// A band beside another has room only for what tells them apart.
-	if b.area.width < narrow && b.g.Name != "" && b.oneTopicForAll() {
-		b.groupHeading(b.area.x+1, b.area.x+1)
+	if b.area.width < narrow && b.g.Name != "" && b.oneTopicForAll(b.g) {
+		b.groupHeading(b.area.x, b.area.x+1)
 		return
 	}
 	first := b.area.x
@@ -40,9 +40,11 @@ func (b *band) heading() {
 	}
 }
 
-func (b *band) oneTopicForAll() bool {
-	other := func(g *view.Reading) bool { return !slices.Equal(topicsOf(&g.Group), b.topics) }
-	return len(b.topics) == 1 && !slices.ContainsFunc(b.groups(), other)
+// oneTopicForAll reports whether every group reads just the one topic that a group does.
+func (s *sheet) oneTopicForAll(g *view.Reading) bool {
+	topics := topicsOf(&g.Group)
+	other := func(g *view.Reading) bool { return !slices.Equal(topicsOf(&g.Group), topics) }
+	return len(topics) == 1 && !slices.ContainsFunc(s.groups(), other)
 }
 
 // readAbove reports whether a topic has been drawn already, for another group.
@@ -173,7 +175,7 @@ func (b *band) waitsFor() paint.Line {
 	var who *member
 	for _, w := range waits {
 		if w.For == view.InitialDelay {
-			return paint.Text(paint.Dim, ", starts in "+paint.Brief(w.Until-b.scene.Now))
+			return paint.Text(paint.Dim, ", waits "+paint.Brief(w.Until-b.scene.Now)+" more")
 		}
 		m := b.member(w.Consumer)
 		if m != nil && (m.troubled() || m.ghost != nil || len(waits) == 1) {

@@ -139,6 +139,37 @@ func TestAStreamIsOneRecordOnEachSide(t *testing.T) {
 	}
 }
 
+func TestNothingMovesToAConsumerThatTakesNothing(t *testing.T) {
+	o := small
+	o.Beat, o.Parts = 500*ms, spec.PartSet{spec.PartConsumers: true}
+	scene := screentest.Play(t, "crash", 12200*ms).Scene(o.Request())
+	shows(t, screentest.Text(Draw(scene, o).Lines), "●")
+	for i := range scene.Groups[0].Consumers {
+		scene.Groups[0].Consumers[i].App.LastPollAt = 9 * time.Second
+	}
+	hides(t, screentest.Text(Draw(scene, o).Lines), "●")
+}
+
+func TestGroupsSideBySideSayTheSameThings(t *testing.T) {
+	o := small
+	o.Parts = spec.PartSet{spec.PartConsumers: true, spec.PartGroup: true}
+	run := screentest.Play(t, "rebalance", time.Second)
+	shows(t, text(run, o), "topic orders", "not started")
+	run.AdvanceTo(24 * time.Second)
+	if picture := text(run, o); strings.Count(picture, "waits for") != 2 {
+		t.Errorf("both groups wait in\n%s", picture)
+	}
+}
+
+func TestHiddenTimersNeedNoRows(t *testing.T) {
+	scene := screentest.Play(t, "loss", 19*time.Second).Scene(small.Request())
+	plain := Options{Parts: spec.PartSet{spec.PartConsumers: true}}
+	timed := Options{Parts: spec.PartSet{spec.PartConsumers: true, spec.PartSession: true, spec.PartPollTimer: true}}
+	if without, with := Rows(scene, plain), Rows(scene, timed); without >= with {
+		t.Errorf("%d rows without timers, and %d with them", without, with)
+	}
+}
+
 func TestACommitDrops(t *testing.T) {
 	o := Options{Width: 78, Height: 17, Beat: 500 * ms}
 	run := screentest.Play(t, "zombie", 14*time.Second)

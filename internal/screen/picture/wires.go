@@ -125,9 +125,10 @@ func port(m *member, claims []claim, turn int, reach map[int]int) int {
 }
 
 // deliveries draws records on their way to a member: a batch that it has just
-// polled from a backlog, or new records that it takes as they come.
+// polled from a backlog, or new records that it takes as they come. Nothing
+// moves towards one that has taken none lately.
 func (b *band) deliveries(m *member, r *row, path []point) {
-	if r.Reader != m.Name || m.troubled() {
+	if r.Reader != m.Name || m.troubled() || !b.lately(m.App.LastPollAt, 2) {
 		return
 	}
 	polled := slices.ContainsFunc(m.App.LastPoll, func(batch view.OffsetRange) bool { return batch.TopicPartition == r.TopicPartition })
