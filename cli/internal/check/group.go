@@ -14,7 +14,7 @@ import (
 // groupRules apply to the consumers that run at one time with one group.id.
 var groupRules = []func(*checker, *group) *Finding{
 	idleMembers, sharedInstanceID, noCommonAssignor, tooManyMembers, assignBesideSubscribe,
-	noOffsetToStartFrom, overload, hotLane,
+	noOffsetToStartFrom, overload, hotLane, kafkaJSTopicsDiffer,
 }
 
 type group struct {

@@ -26,6 +26,8 @@ func refusal(c *checker, p *process) *Finding {
 		return finding("Give it a group.id, or use assign.", "there is no group.id, so subscribe() throws %s", protocol.InvalidGroupIDException)
 	case classic && p.subscription.ServerPattern != "":
 		return finding("Use pattern, or set group.protocol=consumer.", "only KIP-848 has server-pattern, so subscribe() throws")
+	case len(cfg.Strategies) == 0 && p.isKafkaJS():
+		return finding("Remove it.", "partitionAssigners is empty, so %s", p.failsWith(protocol.InconsistentGroupProtocol))
 	case classic && len(cfg.Strategies) == 0:
 		return finding("Name an assignor.", "partition.assignment.strategy is empty, so subscribe() throws %s", protocol.IllegalStateException)
 	case classic && (cfg.SessionTimeout < c.broker.MinSessionTimeout || cfg.SessionTimeout > c.broker.MaxSessionTimeout):
