@@ -255,7 +255,11 @@ func (c *Consumer) View() view.Client {
 	if r.state != starting {
 		v.LastHeartbeat = g.lastBeat
 	}
-	for _, tp := range g.held {
+	held := g.held
+	if g.state == view.InGroup {
+		held = g.offsets.names
+	}
+	for _, tp := range held {
 		at := view.Position{TopicPartition: tp, Offset: g.offsets.byName[tp].position(), Paused: r.isPaused(tp)}
 		if b := r.workers.pending[tp]; b != nil && b.To > 0 {
 			at.Offset = b.From

@@ -25,7 +25,7 @@ type group struct {
 	sizes map[string]int
 	// offsets is replaced at each sync. Until then it goes on, whatever the coordinator thinks.
 	offsets *offsets
-	// held is what the application was last told that it has.
+	// held is what the last event said that the member has.
 	held []protocol.TopicPartition
 
 	beating sharedCall
@@ -175,9 +175,9 @@ func (g *group) take(parts, unwanted []protocol.TopicPartition, cause sim.EventI
 func (g *group) giveUp(cause sim.EventID) sim.EventID {
 	if len(g.held) > 0 {
 		cause = g.tell.Revoked(g.held, cause)
-		g.listener.Revoked(g.held, cause, func() {})
 		g.held = nil
 	}
+	g.listener.Revoked(g.offsets.names, cause, func() {})
 	return cause
 }
 
@@ -186,9 +186,9 @@ func (g *group) forgetMembership(cause sim.EventID) sim.EventID {
 	g.member.Member = ""
 	if len(g.held) > 0 {
 		cause = g.tell.Lost(g.held, cause)
-		g.listener.Lost(g.held, cause, func() {})
 		g.held = nil
 	}
+	g.listener.Lost(g.offsets.names, cause, func() {})
 	return cause
 }
 
@@ -214,10 +214,22 @@ func (g *group) heartbeat(done callback) {
 		g.ask(req, func(err *Error) {
 			if err == nil {
 				g.lastBeat = g.now()
+				g.confirm()
 			}
 			settle(err)
 		})
 	}, done)
+}
+
+// confirm follows a good heartbeat. After a rejoin that failed, the runner goes on
+// with its old assignment and tells nobody, and that may turn out to be still valid.
+func (g *group) confirm() {
+	if g.state == view.InGroup || g.joining.underWay() {
+		return
+	}
+	g.state = view.InGroup
+	g.heard = protocol.None
+	g.listener.Assigned(g.offsets.names, g.news, func() {})
 }
 
 // ask sends a request to the coordinator that the last join found.

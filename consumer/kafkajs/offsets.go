@@ -16,6 +16,7 @@ type offsets struct {
 	group  *group
 	member protocol.Membership
 
+	names  []protocol.TopicPartition
 	sorted []*partition
 	byName map[protocol.TopicPartition]*partition
 	// moved holds every partition that has something to commit, and perhaps some that no longer have.
@@ -56,7 +57,7 @@ func (p *partition) clear() {
 func (p *partition) upToDate() bool { return p.position() == p.committed }
 
 func newOffsets(g *group, parts []protocol.TopicPartition, cause sim.EventID) *offsets {
-	o := &offsets{shared: g.shared, group: g, member: g.member, byName: map[protocol.TopicPartition]*partition{}, lastCommit: g.now()}
+	o := &offsets{shared: g.shared, group: g, member: g.member, names: parts, byName: map[protocol.TopicPartition]*partition{}, lastCommit: g.now()}
 	for _, tp := range parts {
 		p := &partition{TopicPartition: tp, cause: cause}
 		p.clear()

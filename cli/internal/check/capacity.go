@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/scenario/spec"
 	"github.com/kafkasim/kafkasim/internal/sim"
@@ -43,6 +44,10 @@ func (g *group) atOnce(c *checker, loads []spec.Production) (n int, limit, fix s
 		if p.does.Model != spec.Sequential {
 			lanes[i], limit, fix = p.does.Workers, "workers", "Add workers or consumers."
 		}
+		if p.isKafkaJS() {
+			lanes[i] = config.KafkaJSOptionsOf(p.config).Concurrency
+			limit, fix = config.KafkaJSConcurrency, "Raise "+config.KafkaJSConcurrency+", or add consumers. Both need enough partitions."
+		}
 		if 0 < p.does.Cores && p.does.Cores < lanes[i] {
 			lanes[i], limit, fix = p.does.Cores, "cores", "Add cores or consumers."
 		}
@@ -61,6 +66,9 @@ func (g *group) atOnce(c *checker, loads []spec.Production) (n int, limit, fix s
 	}
 	if byPartition && g.partitions < n {
 		n, limit, fix = g.partitions, "one for each partition", "Add partitions, or use model: keys."
+		if g.members[0].config.Client.Refuses("process.model", string(spec.Keys)) != "" {
+			fix = "Add partitions."
+		}
 	}
 	keys := 0
 	for _, p := range loads {

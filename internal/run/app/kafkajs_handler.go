@@ -162,7 +162,7 @@ func (h *handler) failed(name protocol.Exception, words string) {
 		e.Text = trace.Say("%v. It pauses the partition for %v, and throws", e.Text, sim.Span(h.does.Backoff))
 		h.js.SetPaused(p.tp, true)
 		h.process.After(h.does.Backoff, func() { h.js.SetPaused(p.tp, false) })
-		h.throwOwn(name, h.emit(e))
+		h.throwOwn(protocol.JavaScriptError, h.emit(e))
 	case spec.OnErrorCrash:
 		e.Text = trace.Say("%v, and the handler throws", e.Text)
 		h.throwOwn(name, h.emit(e))

@@ -21,7 +21,10 @@ func (p *play) checkLogReplay() {
 		}
 	}
 	for _, compacted := range []bool{false, true} {
-		if replayed := replay(coordinator.Records("", 0, compacted), compacted); !maps.Equal(stored, replayed) {
+		replayed := replay(coordinator.Records("", 0, compacted), compacted)
+		// KafkaJS commits a negative offset to get rid of one that is out of range.
+		maps.DeleteFunc(replayed, func(_ string, offset int64) bool { return offset < 0 })
+		if !maps.Equal(stored, replayed) {
 			p.violate(logReplay, "the coordinator has %v, and its log (compacted: %v) gives %v", stored, compacted, replayed)
 		}
 	}

@@ -46,7 +46,11 @@ func unsettledMembers(g *view.Group) string {
 		for _, position := range c.Client.Partitions {
 			held = append(held, position.TopicPartition)
 		}
-		if !slices.Equal(held, c.Member.Assigned) {
+		given := c.Member.Assigned
+		if dealsAmiss(g) {
+			given = slices.DeleteFunc(slices.Clone(given), func(tp protocol.TopicPartition) bool { return !slices.Contains(c.Member.Topics, tp.Topic) })
+		}
+		if !slices.Equal(held, given) {
 			return fmt.Sprintf("%s holds %v, and the coordinator gave it %v", c.Name, held, c.Member.Assigned)
 		}
 	}
@@ -71,7 +75,7 @@ func (p *play) unsettledPartitions(g *view.Group) string {
 			// A classic static member's successor starts no rebalance, whatever it
 			// subscribes to and whatever partitions were added while it was away.
 			wasClassic := g.Coordination.Protocol == protocol.ClassicProtocol || p.happened(trace.GroupConverted)
-			if subscribed && (!wasClassic || !p.happened(trace.MemberReplaced)) {
+			if subscribed && !dealsAmiss(g) && (!wasClassic || !p.happened(trace.MemberReplaced)) {
 				return fmt.Sprintf("nobody reads %v", part.TopicPartition)
 			}
 		case part.Position != part.End && (!part.Paused || !p.hasStep("pause")):
@@ -79,6 +83,13 @@ func (p *play) unsettledPartitions(g *view.Group) string {
 		}
 	}
 	return ""
+}
+
+// dealsAmiss reports whether KafkaJS members have different topics, so that some partitions go to those who drop them, or to nobody.
+func dealsAmiss(g *view.Group) bool {
+	members := g.Coordination.Members
+	differs := func(m view.Member) bool { return !slices.Equal(m.Topics, members[0].Topics) }
+	return g.Coordination.Assignor == config.KafkaJSAssigner && slices.ContainsFunc(members, differs)
 }
 
 // outlivesItsClient reports whether a Spring container has met an error that ends
