@@ -41,8 +41,8 @@ steps:
     say:
       text: >-
         Then came red and blue. Both hash to orders-0, and orders-1 has nothing: a few keys
-        rarely spread evenly. This is the Java client's hash. Some clients use another, as the
-        chapter Your client shows.
+        rarely spread evenly. This is the Java client's hash. Other clients differ: see the
+        chapter Your client.
       pause: true
   - at: 4.5s
     say:

@@ -37,7 +37,7 @@ steps:
     say:
       text: >-
         a is idle: the coordinator does not judge the plan, and would pass on a forgotten
-        partition too. Only the Java leader checks one thing. It throws if a cooperative
+        partition too. A Java leader makes one check of its own, and throws if a cooperative
         assignor moves a partition that is still owned.
       pause: true
   - {at: 13s, stop: b}

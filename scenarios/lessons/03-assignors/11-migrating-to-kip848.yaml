@@ -59,9 +59,9 @@ steps:
   - at: 46s
     say:
       text: >-
-        This group was stable when a joined. Do not start both kinds together in an empty one:
-        in Kafka 4.3.1, a KIP-848 member that arrives during the first classic join dies of
-        UnknownServerException. It is Kafka's fault.
+        This group was stable when a joined. Do not start both kinds together in an empty one.
+        Through a bug in Kafka 4.3.1, a KIP-848 member that arrives during the first classic
+        join dies of UnknownServerException.
       pause: true
   - at: 46s
     say:
