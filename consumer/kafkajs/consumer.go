@@ -261,7 +261,7 @@ func (c *Consumer) View() view.Client {
 	}
 	for _, tp := range held {
 		at := view.Position{TopicPartition: tp, Offset: g.offsets.byName[tp].position(), Paused: r.isPaused(tp)}
-		if b := r.workers.pending[tp]; b != nil && b.To > 0 {
+		if b := r.workers.pending[tp]; b != nil {
 			at.Offset = b.From
 			at.Buffered = b.To - b.From
 		}

@@ -76,7 +76,7 @@ func (f *fetcher) applySeeks() {
 // fetch lists the partitions in a random order, which is also that of their
 // batches. With none to list, it sleeps for as long as a fetch would wait.
 func (f *fetcher) fetch() {
-	var parts []*partition
+	parts := make([]*partition, 0, len(f.group.offsets.sorted))
 	for _, p := range f.group.offsets.sorted {
 		if f.leads(p) && !isUnknown(p) && !f.isPaused(p.TopicPartition) {
 			parts = append(parts, p)
@@ -88,6 +88,7 @@ func (f *fetcher) fetch() {
 	}
 	f.env.Rand.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
 	req := link.NewFetch(&f.cfg)
+	req.Partitions = make([]protocol.FetchPartition, 0, len(parts))
 	for _, p := range parts {
 		id, _ := f.cluster.Locate(p.TopicPartition)
 		req.Partitions = append(req.Partitions, protocol.FetchPartition{PartitionID: id, Offset: p.position()})
@@ -99,10 +100,12 @@ func (f *fetcher) fetch() {
 
 // fetched makes a batch of each partition, even an empty one. An error in one partition discards the whole reply.
 func (f *fetcher) fetched(req *protocol.Fetch, parts []*partition) {
-	var batches []*batch
+	all := make([]batch, len(parts))
+	batches := make([]*batch, 0, len(parts))
 	news := req.Reply.Partitions
 	for i, p := range parts {
-		b := &batch{TopicPartition: p.TopicPartition}
+		b := &all[i]
+		b.TopicPartition = p.TopicPartition
 		if len(news) > 0 && news[0].PartitionID == req.Partitions[i].PartitionID {
 			b.Fetched = news[0]
 			news = news[1:]

@@ -181,15 +181,27 @@ func (g *group) giveUp(cause sim.EventID) sim.EventID {
 	return cause
 }
 
-// forgetMembership follows UNKNOWN_MEMBER_ID, which KafkaJS only logs.
-func (g *group) forgetMembership(cause sim.EventID) sim.EventID {
+// joinAfresh follows UNKNOWN_MEMBER_ID, which KafkaJS only logs.
+func (g *group) joinAfresh(cause sim.EventID, done callback) {
 	g.member.Member = ""
 	if len(g.held) > 0 {
 		cause = g.tell.Lost(g.held, cause)
 		g.held = nil
 	}
 	g.listener.Lost(g.offsets.names, cause, func() {})
-	return cause
+	g.joinAndSync(cause, done)
+}
+
+// noteStray tells of a runner that goes on after a failed join, with no member id to send heartbeats under.
+func (g *group) noteStray(err *Error) {
+	if err == nil || !err.retriable || g.member.Member != "" {
+		return
+	}
+	g.state = view.Evicted
+	g.tell.Emit(trace.Event{
+		Kind: trace.MembershipLost, Cause: err.Cause, Setting: err.Setting,
+		Text: g.tell.Say("%s fails to rejoin: %v. It goes on fetching outside the group, and will not notice until it commits", err.Reason),
+	})
 }
 
 func (g *group) leave(cause sim.EventID, done func()) {

@@ -76,11 +76,15 @@ func (r *runner) consume(last *Error) {
 
 // recover rejoins if the error asks for it, even on the way to a stop.
 func (r *runner) recover(err *Error, settle, bail callback) {
+	rejoined := func(err *Error) {
+		r.group.noteStray(err)
+		settle(err)
+	}
 	switch {
 	case err.rebalancing():
-		r.group.joinAndSync(r.group.giveUp(err.Cause), settle)
+		r.group.joinAndSync(r.group.giveUp(err.Cause), rejoined)
 	case err.has(protocol.UnknownMemberID):
-		r.group.joinAndSync(r.group.forgetMembership(err.Cause), settle)
+		r.group.joinAfresh(err.Cause, rejoined)
 	case err.named(protocol.KafkaJSNoBrokerAvailableError):
 		bail(err)
 	default:

@@ -19,11 +19,13 @@ type batch struct {
 	err     *Error
 }
 
+func (b *batch) cameEmpty() bool { return b.Records == nil }
+
 // workers is the queue of batches, and those who take from it: as many as partitionsConsumedConcurrently.
 type workers struct {
 	queue []*batch
 	all   []*worker
-	// pending holds the batches that are queued or in hand.
+	// pending holds the batches that are queued or in hand, but for those that came empty.
 	pending map[protocol.TopicPartition]*batch
 }
 
@@ -41,7 +43,7 @@ func newWorkers(r *runner) *workers {
 // push waits for every batch, even after one has failed, and then gives the error of the first in order.
 func (ws *workers) push(batches []*batch, done callback) {
 	// After a leader has moved, another fetcher may still be at work on the partition.
-	batches = slices.DeleteFunc(batches, func(b *batch) bool { return ws.pending[b.TopicPartition] != nil })
+	batches = slices.DeleteFunc(batches, func(b *batch) bool { return !b.cameEmpty() && ws.pending[b.TopicPartition] != nil })
 	left := len(batches) + 1
 	settled := func() {
 		left--
@@ -56,7 +58,9 @@ func (ws *workers) push(batches []*batch, done callback) {
 	}
 	for _, b := range batches {
 		b.settled = settled
-		ws.pending[b.TopicPartition] = b
+		if !b.cameEmpty() {
+			ws.pending[b.TopicPartition] = b
+		}
 	}
 	ws.queue = append(ws.queue, batches...)
 	for _, w := range ws.all {
@@ -141,7 +145,9 @@ func (w *worker) advance() {
 	case endBatch:
 		ended := w.batch
 		w.batch = nil
-		delete(w.workers.pending, ended.TopicPartition)
+		if !ended.cameEmpty() {
+			delete(w.workers.pending, ended.TopicPartition)
+		}
 		w.goTo(takeBatch)
 		ended.settled()
 	}
@@ -167,12 +173,11 @@ func (w *worker) takeBatch() {
 	b := ws.queue[0]
 	ws.queue = ws.queue[1:]
 	w.batch = b
-	wasEmpty := b.From == b.To
 	w.skipHidden()
 	switch {
 	case w.state == stopping:
 		w.goTo(endBatch)
-	case wasEmpty:
+	case b.cameEmpty():
 		w.goTo(beatAfterBatch)
 	case b.From == b.To:
 		w.group.offsets.resolve(b.TopicPartition, b.To)

@@ -217,10 +217,25 @@ func TestKafkaJSOutlivesItsOnlyBroker(t *testing.T) {
 	p.want("g", "processed=3")
 }
 
+func TestKafkaJSStaysOutAfterAFailedRejoinUntilItCommits(t *testing.T) {
+	// A is evicted in the freeze. Its new join waits out the initial delay, and is cut off meanwhile.
+	p := load(t, strings.Replace(onKafkaJS(1, "requestTimeout: 20000, rebalanceTimeout: 5000", "",
+		"at: 4s, freeze: {consumer: a, for: 12s}", "at: 17s, disconnect: {consumer: a, for: 20s}", "at: 100s, produce: {topic: t, count: 1}"), "1m", "2m", 1))
+	p.until(99*time.Second).want("g", "members=0")
+	p.until(2*time.Minute).want("g", "members=1", "duplicates=1")
+}
+
 func TestKafkaJSFailsAtTheStart(t *testing.T) {
 	text := onKafkaJS(1, "", "", backlog(1))
 	play(t, text, "heartbeatInterval=10000").wantFirstError("must be lower than sessionTimeout")
 	play(t, text, "sessionTimeout=4000").wantFirstError("KafkaJSProtocolError", "does not allow this session timeout", "does not restart")
 	play(t, strings.Replace(text, "topics: [t]", "topics: [t, missing]", 1)).wantFirstError("missing does not exist")
 	play(t, onKafkaJS(1, "", "", "at: 0s, configure: {consumer: b, client: java}", "at: 0s, start: b")).wantFirstError("a gets", "RoundRobinAssigner")
+}
+
+// Each fetch lists all partitions, as KafkaJS has no fetch sessions.
+func BenchmarkKafkaJSTrickleOverManyPartitions(b *testing.B) {
+	for b.Loop() {
+		play(b, onKafkaJS(250, "", "time: 1ms", "at: 0s, produce: {topic: t, rate: 200, partition: round-robin}"))
+	}
 }

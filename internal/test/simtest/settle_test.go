@@ -35,7 +35,7 @@ func unsettledMembers(g *view.Group) string {
 		if c.Life != view.Running {
 			return fmt.Sprintf("%s is %s", c.Name, c.Life)
 		}
-		if c.Client.State == view.Standalone {
+		if c.Client.State == view.Standalone || isStray(&c) {
 			continue
 		}
 		members++
@@ -83,6 +83,11 @@ func (p *play) unsettledPartitions(g *view.Group) string {
 		}
 	}
 	return ""
+}
+
+// isStray reports whether a consumer has failed to rejoin and gone on without a member id, as KafkaJS does until it has something to commit.
+func isStray(c *view.Consumer) bool {
+	return c.Client.MaxPollInterval == 0 && c.Client.State == view.Evicted && c.Client.Member == ""
 }
 
 // dealsAmiss reports whether KafkaJS members have different topics, so that some partitions go to those who drop them, or to nobody.
