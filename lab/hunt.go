@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/text/spelling"
 	"github.com/kafkasim/kafkasim/lab/internal/hunt"
 	"github.com/kafkasim/kafkasim/lab/internal/random"
 )
@@ -19,13 +18,7 @@ type huntFlags struct {
 	playFlags
 	from, count uint64
 	runs        int
-	client      string
-}
-
-// drawers holds, for each client, what draws its scenarios.
-var drawers = map[string]func(seed uint64) []byte{
-	"java":   random.Scenario,
-	"spring": random.Spring,
+	clients     []string
 }
 
 func newHuntCommand() *cobra.Command {
@@ -43,8 +36,10 @@ from where it was stopped.`,
 			if flags.runs < 1 {
 				return errors.New("--runs must be at least 1")
 			}
-			if drawers[flags.client] == nil {
-				return fmt.Errorf("--client must be one of %s", strings.Join(slices.Sorted(maps.Keys(drawers)), ", "))
+			for _, client := range flags.clients {
+				if _, err := spelling.Choice(client, random.Clients()); err != nil {
+					return fmt.Errorf("--client: %w", err)
+				}
 			}
 			folder := "hunt"
 			if len(args) > 0 {
@@ -64,8 +59,8 @@ from where it was stopped.`,
 	}
 	flags.addTo(cmd)
 	cmd.Flags().Uint64Var(&flags.from, "from", 1, "the first `SEED`")
-	cmd.Flags().Uint64Var(&flags.count, "count", 100, "how many scenarios")
-	cmd.Flags().StringVar(&flags.client, "client", "java", "the client that the scenarios use")
+	cmd.Flags().Uint64Var(&flags.count, "count", 100, "how many scenarios for each client")
+	cmd.Flags().StringSliceVar(&flags.clients, "client", []string{"java"}, "the clients to draw scenarios for, each with every seed")
 	cmd.Flags().IntVar(&flags.runs, "runs", 4, "the most runs of one that differs")
 	return cmd
 }
@@ -73,18 +68,27 @@ from where it was stopped.`,
 // draw returns a case for each seed, with the runs that the folder has of it.
 func (f huntFlags) draw(ctx context.Context, folder string) (cases []*hunt.Case, err error) {
 	for seed := f.from; seed < f.from+f.count; seed++ {
-		path := filepath.Join(folder, fmt.Sprintf("random-%05d.yaml", seed))
-		var c *hunt.Case
-		if hunt.IsRecorded(path) {
-			c, err = hunt.Open(ctx, path)
-		} else {
-			c, err = hunt.New(ctx, path, drawers[f.client](seed), f.kafka)
+		for _, client := range f.clients {
+			name, _ := spelling.Choice(client, random.Clients())
+			c, err := f.drawOne(ctx, folder, name, seed)
+			if err != nil {
+				return nil, err
+			}
+			c.Least, c.Most = 1, f.runs
+			cases = append(cases, c)
 		}
-		if err != nil {
-			return nil, err
-		}
-		c.Least, c.Most = 1, f.runs
-		cases = append(cases, c)
 	}
 	return cases, nil
+}
+
+func (f huntFlags) drawOne(ctx context.Context, folder string, client config.ClientName, seed uint64) (*hunt.Case, error) {
+	name := string(client)
+	if client == config.Java.Name {
+		name = "random"
+	}
+	path := filepath.Join(folder, fmt.Sprintf("%s-%05d.yaml", name, seed))
+	if hunt.IsRecorded(path) {
+		return hunt.Open(ctx, path)
+	}
+	return hunt.New(ctx, path, random.Scenario(client, seed), f.kafka)
 }

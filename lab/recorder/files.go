@@ -4,7 +4,7 @@ package recorder
 
 import "embed"
 
-// Files is the Maven project.
+// Files is the Maven project, and the programs that it runs for clients outside the JVM.
 //
-//go:embed pom.xml src resources
+//go:embed pom.xml src resources workers/*/consumer.* workers/*/*.txt workers/*/package.json
 var Files embed.FS

@@ -30,7 +30,7 @@ func New(ctx context.Context, s *spec.Scenario, place Place) (*Job, error) {
 	b := &builder{
 		Job: Job{
 			Bootstrap: place.Direct, Duration: s.Duration.Milliseconds(), BrokersFail: len(BrokerSteps(s)) > 0,
-			Topics: []topic{}, Groups: []group{}, Outputs: []string{}, Steps: []step{},
+			Topics: []topic{}, Groups: []group{}, Outputs: []string{}, Clients: []config.ClientName{}, Steps: []step{},
 			Protocol: "classic", place: place, groupOf: map[string]string{}, idOf: map[string]string{},
 		},
 		scenario: s, roster: spec.NewRoster(s), seats: map[string]int{}, sizes: map[string]int{},
@@ -91,7 +91,7 @@ func Offsets(s *spec.Scenario, bootstrap string) *Job {
 		Name: "__consumer_offsets", Replicas: replicas(s.Brokers, 0, broker.OffsetsPartitions),
 		Config: map[string]string{"cleanup.policy": "compact", "segment.bytes": fmt.Sprint(broker.OffsetsSegmentBytes)},
 	}
-	return &Job{Bootstrap: bootstrap, Topics: []topic{offsets}, Groups: []group{}, Outputs: []string{}, Steps: []step{}}
+	return &Job{Bootstrap: bootstrap, Topics: []topic{offsets}, Groups: []group{}, Outputs: []string{}, Clients: []config.ClientName{}, Steps: []step{}}
 }
 
 func onNetwork(a spec.Action) bool {

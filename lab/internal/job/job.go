@@ -22,7 +22,9 @@ type Job struct {
 	Groups []group `json:"groups"`
 	// Outputs names the topics that applications write to.
 	Outputs []string `json:"outputs"`
-	Steps   []step   `json:"steps"`
+	// Clients names those that the consumers use.
+	Clients []config.ClientName `json:"clients"`
+	Steps   []step              `json:"steps"`
 
 	// Cues are the steps that the lab takes itself: those on the network and the brokers.
 	Cues []Cue `json:"-"`
@@ -122,8 +124,10 @@ type subscription struct {
 
 // settings is what one consumer's process starts with.
 type settings struct {
-	Name         string            `json:"name"`
-	Client       config.ClientName `json:"client"`
+	Name   string            `json:"name"`
+	Client config.ClientName `json:"client"`
+	// Process holds the process keys that only this client has.
+	Process      map[string]string `json:"process,omitzero"`
 	Spring       *spring           `json:"spring,omitzero"`
 	Subscription *subscription     `json:"subscription"`
 	// Consumer and Producer are Kafka's properties. Not every application has a producer.

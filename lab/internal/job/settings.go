@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,16 +14,17 @@ import (
 func (b *builder) settings(m *spec.Member) *settings {
 	given := m.Settings()
 	p := spec.NewProcess(given, m.Name)
-	plain := p
-	if given.Library() == config.Spring {
-		plain = withoutErrorHandling(p)
-	}
-	for _, what := range unplayable(plain) {
+	client := given.Library()
+	for _, what := range unplayableOn(client, p) {
 		b.refuse(what)
+	}
+	if !slices.Contains(b.Clients, client.Name) {
+		b.Clients = append(b.Clients, client.Name)
 	}
 	b.groupOf[m.Name] = m.Group
 	s := &settings{
-		Name: m.Name, Client: given.Library().Name, Subscription: b.subscription(given.Subscription), Consumer: b.consumerProperties(m),
+		Name: m.Name, Client: client.Name, Process: ownKeys(given),
+		Subscription: b.subscription(given.Subscription), Consumer: b.consumerProperties(m),
 		Time: p.Time.Milliseconds(), PollTimeout: p.PollTimeout.Milliseconds(),
 		Commit: p.Commit, CommitInterval: p.CommitInterval.Milliseconds(),
 		Model: p.Model, Workers: p.Workers, MaxInFlight: p.MaxInFlight,
@@ -40,10 +42,55 @@ func (b *builder) settings(m *spec.Member) *settings {
 	if p.Output != "" || p.Commit == spec.CommitTransaction {
 		s.Producer = b.producerProperties(m, p)
 	}
-	if given.Library() == config.Spring {
+	if client == config.Spring {
 		b.addSpring(s, m, p)
 	}
 	return s
+}
+
+// ownKeys gives the value of each process key that only the consumer's client has.
+func ownKeys(s spec.Settings) map[string]string {
+	values := map[string]string{}
+	for _, key := range s.Library().OwnKeys {
+		values[key] = config.Values{Table: spec.ProcessTable, Given: s.Process}.Text(key)
+	}
+	return values
+}
+
+// inJVM reports whether the recorder runs a client itself. The others are processes of their own.
+func inJVM(client *config.Client) bool { return client == config.Java || client == config.Spring }
+
+func unplayableOn(client *config.Client, p spec.Process) []string {
+	switch {
+	case client == config.Java:
+		return unplayable(p)
+	case client.Polls() && !inJVM(client):
+		return append(unplayable(p), unplayableOutside(client, p)...)
+	case !inJVM(client):
+		return append(unplayable(withoutErrorHandling(p)), unplayableOutside(client, p)...)
+	}
+	return unplayable(withoutErrorHandling(p))
+}
+
+// unplayableOutside names what the programs in recorder/workers do not do.
+func unplayableOutside(client *config.Client, p spec.Process) (missing []string) {
+	modes := []spec.CommitMode{spec.CommitAuto, spec.CommitBeforeBatch, spec.CommitAfterRecord, spec.CommitNever}
+	if client.Polls() {
+		modes = append(modes, spec.CommitAfterBatch, spec.CommitAsync)
+	}
+	for what, used := range map[string]bool{
+		"commit: " + string(p.Commit): !slices.Contains(modes, p.Commit),
+		"workers":                     p.Model != spec.Sequential,
+		"process.output":              p.Output != "",
+		"process.on-error":            p.OnError != spec.NewProcess(spec.Settings{Client: client.Name}, "").OnError,
+		"a poison record":             slices.ContainsFunc(p.Records, func(r spec.RecordRule) bool { return r.Poison }),
+	} {
+		if used {
+			missing = append(missing, what+" with "+client.Title)
+		}
+	}
+	slices.Sort(missing)
+	return missing
 }
 
 // unplayable names what the recorder's application does not do.
@@ -82,6 +129,10 @@ func unplayable(p spec.Process) (missing []string) {
 
 func (b *builder) consumerProperties(m *spec.Member) map[string]string {
 	properties := Modelled(config.ConsumerTable, m.Settings().Properties())
+	if !inJVM(m.Settings().Library()) {
+		properties = map[string]string{}
+		maps.Copy(properties, m.Settings().Properties())
+	}
 	for name, value := range properties {
 		properties[name] = strings.ReplaceAll(value, config.NamePlaceholder, m.Name)
 	}

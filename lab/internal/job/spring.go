@@ -66,7 +66,7 @@ func (b *builder) addSpring(s *settings, m *spec.Member, p spec.Process) {
 
 var javaProperties = append(config.Java.Table.Names(), "bootstrap.servers")
 
-// withoutErrorHandling leaves out what Spring's error handler does, and the recorder's own loop does not.
+// withoutErrorHandling leaves out what a client with retries of its own does, and the recorder's loop does not.
 func withoutErrorHandling(p spec.Process) spec.Process {
 	p.Retries = -1
 	p.OnError = spec.OnErrorRetry

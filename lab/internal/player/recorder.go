@@ -43,12 +43,15 @@ func startRecorder(ctx context.Context, in kafka.Installation, keepLogs bool, st
 		level = "INFO"
 	}
 	java := in.Java(ctx, "-Dlog4j2.configurationFile=clients.properties", "-Dlog4j2.isThreadContextMapInheritable=true",
-		"-Dlab.level="+level, "recorder.Recorder")
+		"-Dlab.level="+level, "-Dlab.workers="+in.Workers(), "recorder.Recorder")
 	java.Stderr = stderr
 	commands, err := java.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
+	// The recorder ends with its input, and has to end its workers first.
+	java.Cancel = commands.Close
+	java.WaitDelay = 5 * time.Second
 	replies, err := java.StdoutPipe()
 	if err != nil {
 		return nil, err

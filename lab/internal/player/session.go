@@ -93,6 +93,11 @@ func (s *session) prepare(ctx context.Context, name string, scenario *spec.Scena
 	if err != nil {
 		return nil, err
 	}
+	for _, client := range j.Clients {
+		if err := s.options.Installation.AddClient(ctx, client); err != nil {
+			return nil, err
+		}
+	}
 	if s.options.Logs != "" {
 		dir, err := newLogFolder(filepath.Join(s.options.Logs, name))
 		if err != nil {

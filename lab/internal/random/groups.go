@@ -7,10 +7,10 @@ import (
 )
 
 func (d *drawing) mainGroup() string {
-	d.static = d.chance(25)
+	d.static = d.chance(25) && !d.dialect.classicOnly
 	d.remoteAssignor = pick(d, "", "", "range", "uniform")
 	// Most groups have an assignor in common, whether or not each member puts it first.
-	shared := pick(d, "range", "roundrobin", "sticky", "cooperative-sticky", "cooperative-sticky")
+	shared := pick(d, d.dialect.assignors...)
 	d.strategies = []string{list([]string{shared})}
 	for _, other := range []string{"range", "roundrobin", "sticky", "cooperative-sticky"} {
 		if other != shared && d.chance(25) {
@@ -26,14 +26,11 @@ func (d *drawing) mainGroup() string {
 		subscription = "pattern: '(orders|refunds|users|late).*'"
 	}
 	var text strings.Builder
-	config, process := d.groupConfig(), d.process
 	text.WriteString("  billing:\n")
-	if d.spring {
-		text.WriteString("    client: spring\n")
-		config = d.springConfig(config)
-		process = d.springProcess
+	if d.client != "java" {
+		fmt.Fprintf(&text, "    client: %s\n", d.client)
 	}
-	fmt.Fprintf(&text, "    %s\n    config: %s\n    process: %s\n    consumers:\n", subscription, config, process())
+	fmt.Fprintf(&text, "    %s\n    config: %s\n    process: %s\n    consumers:\n", subscription, d.dialect.groupConfig(d), d.dialect.process(d))
 	for _, name := range []string{"a", "b", "c", "d", "e"}[:pick(d, 1, 2, 2, 2, 3, 3, 3, 4, 5)] {
 		m := &member{name: name, kip848: d.mix == consumer || d.mix == mixed && d.chance(50)}
 		d.members = append(d.members, m)
@@ -102,7 +99,7 @@ func (d *drawing) process() fields {
 }
 
 func (d *drawing) ownSettings(m *member) fields {
-	config := d.protocolConfig(m)
+	config := d.dialect.memberConfig(d, m)
 	maps.DeleteFunc(config, func(_, value string) bool { return value == "null" })
 	if d.static && d.chance(85) {
 		m.instance = m.name

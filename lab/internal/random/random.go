@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
 )
 
 const broker = "{group.consumer.min.session.timeout.ms: 5000, group.consumer.session.timeout.ms: 9000, " +
@@ -28,8 +30,9 @@ const (
 type drawing struct {
 	*rand.Rand
 	mix mix
-	// spring makes the main group one of Spring containers.
-	spring   bool
+	// client is the main group's.
+	client   config.ClientName
+	dialect  dialect
 	duration int
 	// topics holds those that exist by now and that the main group may read.
 	topics     []string
@@ -51,15 +54,13 @@ type member struct {
 	running  bool
 }
 
-// Scenario returns the text of the scenario that a seed stands for.
-func Scenario(seed uint64) []byte { return newDrawing(seed).scenario(seed) }
-
-func newDrawing(seed uint64) *drawing {
-	return &drawing{Rand: rand.New(rand.NewPCG(seed, 0)), partitions: map[string]int{}}
-}
-
-func (d *drawing) scenario(seed uint64) []byte {
+// Scenario returns the text of the scenario that a seed stands for, for one of Clients.
+func Scenario(client config.ClientName, seed uint64) []byte {
+	d := &drawing{Rand: rand.New(rand.NewPCG(seed, 0)), client: client, dialect: dialects[client], partitions: map[string]int{}}
 	d.mix = pick(d, classic, classic, classic, consumer, consumer, mixed)
+	if d.dialect.classicOnly {
+		d.mix = classic
+	}
 	d.duration = 1000 * d.between(30, 46)
 	d.topics = []string{"orders", "refunds", "users"}[:pick(d, 1, 1, 2, 2, 3)]
 	for _, topic := range d.topics {
@@ -102,6 +103,8 @@ func (d *drawing) between(least, most int) int { return least + d.IntN(most-leas
 func (d *drawing) span(least, most int) string {
 	return fmt.Sprintf("%dms", 10*d.between(least/10, most/10))
 }
+
+func (d *drawing) someRecord() string { return fmt.Sprintf("record: orders-0@%d", d.between(2, 20)) }
 
 func (d *drawing) someTopics() string {
 	topics := slices.DeleteFunc(slices.Clone(d.topics), func(string) bool { return d.chance(40) })

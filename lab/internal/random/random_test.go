@@ -12,8 +12,8 @@ import (
 func TestScenariosAreRepeatablePlayableAndBroad(t *testing.T) {
 	var all []byte
 	for seed := range uint64(200) {
-		text := Scenario(seed)
-		if !bytes.Equal(text, Scenario(seed)) {
+		text := Scenario("java", seed)
+		if !bytes.Equal(text, Scenario("java", seed)) {
 			t.Fatalf("seed %d gives two scenarios", seed)
 		}
 		s, _, err := specfile.Parse(fmt.Sprint(seed), text, specfile.Options{})
@@ -33,6 +33,21 @@ func TestScenariosAreRepeatablePlayableAndBroad(t *testing.T) {
 	} {
 		if !bytes.Contains(all, []byte(want)) {
 			t.Errorf("no scenario has %s", want)
+		}
+	}
+}
+
+func TestEveryClientHasPlayableScenarios(t *testing.T) {
+	for _, client := range Clients() {
+		for seed := range uint64(50) {
+			text := Scenario(client, seed)
+			s, _, err := specfile.Parse(fmt.Sprint(seed), text, specfile.Options{})
+			if err == nil {
+				_, err = job.New(t.Context(), s, job.Place{})
+			}
+			if err != nil || s.Groups[0].Library().Name != client {
+				t.Fatalf("%s: %v\n%s", client, err, text)
+			}
 		}
 	}
 }

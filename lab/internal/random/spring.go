@@ -4,15 +4,9 @@ import "fmt"
 
 const listener = "spring.kafka.listener."
 
-// Spring is Scenario for a group of Spring containers.
-func Spring(seed uint64) []byte {
-	d := newDrawing(seed)
-	d.spring = true
-	return d.scenario(seed)
-}
-
 // springConfig adds a container's settings to the group's.
-func (d *drawing) springConfig(config fields) fields {
+func (d *drawing) springConfig() fields {
+	config := d.groupConfig()
 	batch := d.chance(30)
 	mode := pick(d, "batch", "batch", "batch", "record", "time", "count", "count_time", "manual", "manual_immediate")
 	if batch {
@@ -44,7 +38,7 @@ func (d *drawing) springProcess() fields {
 	if d.chance(8) {
 		process["commit"] = pick(d, "async", "never")
 	}
-	record := fmt.Sprintf("record: orders-0@%d", d.between(2, 20))
+	record := d.someRecord()
 	switch {
 	case d.chance(45):
 		process["records"] = fmt.Sprintf("[{%s, fails: %s}]", pick(d, record, record, "every: 13"), pick(d, "always", "always", "2"))

@@ -41,6 +41,9 @@ func (d *drawing) story() {
 }
 
 func (d *drawing) step(verb, argument string) {
+	if slices.Contains(d.dialect.lacks, verb) {
+		return
+	}
 	d.steps = append(d.steps, fmt.Sprintf("  - {at: %dms, %s: %s}\n", d.now, verb, argument))
 }
 
@@ -80,9 +83,7 @@ func (d *drawing) disturb(m *member) {
 	case "delay":
 		d.stepOn(m, verb, fields{"by": pick(d, "40ms", "130ms", "370ms"), "for": d.span(3000, 15_000)})
 	case "subscribe":
-		if !d.spring {
-			d.stepOn(m, verb, fields{"topics": d.someTopics()})
-		}
+		d.stepOn(m, verb, fields{"topics": d.someTopics()})
 	case "seek":
 		if !d.pool {
 			d.stepOn(m, verb, fields{"to": pick(d, "earliest", "latest", "5")})
@@ -101,7 +102,7 @@ func (d *drawing) reconfigure(m *member) {
 	if d.mix == mixed {
 		m.kip848 = !m.kip848
 	}
-	d.stepOn(m, "configure", fields{"config": d.protocolConfig(m).String()})
+	d.stepOn(m, "configure", fields{"config": d.dialect.memberConfig(d, m).String()})
 }
 
 func (d *drawing) restart(m *member) {
@@ -132,12 +133,8 @@ func (d *drawing) administer(m *member) {
 	case "delete-group":
 		d.step(verb, "billing")
 	case "remove-member":
-		instance := m.instance
-		if d.spring {
-			instance += "-0"
-		}
 		if m.instance != "" {
-			d.step(verb, fields{"group": "billing", "instance": instance}.String())
+			d.step(verb, fields{"group": "billing", "instance": m.instance + d.dialect.instanceSuffix}.String())
 		}
 	default:
 		d.step(verb, fields{"consumer": "billing", "down": d.span(500, 4000), "wait": d.span(1000, 6000), "kill": pick(d, "false", "false", "true")}.String())

@@ -38,7 +38,7 @@ steps:
       question: Four back-offs of 4 s make 16 s. Does a stay in its group?
       choices: ["Yes", "No, it leaves after 10 s"]
       answer: "Yes"
-  - {at: 0s, start: a}
+  - {at: 0.1s, start: a}
   - at: 9s
     say:
       text: >-
@@ -60,8 +60,8 @@ steps:
       question: b tries only once more, after a back-off of 12 s. Does b stay in its group?
       choices: ["Yes, 12 s is less than 16 s", "No, it leaves after 10 s"]
       answer: No, it leaves after 10 s
-  - {at: 23s, say: {text: b starts on the same records., group: long}}
-  - {at: 23s, start: b}
+  - {at: 23.1s, say: {text: b starts on the same records., group: long}}
+  - {at: 23.1s, start: b}
   - {at: 37s, variant: base, expect: {group: long, members: 0, happened: poll-timeout}}
   - at: 37s
     variant: base

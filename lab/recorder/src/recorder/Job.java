@@ -9,7 +9,7 @@ import org.apache.kafka.common.TopicPartition;
  * those that the broker sees, and times are in milliseconds.
  */
 record Job(String bootstrap, long duration, boolean brokersFail, String logs,
-           List<Topic> topics, List<Group> groups, List<String> outputs, List<Step> steps) {
+           List<Topic> topics, List<Group> groups, List<String> outputs, List<String> clients, List<Step> steps) {
 
     record Topic(String name, List<List<Integer>> replicas, Map<String, String> config) { }
 
@@ -40,7 +40,7 @@ record Job(String bootstrap, long duration, boolean brokersFail, String logs,
 
     record Subscription(List<String> topics, String pattern, String serverPattern, List<Partition> assign) { }
 
-    record Settings(String name, String client, Spring spring,
+    record Settings(String name, String client, Spring spring, Map<String, String> process,
                     Subscription subscription, Map<String, String> consumer, Map<String, String> producer,
                     long time, long pollTimeout, String commit, long commitInterval, String output,
                     String model, int workers, int maxInFlight,

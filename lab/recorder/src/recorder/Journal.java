@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Notes what happens in a play. It takes no lock, since any thread that calls it may be suspended. */
 final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Application.class);
+    private static final Comparator<Job.Partition> IN_ORDER = Comparator.comparing(Job.Partition::topic).thenComparing(Job.Partition::partition);
 
     private final Clock clock;
     private final Queue<Result.Event> events = new ConcurrentLinkedQueue<>();
@@ -32,8 +33,7 @@ final class Journal {
     }
 
     void callback(String consumer, String kind, Collection<TopicPartition> partitions, int generation) {
-        List<Job.Partition> sorted = partitions.stream().map(Job.Partition::of)
-            .sorted(Comparator.comparing(Job.Partition::topic).thenComparing(Job.Partition::partition)).toList();
+        List<Job.Partition> sorted = partitions.stream().map(Job.Partition::of).sorted(IN_ORDER).toList();
         events.add(new Result.Event(clock.now(), kind, consumer, null, sorted, generation, null, null));
     }
 
@@ -41,6 +41,15 @@ final class Journal {
         Throwable e = cause(thrown);
         events.add(new Result.Event(clock.now(), "error", consumer, null, null, 0, e.getClass().getSimpleName(), e.getMessage()));
         LOG.error("The application caught an exception", thrown);
+    }
+
+    void outside(String consumer, long at, OutsideApplication.News news) {
+        if ("done".equals(news.kind())) {
+            completions.add(new Result.Completion(at, consumer, news.record(), news.latency()));
+            return;
+        }
+        List<Job.Partition> partitions = news.partitions() == null ? null : news.partitions().stream().sorted(IN_ORDER).toList();
+        events.add(new Result.Event(at, news.kind(), consumer, null, partitions, news.generation(), news.error(), news.message()));
     }
 
     void refused(String group, Throwable e) {

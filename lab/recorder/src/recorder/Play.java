@@ -30,6 +30,7 @@ final class Play implements AutoCloseable {
             admin.setUp(group);
         }
         writer.connect();
+        job.clients().stream().filter(Workers::serve).forEach(Workers::prepare);
     }
 
     /** The start is in milliseconds since 1970. */
@@ -65,7 +66,7 @@ final class Play implements AutoCloseable {
 
     /** A run just ends: nobody closes or commits. */
     private void finish() {
-        supervisors.values().forEach(Supervisor::suspend);
+        supervisors.values().forEach(Supervisor::kill);
         stage.finish();
     }
 

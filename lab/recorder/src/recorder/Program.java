@@ -5,7 +5,8 @@ interface Program {
     static Program of(Stage stage, Job.Settings settings) {
         return switch (settings.client()) {
             case "spring" -> new SpringApplication(stage, settings);
-            default -> new Application(stage, settings);
+            case "java" -> new Application(stage, settings);
+            default -> new OutsideApplication(stage, settings);
         };
     }
 
@@ -22,7 +23,12 @@ interface Program {
     /** Has the application take a step before its next poll. */
     void request(Job.Step step);
 
-    /** Holds all of its threads, for a crash or a freeze. */
+    /** Ends it without a word. Threads in the recorder's own JVM can only be held. */
+    default void kill() {
+        suspend();
+    }
+
+    /** Holds all of its threads. */
     void suspend();
 
     void resume();

@@ -31,12 +31,14 @@ public final class Recorder {
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
         Brake.install();
+        Runtime.getRuntime().addShutdownHook(new Thread(Workers::killAll));
         Recorder recorder = new Recorder();
         try (BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 recorder.obey(JSON.readValue(line, Command.class));
             }
         } finally {
+            Workers.killAll();
             // Suspended threads would hold up an ordinary exit.
             Runtime.getRuntime().halt(0);
         }

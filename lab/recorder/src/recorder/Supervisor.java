@@ -79,7 +79,7 @@ final class Supervisor {
     }
 
     private void crash() {
-        running.suspend();
+        running.kill();
         exited(running);
     }
 
@@ -142,9 +142,9 @@ final class Supervisor {
         }
     }
 
-    void suspend() {
+    void kill() {
         if (running != null) {
-            running.suspend();
+            running.kill();
         }
     }
 
