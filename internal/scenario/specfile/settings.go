@@ -60,11 +60,17 @@ func settings[M ~map[string]string](table *config.Table, set *M, remove *[]strin
 			if n.Kind != document.Map {
 				d.invalid(n, "expected a map of KEY: VALUE, but found %s", n.Kind)
 			}
+			seen := map[string]int{}
 			for key, value := range flatPairs(table, n) {
 				s, ok := table.Lookup(key.Text)
+				seen[key.Text]++
 				switch {
 				case d.Full():
 					return
+				case slices.Contains(table.Objects, key.Text):
+					d.fail(value, "%s takes a map of KEY: VALUE, but found %s", key.Text, value.Kind)
+				case len(table.Objects) > 0 && seen[key.Text] > 1:
+					d.fail(key, "%s is given twice; keep one", key.Text)
 				case !ok && table.Unmodelled(key.Text):
 					d.passOver(table, key.Text, key, value)
 				case !ok:
