@@ -48,11 +48,15 @@ func (b *builder) settings(m *spec.Member) *settings {
 	return s
 }
 
-// ownKeys gives the value of each process key that only the consumer's client has.
+// ownKeys gives the value of each process key that only the consumer's client has. A time is in milliseconds.
 func ownKeys(s spec.Settings) map[string]string {
 	values := map[string]string{}
 	for _, key := range s.Library().OwnKeys {
-		values[key] = config.Values{Table: spec.ProcessTable, Given: s.Process}.Text(key)
+		given := config.Values{Table: spec.ProcessTable, Given: s.Process}
+		values[key] = given.Text(key)
+		if setting, _ := given.Table.Lookup(key); setting.Type == config.Duration {
+			values[key] = fmt.Sprint(given.Duration(key).Milliseconds())
+		}
 	}
 	return values
 }
@@ -74,16 +78,16 @@ func unplayableOn(client *config.Client, p spec.Process) []string {
 
 // unplayableOutside names what the programs in recorder/workers do not do.
 func unplayableOutside(client *config.Client, p spec.Process) (missing []string) {
-	modes := []spec.CommitMode{spec.CommitAuto, spec.CommitBeforeBatch, spec.CommitAfterRecord, spec.CommitNever}
-	if client.Polls() {
-		modes = append(modes, spec.CommitAfterBatch, spec.CommitAsync)
+	modes := []spec.CommitMode{spec.CommitAuto, spec.CommitBeforeBatch, spec.CommitAfterRecord, spec.CommitNever, spec.CommitAfterBatch, spec.CommitAsync}
+	if !client.Polls() {
+		modes = append(modes, spec.CommitOffByOne)
 	}
 	for what, used := range map[string]bool{
 		"commit: " + string(p.Commit): !slices.Contains(modes, p.Commit),
 		"workers":                     p.Model != spec.Sequential,
 		"process.output":              p.Output != "",
 		"process.on-error":            p.OnError != spec.NewProcess(spec.Settings{Client: client.Name}, "").OnError,
-		"a poison record":             slices.ContainsFunc(p.Records, func(r spec.RecordRule) bool { return r.Poison }),
+		"a poison record":             client.Polls() && slices.ContainsFunc(p.Records, func(r spec.RecordRule) bool { return r.Poison }),
 	} {
 		if used {
 			missing = append(missing, what+" with "+client.Title)

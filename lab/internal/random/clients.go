@@ -1,7 +1,6 @@
 package random
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
@@ -36,12 +35,14 @@ var dialects = map[config.ClientName]dialect{
 	},
 	"kafkajs": {
 		groupConfig: (*drawing).kafkajsConfig, process: (*drawing).kafkajsProcess, memberConfig: (*drawing).kafkajsMember,
-		assignors: []string{"RoundRobinAssigner"}, classicOnly: true, lacks: []string{"subscribe", "seek"},
+		assignors: []string{"RoundRobinAssigner"}, classicOnly: true, lacks: []string{"subscribe"},
 	},
 }
 
 // Clients lists the clients that scenarios can be drawn for.
-func Clients() []config.ClientName { return slices.Sorted(maps.Keys(dialects)) }
+func Clients() []config.ClientName {
+	return slices.DeleteFunc(config.ClientNames(), func(name config.ClientName) bool { return dialects[name].process == nil })
+}
 
 func (d *drawing) librdkafkaConfig() fields {
 	config := fields{
@@ -83,6 +84,9 @@ func (d *drawing) kafkajsConfig() fields {
 	if d.chance(25) {
 		config["partitionsConsumedConcurrently"] = pick(d, "2", "3")
 	}
+	if d.chance(40) {
+		config["metadataMaxAge"] = pick(d, "4100", "9000")
+	}
 	if d.chance(15) {
 		config["autoCommitInterval"] = "1300"
 	} else if d.chance(15) {
@@ -95,6 +99,9 @@ func (d *drawing) kafkajsProcess() fields {
 	process := d.plainProcess()
 	if d.chance(10) {
 		process["commit"] = "after-record"
+	}
+	if d.chance(20) {
+		process["heartbeat-every"] = pick(d, "900ms", "2300ms")
 	}
 	if process["records"] == "" && d.chance(12) {
 		process["records"] = "[{" + d.someRecord() + ", fails: always}]"

@@ -8,7 +8,7 @@ const { Kafka, logLevel } = require('kafkajs')
 /**
  * @typedef {{topic: string, partition: number}} Partition
  * @typedef {{partition: Partition, offset: number}} Place
- * @typedef {{record: Place | null, every: number, time: number, fails: number}} Rule
+ * @typedef {{record: Place | null, every: number, time: number, fails: number, poison: boolean}} Rule
  * @typedef {object} Settings
  * @property {Record<string, string>} consumer
  * @property {Record<string, string>} process
@@ -21,15 +21,15 @@ const { Kafka, logLevel } = require('kafkajs')
 
 // A sleep ends a little late. The next one makes up for that much, but not for a freeze or a stall.
 const MOST_DRIFT = 20
+const EARLIEST = -2
 
-/** @type {{generationId: number}} */
+/** Unset while the consumer is not running, when pause() and seek() would throw. @type {{generationId: number, topicsSubscribed: string[]} | undefined} */
 let group
 // No event tells the generation, so keep hold of the object that knows it.
 // @ts-expect-error KafkaJS has no types for its insides.
 const Group = require('kafkajs/src/consumer/consumerGroup')
 const { connect } = Group.prototype
 Group.prototype.connect = function () {
-  // oxlint-disable-next-line no-this-alias
   group = this
   return connect.call(this)
 }
@@ -57,7 +57,9 @@ function optionsOf(texts) {
     if (name.startsWith('retry.')) options.retry[name.slice('retry.'.length)] = value
     else options[name] = value
   }
-  if (Object.keys(options.retry).length === 0) delete options.retry
+  const restarts = options.retry.restartOnFailure ?? true
+  options.retry.restartOnFailure = () => Promise.resolve(restarts)
+  delete options.partitionAssigners
   return options
 }
 
@@ -68,14 +70,16 @@ class Application {
   /** @type {Map<string, number>} */
   attempts = new Map()
   stall = 0
-  due = 0
+  /** When the work on each partition's last message was to end. @type {Map<string, number>} */
+  due = new Map()
 
   /** @param {Settings} settings @param {string | null} logFile */
   constructor(settings, logFile) {
     this.settings = settings
     this.options = optionsOf(settings.consumer)
-    const kafka = new Kafka({
+    this.kafka = new Kafka({
       ...this.options,
+      retry: undefined,
       brokers: settings.consumer['bootstrap.servers'].split(','),
       clientId: settings.consumer['client.id'],
       logLevel: logLevel.INFO,
@@ -85,7 +89,7 @@ class Application {
       },
     })
     // Each of consumer(), subscribe() and run() takes its own options, and ignores the rest.
-    this.consumer = kafka.consumer({ ...this.options, groupId: settings.consumer['group.id'] })
+    this.consumer = this.kafka.consumer({ ...this.options, groupId: settings.consumer['group.id'] })
     this.watch()
   }
 
@@ -93,12 +97,15 @@ class Application {
     const { consumer } = this
     consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
       this.held = Object.entries(payload.memberAssignment).flatMap(([topic, numbers]) => numbers.map(partition => ({ topic, partition })))
-      say('assigned', { partitions: this.held, generation: group.generationId })
+      say('assigned', { partitions: this.held, generation: group?.generationId })
     })
     consumer.on(consumer.events.REBALANCING, () => this.giveUp('revoked'))
-    consumer.on(consumer.events.STOP, () => this.giveUp('revoked'))
+    consumer.on(consumer.events.STOP, () => {
+      group = undefined
+      this.giveUp('revoked')
+    })
     consumer.on(consumer.events.CRASH, ({ payload }) => {
-      say('error', { error: payload.error.name, message: payload.error.message })
+      report(payload.error)
       if (!payload.restart) process.exit(1)
     })
   }
@@ -118,24 +125,37 @@ class Application {
 
   /** @param {Order} order */
   async obey({ verb, length, step }) {
-    const topics = this.settings.subscription.topics.map(topic => ({ topic }))
-    switch (verb) {
-      case 'stall':
-        this.stall += length
-        break
-      case 'pause':
-        this.consumer.pause(topics)
-        break
-      case 'resume':
-        this.consumer.resume(topics)
-        break
-      case 'seek':
-        for (const partition of step.partitions ?? this.held) this.consumer.seek({ ...partition, offset: String(step.offset) })
-        break
-      default:
-        await this.consumer.disconnect()
-        process.exit(0)
+    if (verb === 'stall') {
+      this.stall += length
+    } else if (verb === 'stop') {
+      await this.consumer.disconnect()
+      process.exit(0)
+    } else if (group) {
+      await this.steer(verb, step, group.topicsSubscribed)
     }
+  }
+
+  /** @param {string} verb @param {Order['step']} step @param {string[]} subscribed */
+  async steer(verb, step, subscribed) {
+    const topics = subscribed.map(topic => ({ topic }))
+    if (verb === 'pause') {
+      this.consumer.pause(topics)
+    } else if (verb === 'resume') {
+      this.consumer.resume(topics)
+    } else {
+      const seek = async (/** @type {Partition} */ place) => this.consumer.seek({ ...place, offset: await this.offsetIn(place, step.offset) })
+      await Promise.all((step.partitions?.length ? step.partitions : this.held).map(seek))
+    }
+  }
+
+  /** With autoCommit, seek() takes both ends of a log for whichever fromBeginning names. @param {Partition} place @param {number} offset */
+  async offsetIn({ topic, partition }, offset) {
+    if (offset >= 0) return String(offset)
+    const admin = this.kafka.admin()
+    await admin.connect()
+    const [ends] = (await admin.fetchTopicOffsets(topic)).filter(found => found.partition === partition)
+    await admin.disconnect()
+    return offset === EARLIEST ? ends.low : ends.high
   }
 
   /** @param {import('kafkajs').EachMessagePayload} payload */
@@ -143,25 +163,43 @@ class Application {
     const record = { partition: { topic, partition }, offset: Number(message.offset) }
     const key = JSON.stringify(record)
     const rules = this.settings.rules.filter(rule => JSON.stringify(rule.record) === key || (record.offset + 1) % rule.every === 0)
-    const commit = () => this.consumer.commitOffsets([{ topic, partition, offset: String(record.offset + 1) }])
-    if (this.settings.commit === 'before-batch') await commit()
-    while (this.stall > 0) {
+    const mode = this.settings.commit
+    const commit = (/** @type {number} */ offset) => this.consumer.commitOffsets([{ topic, partition, offset: String(offset) }]).catch(report)
+    if (this.stall > 0) {
       const length = this.stall
       this.stall = 0
       await sleep(length)
     }
-    await this.work(rules.find(rule => rule.time > 0)?.time ?? this.settings.time, heartbeat)
+    if (mode === 'before-batch') await commit(record.offset + 1)
+    if (rules.some(rule => rule.poison)) JSON.parse('poison')
+    await this.work(`${topic}-${partition}`, rules.find(rule => rule.time > 0)?.time ?? this.settings.time, heartbeat)
     this.failIfDue(key, rules.find(rule => rule.fails !== 0)?.fails ?? 0)
     say('done', { record, latency: Date.now() - Number(message.timestamp) })
-    if (this.settings.commit === 'after-record') await commit()
+    if (mode === 'after-record' || mode === 'after-batch') await commit(record.offset + 1)
+    if (mode === 'off-by-one') await commit(record.offset)
+    if (mode === 'async') void commit(record.offset + 1)
   }
 
-  /** @param {number} length @param {() => Promise<void>} heartbeat */
-  async work(length, heartbeat) {
+  /** @param {string} partition @param {number} length @param {() => Promise<void>} heartbeat */
+  async work(partition, length, heartbeat) {
     const now = Date.now()
-    this.due = (now - this.due < MOST_DRIFT ? this.due : now) + length
-    const { due } = this
-    if (due > now) await sleep(due - now)
+    const last = this.due.get(partition) ?? 0
+    const due = (Math.abs(now - last) < MOST_DRIFT ? last : now) + length
+    this.due.set(partition, due)
+    const every = Number(this.settings.process['heartbeat-every'])
+    if (due <= now) return
+    if (every === 0) {
+      await sleep(due - now)
+      return
+    }
+    const ended = new AbortController()
+    const beat = async () => {
+      for (;;) {
+        await sleep(every, null, { signal: ended.signal })
+        await heartbeat()
+      }
+    }
+    await Promise.race([sleep(due - now), beat()]).finally(() => ended.abort())
   }
 
   /** Attempts are counted in this process alone. @param {string} key @param {number} fails */
@@ -174,8 +212,13 @@ class Application {
 }
 
 /** @param {Error} error */
-function die(error) {
+function report(error) {
   say('error', { error: error.name, message: error.message })
+}
+
+/** @param {Error} error */
+function die(error) {
+  report(error)
   process.exit(1)
 }
 
