@@ -12,6 +12,7 @@ import (
 // Clients lists the client libraries that a consumer can be. The first is the default.
 var Clients = []*Client{
 	Java,
+	Librdkafka,
 	KafkaJS,
 	Spring,
 }

@@ -22,6 +22,7 @@ func Exceptions() []Exception {
 		TimeoutException,
 	}
 	all = append(all, kafkaJSErrors...)
+	all = append(all, librdkafkaErrors()...)
 	for _, code := range codes {
 		if code.exception != "" {
 			all = append(all, code.exception)

@@ -21,6 +21,8 @@ type assignment struct {
 	unfinished []*partition
 	// inFlight counts records polled but not finished, and finished those that are.
 	inFlight, finished int
+	// onFinish, if set, hears of each record that is finished.
+	onFinish func(*partition)
 
 	// throttledAt is the share that throttle last applied. Until that changes,
 	// it need only look at the partitions that have been recounted.
@@ -126,6 +128,9 @@ func (a *assignment) count(p *partition, change int) {
 func (a *assignment) finish(p *partition) {
 	a.count(p, -1)
 	a.finished++
+	if a.onFinish != nil {
+		a.onFinish(p)
+	}
 }
 
 // seekBack has a later poll return the records from an offset on, n of which were in flight.

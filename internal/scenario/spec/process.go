@@ -57,6 +57,8 @@ type Process struct {
 	DeadLetter string
 	// batch-error: what a batch listener throws.
 	BatchError BatchError
+	// on-poll-error: what follows an error that poll() returns as an event.
+	OnPollError PollErrorPolicy
 
 	// HoldsUpClient has no key. It is set if the client waits while a record is worked on.
 	HoldsUpClient bool
@@ -135,4 +137,13 @@ type BatchError string
 const (
 	WholeBatch BatchError = "whole-batch"
 	OneRecord  BatchError = "one-record"
+)
+
+// PollErrorPolicy says what an application does about an error that poll() returns as an event.
+type PollErrorPolicy string
+
+// The policies.
+const (
+	ContinuePolling PollErrorPolicy = "continue"
+	ExitOnPollError PollErrorPolicy = "exit"
 )

@@ -53,6 +53,8 @@ func (p *Process) fields() config.Fields {
 		name(&p.DeadLetter, "dead-letter", "The topic for records that the application gives up on."),
 		choice(&p.BatchError, "batch-error", WholeBatch, "Spring only. What a batch listener throws: any exception, so that the whole batch is tried again, or a BatchListenerFailedException, which names one record.",
 			WholeBatch, OneRecord),
+		choice(&p.OnPollError, "on-poll-error", ContinuePolling, "librdkafka only. What follows an error from poll(), such as _MAX_POLL_EXCEEDED: log it and poll again, or close and exit.",
+			ContinuePolling, ExitOnPollError),
 
 		count(&p.MaxMessages, "max-messages", "", math.MaxInt32, "Close after this many records."),
 		span(&p.RestartAfter, "restart-after", "", time.Millisecond, "Start again this long after failing or crashing."),

@@ -17,6 +17,11 @@ var ownSettings = map[config.ClientName][][2]string{
 		{"maxWaitTimeInMs", "- 100 1000"},
 		{"process.heartbeat-every", "- 500ms"},
 	},
+	"librdkafka": {
+		{"enable.auto.offset.store", "- false"},
+		{"queued.min.messages", "- - 5"},
+		{"process.on-poll-error", "- - exit"},
+	},
 	"spring": {
 		{"spring.kafka.listener.concurrency", "- 2 3"},
 		{"spring.kafka.listener.type", "- - batch"},

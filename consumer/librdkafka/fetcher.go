@@ -1,0 +1,139 @@
+package librdkafka
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/kafkasim/kafkasim/consumer/internal/link"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/sim"
+)
+
+// fetcher is the brokers' threads. Each keeps one fetch going, outside any
+// session, until the queue is full.
+type fetcher struct {
+	*Consumer
+	threads []*brokerThread
+	timer   *sim.Timer
+}
+
+type brokerThread struct {
+	id protocol.BrokerID
+	// led holds the partitions that the broker leads, and first the one that
+	// goes first in the next fetch. They take turns.
+	led   []led
+	first int
+	// asked holds those of the fetch in flight.
+	asked    map[protocol.PartitionID]asked
+	inFlight bool
+}
+
+type led struct {
+	*partition
+	id protocol.PartitionID
+}
+
+type asked struct {
+	partition *partition
+	version   int
+}
+
+func newFetcher(c *Consumer) *fetcher {
+	f := &fetcher{Consumer: c}
+	for i := range c.env.Network.Brokers() {
+		f.threads = append(f.threads, &brokerThread{id: protocol.BrokerID(i + 1), asked: map[protocol.PartitionID]asked{}})
+	}
+	f.timer = c.env.Process.NewTimer(func() {
+		for _, t := range f.threads {
+			f.fetch(t)
+		}
+	})
+	return f
+}
+
+func (f *fetcher) wake() { f.timer.SetEarlier(f.now()) }
+
+// regroup hands each partition to its leader's thread. Which of them goes first
+// is a race between threads, so the seed decides.
+func (f *fetcher) regroup() {
+	for _, t := range f.threads {
+		t.led = t.led[:0]
+	}
+	for _, p := range f.held.sorted {
+		id, leader := f.cluster.Locate(p.TopicPartition)
+		if leader == protocol.NoBroker {
+			f.metadata.findLeaders()
+			continue
+		}
+		t := f.threads[leader-1]
+		t.led = append(t.led, led{p, id})
+	}
+	for _, t := range f.threads {
+		t.first = f.env.Rand.IntN(max(len(t.led), 1))
+	}
+	f.wake()
+}
+
+func (f *fetcher) fetch(t *brokerThread) {
+	if t.inFlight || f.held.paused {
+		return
+	}
+	clear(t.asked)
+	req := link.NewFetch(&f.cfg)
+	for i := range t.led {
+		p := t.led[(t.first+i)%len(t.led)]
+		switch {
+		case p.state != active || p.paused:
+		case f.now() < p.backoff:
+			f.timer.SetEarlier(p.backoff)
+		case f.queue.messages >= f.options.QueuedMinMessages:
+			f.backOff(p.partition, f.options.QueueBackoff)
+		default:
+			t.asked[p.id] = asked{p.partition, p.version}
+			req.Partitions = append(req.Partitions, protocol.FetchPartition{PartitionID: p.id, Offset: p.fetchFrom})
+		}
+	}
+	if len(req.Partitions) == 0 {
+		return
+	}
+	t.first = (t.first + 1) % len(t.led)
+	t.inFlight = true
+	f.cluster.Ask(t.id, req, func() { f.fetched(t, req) })
+}
+
+func (f *fetcher) backOff(p *partition, d time.Duration) {
+	p.backoff = sim.Add(f.now(), max(d, link.ShortestWait))
+	f.timer.SetEarlier(p.backoff)
+}
+
+func (f *fetcher) fetched(t *brokerThread, req *protocol.Fetch) {
+	t.inFlight = false
+	if req.Err == protocol.None {
+		for _, got := range req.Reply.Partitions {
+			if was := t.asked[got.PartitionID]; was.version == was.partition.version {
+				f.accept(was.partition, got)
+			}
+		}
+	} else {
+		for _, sent := range req.Partitions {
+			f.backOff(t.asked[sent.PartitionID].partition, f.options.FetchErrorBackoff)
+		}
+		f.metadata.findLeaders()
+	}
+	f.fetch(t)
+	f.queue.serve.Run()
+}
+
+func (f *fetcher) accept(p *partition, got protocol.Fetched) {
+	switch got.Err {
+	case protocol.None:
+		f.queue.addMessages(p, got)
+		p.fetchFrom = got.To
+	case protocol.OffsetOutOfRange:
+		p.cause = f.tell.OutOfRange(protocol.RecordID{TopicPartition: p.TopicPartition, Offset: p.fetchFrom}, cmp.Or(got.Cause, p.cause))
+		f.held.autoReset([]*partition{p}, "is out of range")
+	default:
+		f.backOff(p, f.options.FetchErrorBackoff)
+		f.metadata.findLeaders()
+	}
+}

@@ -1,0 +1,107 @@
+package app
+
+import (
+	"time"
+
+	"github.com/kafkasim/kafkasim/consumer/librdkafka"
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
+	"github.com/kafkasim/kafkasim/internal/kafka/config"
+	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/scenario/spec"
+	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
+)
+
+// librdkafkaApp is what an application does around librdkafka's consumer: it
+// looks at the errors that poll() returns, deserializes, and may store offsets by hand.
+type librdkafkaApp struct {
+	*librdkafka.Consumer
+	app    *App
+	poison func(protocol.RecordID, protocol.Key) bool
+	// autoStore is enable.auto.offset.store.
+	autoStore bool
+	// done is the loop's, and onPolled is polled, made into a value once.
+	done, onPolled func([]client.Record, *client.Failure)
+}
+
+func fitLibrdkafka(a *App) {
+	r := &librdkafkaApp{app: a, autoStore: config.LibrdkafkaOptionsOf(a.config).AutoStore}
+	r.onPolled = r.polled
+	a.construct = r.construct
+	if r.storesAfterWork() {
+		a.assignment.onFinish = r.storeFinished
+	}
+}
+
+func (r *librdkafkaApp) construct(env client.Env, cfg config.Consumer) (client.Consumer, *client.Failure) {
+	consumer, failure := librdkafka.New(env, cfg)
+	if failure != nil {
+		return nil, failure
+	}
+	r.Consumer = consumer
+	r.poison = env.Poison
+	return r, nil
+}
+
+func (r *librdkafkaApp) commitsByHand() bool { return r.app.does.Commit != spec.CommitAuto }
+
+func (r *librdkafkaApp) storesAfterWork() bool { return !r.autoStore && !r.commitsByHand() }
+
+// storeFinished stores the lowest offset that is not finished.
+func (r *librdkafkaApp) storeFinished(p *partition) {
+	switch {
+	case p.state == revoked:
+	case p.first != nil:
+		r.Store(p.tp, p.first.record.Offset)
+	default:
+		r.Store(p.tp, p.next)
+	}
+}
+
+func (r *librdkafkaApp) Poll(timeout time.Duration, done func([]client.Record, *client.Failure)) {
+	r.done = done
+	r.Consumer.Poll(timeout, r.onPolled)
+}
+
+func (r *librdkafkaApp) polled(records []client.Record, failure *client.Failure) {
+	if failure != nil && failure.Exception != protocol.RdFatal && r.app.does.OnPollError == spec.ContinuePolling {
+		r.app.report(failure)
+		failure = nil
+	}
+	if len(records) == 0 {
+		r.done(nil, failure)
+		return
+	}
+	message := records[0]
+	if r.poison != nil && r.poison(message.RecordID, message.Key) {
+		r.done(nil, r.undecodable(message))
+		return
+	}
+	if r.commitsByHand() {
+		// Whenever the application calls commit(), it means to include this message.
+		r.Store(message.TopicPartition, message.Offset+1)
+	}
+	r.done(records, nil)
+}
+
+// undecodable deals with a message that the application cannot deserialize. The
+// consumer is already past it, so to try again the application has to seek back.
+func (r *librdkafkaApp) undecodable(message client.Record) *client.Failure {
+	if policy := r.app.does.OnError; policy == spec.OnErrorRetry || policy == spec.OnErrorPauseRetry {
+		r.Seek(message.TopicPartition, message.Offset, 0)
+	}
+	return &client.Failure{
+		Exception: protocol.RdValueDeserialization, Record: &message.RecordID, Key: message.Key, Cause: r.Position(message.TopicPartition).Cause,
+		Reason: trace.Say("%s cannot be deserialized, and poll() has already moved past it", message.RecordID), Advice: setItAside,
+	}
+}
+
+// Seek keeps an application that commits by hand from committing past a message that it has put back.
+func (r *librdkafkaApp) Seek(tp protocol.TopicPartition, offset int64, cause sim.EventID) {
+	if cause == 0 && r.commitsByHand() {
+		r.Store(tp, offset)
+	}
+	if cause != 0 || r.Position(tp).Offset != offset {
+		r.Consumer.Seek(tp, offset, cause)
+	}
+}
