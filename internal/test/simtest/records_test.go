@@ -74,6 +74,8 @@ func commitsAfterTheWork(c config.Consumer, p spec.Process) bool {
 	switch {
 	case p.Debounce > 0:
 		return false
+	case p.Commit == spec.CommitAuto && c.Client == config.Librdkafka:
+		return !config.LibrdkafkaOptionsOf(c).AutoStore
 	case p.Commit == spec.CommitAuto:
 		// Under the consumer protocol another thread reads the positions.
 		return !p.Model.KeepsPolling() && c.Protocol == protocol.ClassicProtocol
