@@ -17,6 +17,7 @@ import (
 var consumerRules = []func(*checker, *process) *Finding{
 	rareHeartbeats, longBatch, longRecord, longRetries, rarePolls, longTransaction,
 	commitsAheadOfWork, commitsOffByOne, commitsAfterRevoke, unorderedKeys, endlessRestart,
+	librdkafkaStoresEarly,
 	kafkaJSLongFetch, kafkaJSRareHandlerBeats, kafkaJSUncaught,
 	springBackOff, springPoison, springDiscards,
 }
