@@ -41,7 +41,6 @@ func errorName(e *trace.Event) string      { return string(e.Error) }
 func partitionNames(e *trace.Event) string { return fmt.Sprint(e.Partitions) }
 
 const (
-	startA      = "at: 0s, start: a"
 	threeToRead = "at: 0s, produce: {topic: t, count: 3}"
 	shortLimits = "session.timeout.ms: 10000, max.poll.interval.ms: 12000"
 	secondSlow  = "time: 10ms, records: [{record: t-0@1, time: 20s}]"
