@@ -1,0 +1,28 @@
+title: A timeout during the last record of a later batch
+duration: 35s
+broker: {group.consumer.min.session.timeout.ms: 5000, group.consumer.session.timeout.ms: 9000, group.consumer.min.heartbeat.interval.ms: 500, group.consumer.heartbeat.interval.ms: 2000, transaction.abort.timed.out.transaction.cleanup.interval.ms: 500}
+topics: {orders: {partitions: 1}, invoices: {partitions: 1}}
+groups:
+  billing:
+    topics: [orders]
+    config: {auto.offset.reset: earliest, max.poll.records: 20, session.timeout.ms: 6000, heartbeat.interval.ms: 1000}
+    process: {time: 200ms, commit: transaction, output: invoices, transaction-timeout: 6s}
+    consumers:
+      a: {}
+  ledger:
+    topics: [invoices]
+    config: {auto.offset.reset: earliest, session.timeout.ms: 6000, heartbeat.interval.ms: 1000, isolation.level: read_committed}
+    process: {commit: after-batch}
+    consumers:
+      r: {}
+  audit:
+    topics: [invoices]
+    config: {auto.offset.reset: earliest, session.timeout.ms: 6000, heartbeat.interval.ms: 1000}
+    process: {commit: after-batch}
+    consumers:
+      u: {}
+steps:
+  - {at: 0s, start: [r, u]}
+  - {at: 0.2s, start: a}
+  - {at: 6s, produce: {topic: orders, count: 40, keys: 20, partition: round-robin}}
+  - {at: 13.85s, stall: {consumer: a, for: 8s}}
