@@ -85,7 +85,8 @@ func TestLibrdkafkaRefusesToCommitLostPartitions(t *testing.T) {
 	if got := p.all(trace.Error)[0].Error; got != "_ASSIGNMENT_LOST" {
 		t.Errorf("the commit gets %s, want _ASSIGNMENT_LOST", got)
 	}
-	p.want("g", "processed=2")
+	// So the slow message comes round again and again, as it does in Java.
+	p.want("g", "lag=2", "duplicates=4")
 }
 
 func TestLibrdkafkasStickyOwnerGivesUpItsLowestPartitions(t *testing.T) {
