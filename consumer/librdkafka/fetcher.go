@@ -130,6 +130,11 @@ func (f *fetcher) accept(p *partition, got protocol.Fetched) {
 		f.queue.addMessages(p, got)
 		p.fetchFrom = got.To
 	case protocol.OffsetOutOfRange:
+		if p.queued() > 0 {
+			// What was fetched before is still delivered. To keep that simple, the reset waits for it.
+			f.backOff(p, f.options.FetchErrorBackoff)
+			return
+		}
 		p.cause = f.tell.OutOfRange(protocol.RecordID{TopicPartition: p.TopicPartition, Offset: p.fetchFrom}, cmp.Or(got.Cause, p.cause))
 		f.held.autoReset([]*partition{p}, "is out of range")
 	default:
