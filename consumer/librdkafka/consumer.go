@@ -104,10 +104,10 @@ func (c *Consumer) CommitSync(offsets []protocol.Offset, done func(*client.Failu
 	c.committer.commitByHand(offsets, done)
 }
 
-// CommitAsync is CommitSync without the wait. Its result comes through the queue.
+// CommitAsync is CommitSync without the wait. Its result goes to the head of the queue.
 func (c *Consumer) CommitAsync(offsets []protocol.Offset, done func(*client.Failure)) {
 	c.committer.commitByHand(offsets, func(f *client.Failure) {
-		c.queue.addCallback(func(next func()) {
+		c.queue.addUrgentCallback(func(next func()) {
 			done(f)
 			next()
 		})

@@ -12,10 +12,13 @@ import (
 // queue is all that waits for the application, and the poll() that serves it.
 type queue struct {
 	*Consumer
-	items []item
+	items  []item
+	urgent []func(next func())
 	// messages counts the offsets in items that are still good.
 	messages int64
 	serve    *sim.Loop
+	// wake serves the queue once the thread that added to it has finished its own step.
+	wake *sim.Timer
 
 	state pollState
 	done  func([]client.Record, *client.Failure)
@@ -51,6 +54,7 @@ type item struct {
 func newQueue(c *Consumer) *queue {
 	q := &queue{Consumer: c, returned: c.now()}
 	q.serve = sim.NewLoop(q.takeNext)
+	q.wake = c.env.Process.NewTimer(q.serve.Run)
 	q.expiry = c.env.Process.NewTimer(func() {
 		q.timeout = 0
 		q.serve.Run()
@@ -68,10 +72,15 @@ func (q *queue) addError(f *client.Failure) { q.add(item{failure: f}) }
 
 func (q *queue) addCallback(callback func(next func())) { q.add(item{callback: callback}) }
 
-// add wakes poll() only once the thread that adds has finished its own step.
+// addUrgentCallback goes ahead of all but other urgent ones.
+func (q *queue) addUrgentCallback(callback func(next func())) {
+	q.urgent = append(q.urgent, callback)
+	q.wake.SetEarlier(q.now())
+}
+
 func (q *queue) add(it item) {
 	q.items = append(q.items, it)
-	q.env.Process.After(0, q.serve.Run)
+	q.wake.SetEarlier(q.now())
 }
 
 func (q *queue) poll(timeout time.Duration, done func([]client.Record, *client.Failure)) {
@@ -103,7 +112,13 @@ func (q *queue) deadline() sim.Time {
 }
 
 func (q *queue) takeNext() {
-	for (q.state == waiting || q.state == closing) && len(q.items) > 0 && !q.env.Process.Dead() {
+	for (q.state == waiting || q.state == closing) && len(q.urgent)+len(q.items) > 0 && !q.env.Process.Dead() {
+		if len(q.urgent) > 0 {
+			first := q.urgent[0]
+			q.urgent = q.urgent[1:]
+			q.runCallback(first)
+			continue
+		}
 		it := &q.items[0]
 		switch {
 		case it.callback != nil:

@@ -18,17 +18,17 @@ type librdkafkaApp struct {
 	*librdkafka.Consumer
 	app    *App
 	poison func(protocol.RecordID, protocol.Key) bool
-	// autoStore is enable.auto.offset.store.
-	autoStore bool
+	// last is the partition of the last message.
+	last protocol.TopicPartition
 	// done is the loop's, and onPolled is polled, made into a value once.
 	done, onPolled func([]client.Record, *client.Failure)
 }
 
 func fitLibrdkafka(a *App) {
-	r := &librdkafkaApp{app: a, autoStore: config.LibrdkafkaOptionsOf(a.config).AutoStore}
+	r := &librdkafkaApp{app: a}
 	r.onPolled = r.polled
 	a.construct = r.construct
-	if r.storesAfterWork() {
+	if a.does.Commit == spec.CommitAuto && !config.LibrdkafkaOptionsOf(a.config).AutoStore {
 		a.assignment.onFinish = r.storeFinished
 	}
 }
@@ -42,10 +42,6 @@ func (r *librdkafkaApp) construct(env client.Env, cfg config.Consumer) (client.C
 	r.poison = env.Poison
 	return r, nil
 }
-
-func (r *librdkafkaApp) commitsByHand() bool { return r.app.does.Commit != spec.CommitAuto }
-
-func (r *librdkafkaApp) storesAfterWork() bool { return !r.autoStore && !r.commitsByHand() }
 
 // storeFinished stores the lowest offset that is not finished.
 func (r *librdkafkaApp) storeFinished(p *partition) {
@@ -73,13 +69,10 @@ func (r *librdkafkaApp) polled(records []client.Record, failure *client.Failure)
 		return
 	}
 	message := records[0]
+	r.last = message.TopicPartition
 	if r.poison != nil && r.poison(message.RecordID, message.Key) {
 		r.done(nil, r.undecodable(message))
 		return
-	}
-	if r.commitsByHand() {
-		// Whenever the application calls commit(), it means to include this message.
-		r.Store(message.TopicPartition, message.Offset+1)
 	}
 	r.done(records, nil)
 }
@@ -96,12 +89,29 @@ func (r *librdkafkaApp) undecodable(message client.Record) *client.Failure {
 	}
 }
 
-// Seek keeps an application that commits by hand from committing past a message that it has put back.
+// Seek spares a new fetch where the consumer is already past a bad message.
 func (r *librdkafkaApp) Seek(tp protocol.TopicPartition, offset int64, cause sim.EventID) {
-	if cause == 0 && r.commitsByHand() {
-		r.Store(tp, offset)
-	}
 	if cause != 0 || r.Position(tp).Offset != offset {
 		r.Consumer.Seek(tp, offset, cause)
 	}
+}
+
+func (r *librdkafkaApp) CommitSync(offsets []protocol.Offset, done func(*client.Failure)) {
+	r.Consumer.CommitSync(r.orLastMessage(offsets), done)
+}
+
+func (r *librdkafkaApp) CommitAsync(offsets []protocol.Offset, done func(*client.Failure)) {
+	r.Consumer.CommitAsync(r.orLastMessage(offsets), done)
+}
+
+// orLastMessage is commit(message=...), which stops short of a message that has been put back.
+func (r *librdkafkaApp) orLastMessage(offsets []protocol.Offset) []protocol.Offset {
+	if offsets != nil {
+		return offsets
+	}
+	position := r.Position(r.last).Offset
+	if position == protocol.NoOffset {
+		return nil
+	}
+	return []protocol.Offset{{TopicPartition: r.last, Offset: position}}
 }

@@ -80,10 +80,10 @@ func TestLibrdkafkasMaxPollErrorIsAnEventToIgnoreOrDieOf(t *testing.T) {
 	}
 }
 
-func TestLibrdkafkaRefusesToCommitLostPartitions(t *testing.T) {
+func TestLibrdkafkaCannotCommitByHandOnceItHasLeft(t *testing.T) {
 	p := playLibrdkafka(t, 1, shortLimits, secondSlow+", commit: after-batch", threeToRead, startA)
-	if got := p.all(trace.Error)[0].Error; got != "_ASSIGNMENT_LOST" {
-		t.Errorf("the commit gets %s, want _ASSIGNMENT_LOST", got)
+	if got := p.all(trace.Error)[0].Error; got != "UNKNOWN_MEMBER_ID" {
+		t.Errorf("the commit gets %s, want UNKNOWN_MEMBER_ID", got)
 	}
 	// So the slow message comes round again and again, as it does in Java.
 	p.want("g", "lag=2", "duplicates=4")
