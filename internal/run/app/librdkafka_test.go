@@ -106,6 +106,11 @@ func TestLibrdkafkaDiesOfBeingFenced(t *testing.T) {
 	wantTold(p, trace.Closed, func(e *trace.Event) string { return e.Consumer }, "[a]")
 }
 
+func TestLibrdkafkasStaticMemberFencesItselfAfterASlowMessage(t *testing.T) {
+	p := playLibrdkafka(t, 1, shortLimits+", group.instance.id: one", "records: [{record: t-0@1, time: 15s}]", threeToRead, startA)
+	wantTold(p, trace.Error, errorName, "[_MAX_POLL_EXCEEDED _FATAL]")
+}
+
 func TestLibrdkafkaHandsOverUnderKIP848WithoutRepeats(t *testing.T) {
 	p := playLibrdkafka(t, 4, "group.protocol: consumer", "time: 100ms", "at: 0s, produce: {topic: t, count: 400}", startA, "at: 10s, start: b", "at: 25s, stop: a")
 	p.wantEvents(trace.Revoked, 2)
