@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
+	"github.com/kafkasim/kafkasim/internal/run/view"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 type heartbeat848 = *protocol.ConsumerGroupHeartbeat
@@ -150,6 +153,7 @@ func TestOneAutoCommitIsInFlightAtMost(t *testing.T) {
 	commit := catch[*protocol.OffsetCommit](w)
 	w.wait(3500 * second / 1000)
 	w.agree(commit)
+	w.is("commits that queued behind it", count[*protocol.OffsetCommit](w, second/1000), 0)
 	w.is("commits after it: the one that is overdue", count[*protocol.OffsetCommit](w, 2*turn), 1)
 }
 
@@ -299,4 +303,171 @@ func TestUnsubscribingUnderKIP848LeavesAndCloseThenLosesTheSamePartitions(t *tes
 	w.agree(leave)
 	w.close()
 	w.toldAfter(second, "lost [orders-0 orders-1]", "closed")
+}
+
+// backlogged is a stable KIP-848 world that has just polled one record, with two partitions' more in the buffer.
+func backlogged(t *testing.T, settings ...string) *world {
+	w := stable(t, append(settings, kip848, "max.poll.records=1")...)
+	w.getBusy()
+	w.wait(second)
+	w.ends[0], w.ends[1] = 20, 20
+	w.poll()
+	w.until("records", func() bool { return !w.polling })
+	w.heard = nil
+	return w
+}
+
+// checkIns polls, a second apart, and says which of the polls restarted the poll timer.
+func (w *world) checkIns(polls int) (restarted []bool) {
+	for range polls {
+		w.wait(second)
+		w.poll()
+		restarted = append(restarted, w.View().PollDeadline == w.now()+5*minute)
+	}
+	return restarted
+}
+
+func TestEverySecondPollSkipsItsCheckInWhileUntouchedRecordsWait(t *testing.T) {
+	w := backlogged(t)
+	w.is("the check-ins", w.checkIns(4), "[false true false true]")
+	w.checkIns(16)
+	w.is("those once the last chunk is begun", w.checkIns(3), "[true true true]")
+}
+
+func TestASkippedCheckInLooksUpNoPositions(t *testing.T) {
+	w := backlogged(t, byHand)
+	w.Seek(orders(0)[0], client.End, w.step())
+	w.poll()
+	w.is("lookups", count[*protocol.ListOffsets](w, second), 0)
+	w.poll()
+	w.is("lookups after the next poll", count[*protocol.ListOffsets](w, second), 1)
+}
+
+func TestAnAutoCommitDoesNotRaceWhilePollWaitsForAPosition(t *testing.T) {
+	w := backlogged(t)
+	w.poll()
+	w.wait(5 * second)
+	w.Seek(orders(1)[0], client.End, w.step())
+	w.poll()
+	w.is("the commit", offsetsOf(catch[*protocol.OffsetCommit](w)), "0@2")
+}
+
+func TestAFailedAutoCommitWaitsAWholeIntervalUnderKIP848(t *testing.T) {
+	w := stable(t, kip848)
+	refuse[*protocol.OffsetCommit](w, protocol.CoordinatorLoadInProgress)
+	w.is("commits", count[*protocol.OffsetCommit](w, 4*second), 0)
+}
+
+func TestAnUnknownMembersCommitFails(t *testing.T) {
+	w := stable(t, kip848, byHand)
+	w.getBusy()
+	w.commitSync()
+	refuse[*protocol.OffsetCommit](w, protocol.UnknownMemberID)
+	w.toldAfter(moment, "CommitFailedException")
+}
+
+func TestTheCommitBeforeAHandOverIsGivenUpAtTheRebalanceTimeout(t *testing.T) {
+	w := stable(t, kip848, "max.poll.interval.ms=2000", "auto.commit.interval.ms=60000")
+	w.retarget(2, orders(0))
+	commit := catch[*protocol.OffsetCommit](w)
+	w.wait(3 * second)
+	w.answer(commit, protocol.CoordinatorLoadInProgress)
+	w.is("retries", count[*protocol.OffsetCommit](w, second), 0)
+	w.told("revoked [orders-1]", "assigned []")
+}
+
+func TestAGainWaitsForPollIfItNeedsACommit(t *testing.T) {
+	w := stable(t, kip848)
+	w.read(0, 5)
+	w.retarget(2, orders(0, 1, 2))
+	w.is("commits while the batch is open", count[*protocol.OffsetCommit](w, minute), 0)
+}
+
+func TestAHandOverFromBeforeARejoinIsNotFinished(t *testing.T) {
+	w := polling(t, kip848, byHand)
+	w.wait(second)
+	w.getBusy()
+	w.retarget(2, orders(0))
+	refuse[heartbeat848](w, protocol.FencedMemberEpoch)
+	w.retarget(3, orders(1))
+	w.wait(moment)
+	w.poll()
+	w.is("what it first acknowledges", catch[heartbeat848](w).Owned, orders(1))
+}
+
+func TestAReplyFromBeforeALeaveIsIgnored(t *testing.T) {
+	w := stable(t, kip848, byHand, "max.poll.interval.ms=6000")
+	w.getBusy()
+	beat := catch[heartbeat848](w)
+	w.wait(10 * second)
+	w.epoch, w.target = 2, orders(3)
+	w.agree(beat)
+	w.wait(moment)
+	w.is("its state", w.View().State, view.Evicted)
+}
+
+func TestARefusedJoinBacksOff(t *testing.T) {
+	w := polling(t, kip848)
+	refuse[heartbeat848](w, protocol.CoordinatorLoadInProgress)
+	w.is("joins at once", count[heartbeat848](w, turn/2), 0)
+}
+
+func TestAStaleMemberRejoinsOnlyWhenItsCallbackHasReturned(t *testing.T) {
+	w := stable(t, kip848, "max.poll.interval.ms=6000")
+	w.getBusy()
+	w.wait(minute)
+	w.inCallback = func(done func()) { w.clock.After(2*second, done) }
+	w.poll()
+	w.is("joins during onPartitionsLost", count[heartbeat848](w, second), 0)
+	w.is("the epoch after it", catch[heartbeat848](w).Generation, protocol.JoinEpoch)
+}
+
+func TestUnsubscribingLosesWhatAFencedMemberHeldAndCanBeUndone(t *testing.T) {
+	w := stable(t, kip848, byHand)
+	w.getBusy()
+	refuse[heartbeat848](w, protocol.FencedMemberEpoch)
+	w.wait(moment)
+	w.subscribe()
+	w.poll()
+	w.told("lost [orders-0 orders-1]", "IllegalStateException")
+	w.subscribe("orders")
+	w.poll()
+	w.is("the epoch", catch[heartbeat848](w).Generation, protocol.JoinEpoch)
+	w.getBusy()
+	w.close()
+	w.toldAfter(minute, "closed")
+}
+
+func TestAMemberWithoutACoordinatorClosesWithoutLeaving(t *testing.T) {
+	w := stable(t, kip848, byHand)
+	w.getBusy()
+	refuse[heartbeat848](w, protocol.NotCoordinator)
+	catch[*protocol.FindCoordinator](w)
+	w.close()
+	w.toldAfter(second, "revoked [orders-0 orders-1]", "closed")
+}
+
+func TestAssignUnderKIP848JoinsNothing(t *testing.T) {
+	w := assigned(t, kip848, "auto.offset.reset=none")
+	w.poll()
+	ask := catch[*protocol.OffsetFetch](w)
+	w.is("who asks for the offsets", ask.Member, "")
+	w.agree(ask)
+	w.is("heartbeats", count[heartbeat848](w, second), 0)
+	w.told("NoOffsetForPartitionException")
+}
+
+func TestABrokerCanMatchAPatternUnderKIP848(t *testing.T) {
+	w := newWorld(t, kip848)
+	subscribed := w.step()
+	w.Subscribe(client.Subscription{ServerPattern: "o.*"}, w, subscribed)
+	w.poll()
+	join := catch[heartbeat848](w)
+	w.is("the pattern", join.Regex, "o.*")
+	w.is("the join's cause", join.Cause, subscribed)
+	w.agree(join)
+	ack := catch[heartbeat848](w)
+	w.is("the acknowledgement's cause", ack.Cause, w.last(trace.Assigned).ID)
+	w.agree(ack)
+	w.is("whether a later heartbeat cites the subscription", catch[heartbeat848](w).Cause == subscribed, false)
 }

@@ -25,18 +25,30 @@ type brokers struct {
 	arrivals map[protocol.API]int
 	catching protocol.API
 	caught   []protocol.Request
-	// retryFetch looks again at the fetch that is waiting for records.
-	retryFetch func()
-	// session holds the partitions of the fetch session, in order.
-	session []protocol.FetchPartition
+	// askedAt is the broker that got the last request of each type.
+	askedAt map[protocol.API]protocol.BrokerID
+	// listed is the brokers that metadata names.
+	listed []protocol.BrokerID
+	// kinds holds the records of orders that are not plain data, by offset.
+	kinds recordKinds
+
+	// For each broker: a new look at the fetch that is waiting there, and the
+	// partitions of its session, in order.
+	retryFetch map[protocol.BrokerID]func()
+	sessions   map[protocol.BrokerID][]protocol.FetchPartition
 }
 
-func (w *world) startBrokers() {
+func (w *world) startBrokers(n int) {
 	w.brokers = brokers{
 		topics: map[string]int{"orders": 4, "refunds": 1}, leader: 1, epoch: 1,
-		committed: map[protocol.TopicPartition]protocol.Offset{}, arrivals: map[protocol.API]int{}, retryFetch: func() {},
+		committed: map[protocol.TopicPartition]protocol.Offset{}, arrivals: map[protocol.API]int{},
+		askedAt: map[protocol.API]protocol.BrokerID{}, kinds: recordKinds{},
+		retryFetch: map[protocol.BrokerID]func(){}, sessions: map[protocol.BrokerID][]protocol.FetchPartition{},
 	}
-	w.network = network.New(&w.clock, w.trace, 1)
+	for id := range protocol.BrokerID(n) {
+		w.listed = append(w.listed, id+1)
+	}
+	w.network = network.New(&w.clock, w.trace, n)
 	w.network.Server = w
 }
 
@@ -124,12 +136,15 @@ func (w *world) commitFor(partition int32, offset int64) {
 
 func (w *world) produce(partition int32, records int) {
 	w.ends[partition] += int64(records)
-	w.retryFetch()
+	if retry := w.retryFetch[w.leader]; retry != nil {
+		retry()
+	}
 }
 
-func (w *world) Serve(_ protocol.BrokerID, req protocol.Request) {
+func (w *world) Serve(at protocol.BrokerID, req protocol.Request) {
 	api := req.API()
 	w.arrivals[api]++
+	w.askedAt[api] = at
 	if api == w.catching || api == "JoinGroup" || api == "SyncGroup" {
 		w.caught = append(w.caught, req)
 		return
@@ -176,7 +191,7 @@ func (w *world) agree(request protocol.Request) {
 const ordersID protocol.TopicID = 1
 
 func (w *world) metadata(req *protocol.Metadata) protocol.MetadataReply {
-	reply := protocol.MetadataReply{Brokers: []protocol.BrokerID{1}}
+	reply := protocol.MetadataReply{Brokers: w.listed}
 	for _, name := range slices.Sorted(maps.Keys(w.topics)) {
 		topic := protocol.TopicMetadata{Name: name, Leaders: slices.Repeat([]protocol.BrokerID{w.leader}, w.topics[name]), Changed: 1}
 		if name == "orders" {
@@ -192,43 +207,61 @@ func (w *world) metadata(req *protocol.Metadata) protocol.MetadataReply {
 func (w *world) Closed(protocol.ConnID) {}
 
 func (w *world) serveFetch(req *protocol.Fetch) {
+	at := w.askedAt["Fetch"]
+	w.updateSession(at, req)
+	req.Reply = protocol.FetchReply{Next: protocol.FetchSession{ID: 1, Epoch: 1}}
 	end := func() {
-		w.retryFetch = func() {}
+		delete(w.retryFetch, at)
 		req.Respond(protocol.None, 0)
 	}
-	if req.Session.Full() {
-		w.session = nil
-	}
-	forget := func(id protocol.PartitionID) {
-		w.session = slices.DeleteFunc(w.session, func(p protocol.FetchPartition) bool { return p.PartitionID == id })
-	}
-	for _, id := range req.Forgotten {
-		forget(id)
-	}
-	for _, p := range req.Partitions {
-		forget(p.PartitionID)
-		w.session = append(w.session, p)
-	}
-	req.Reply = protocol.FetchReply{Next: protocol.FetchSession{ID: 1, Epoch: 1}}
 	maxWait := w.clock.After(req.MaxWait, end)
-	w.retryFetch = func() {
-		for _, p := range w.session {
-			switch {
-			case p.Topic != ordersID:
-			case p.Offset < w.starts[p.Partition]:
-				req.Reply.Partitions = append(req.Reply.Partitions, protocol.Fetched{PartitionID: p.PartitionID, From: p.Offset, To: p.Offset, Err: protocol.OffsetOutOfRange})
-			case p.Offset < w.ends[p.Partition]:
-				req.Reply.Partitions = append(req.Reply.Partitions, protocol.Fetched{PartitionID: p.PartitionID, From: p.Offset, To: w.ends[p.Partition], Records: plainRecords{}})
-			}
-		}
+	w.retryFetch[at] = func() {
+		req.Reply.Partitions = w.fetchable(at)
 		if len(req.Reply.Partitions) > 0 {
 			maxWait.Stop()
 			end()
 		}
 	}
-	w.retryFetch()
+	w.retryFetch[at]()
 }
 
-type plainRecords struct{}
+func (w *world) updateSession(at protocol.BrokerID, req *protocol.Fetch) {
+	session := slices.DeleteFunc(w.sessions[at], func(p protocol.FetchPartition) bool {
+		listed := slices.ContainsFunc(req.Partitions, func(q protocol.FetchPartition) bool { return q.PartitionID == p.PartitionID })
+		return req.Session.Full() || listed || slices.Contains(req.Forgotten, p.PartitionID)
+	})
+	w.sessions[at] = append(session, req.Partitions...)
+}
 
-func (plainRecords) Record(int64) protocol.Record { return protocol.Record{} }
+func (w *world) fetchable(at protocol.BrokerID) (reply []protocol.Fetched) {
+	for _, p := range w.sessions[at] {
+		got := protocol.Fetched{PartitionID: p.PartitionID, From: p.Offset, To: p.Offset}
+		switch {
+		case at != w.leader:
+			got.Err = protocol.NotLeaderOrFollower
+		case p.Topic != ordersID:
+			continue
+		case p.Offset < w.starts[p.Partition]:
+			got.Err = protocol.OffsetOutOfRange
+		case p.Offset < w.ends[p.Partition]:
+			got.To, got.Records = w.ends[p.Partition], w.kinds
+		default:
+			continue
+		}
+		reply = append(reply, got)
+	}
+	return reply
+}
+
+// reading lists the partitions of orders in the leader's fetch session.
+func (w *world) reading() (partitions []int32) {
+	for _, p := range w.sessions[w.leader] {
+		partitions = append(partitions, p.Partition)
+	}
+	slices.Sort(partitions)
+	return partitions
+}
+
+type recordKinds map[int64]protocol.RecordKind
+
+func (k recordKinds) Record(offset int64) protocol.Record { return protocol.Record{Kind: k[offset]} }

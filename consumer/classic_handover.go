@@ -105,10 +105,8 @@ func (r *rebalance) complete(sync *protocol.SyncGroup) progress {
 		return proceed
 	}
 	r.learnTopics(parts)
-	var taken []protocol.TopicPartition
-	if m.cooperative {
-		taken = protocol.Without(r.held.names, parts)
-	}
+	// An eager member holds nothing by now.
+	taken := protocol.Without(r.held.names, parts)
 	r.listener.revokeAny(taken, cause, func(revoked sim.EventID) {
 		if len(taken) > 0 {
 			m.requestRejoin(gaveUpPartitions, revoked)

@@ -108,3 +108,64 @@ func TestAFreezeCountsAgainstThePollInterval(t *testing.T) {
 		w.is("leaves", count[*protocol.LeaveGroup](w, minute), leaves)
 	}
 }
+
+func TestALookupAfterALongFreezeWaitsBehindAFetch(t *testing.T) {
+	for freeze, lookups := range map[time.Duration]int{5 * second: 0, 11 * second: 1} {
+		w := stable(t, "session.timeout.ms=10000", byHand)
+		w.process.Freeze(freeze)
+		w.is("lookups on waking", count[*protocol.FindCoordinator](w, freeze+turn), 0)
+		w.is("lookups after a fetch's wait", count[*protocol.FindCoordinator](w, second/2), lookups)
+	}
+}
+
+func TestAFreezeAddsNoHeartbeat(t *testing.T) {
+	w := stable(t)
+	w.process.Freeze(turn)
+	w.is("heartbeats", count[*protocol.Heartbeat](w, second), 0)
+}
+
+func TestADroppedConnectionToTheCoordinatorIsNotUsedAgainAtOnce(t *testing.T) {
+	w := stable(t, "reconnect.backoff.ms=2000", "fetch.max.wait.ms=0", "retry.backoff.max.ms=100", byHand)
+	w.getBusy()
+	refuse[*protocol.Heartbeat](w, protocol.NotCoordinator)
+	refused := w.now()
+	lookups := w.arrivals["FindCoordinator"]
+	catch[*protocol.Heartbeat](w)
+	w.took(refused, 2*second, turn+moment)
+	w.is("lookups meanwhile, one for each back-off", w.arrivals["FindCoordinator"]-lookups, 21)
+	w.is("searches told of", w.happened(trace.CoordinatorLost), 1)
+}
+
+func TestAMemberThatIsAlreadyOutSendsNoLeave(t *testing.T) {
+	for _, err := range []protocol.ErrorCode{protocol.IllegalGeneration, protocol.NotCoordinator} {
+		w := stable(t, byHand)
+		w.getBusy()
+		refuse[*protocol.Heartbeat](w, err)
+		w.wait(moment)
+		w.close()
+		w.is("leaves after "+err.String(), count[*protocol.LeaveGroup](w, second), 0)
+	}
+}
+
+func TestCloseEndsTheHeartbeatsBeforeItsCallback(t *testing.T) {
+	w := stable(t, byHand)
+	w.getBusy()
+	w.inCallback = func(func()) {}
+	w.close()
+	w.is("heartbeats", count[*protocol.Heartbeat](w, minute), 0)
+}
+
+func TestALongRevocationDoesNotRestartThePollTimer(t *testing.T) {
+	w := stable(t, cooperative, byHand)
+	w.announceRebalance()
+	w.follow(w.askedToJoin(), 2)
+	w.inCallback = func(done func()) { w.clock.After(2*second, done) }
+	w.sync(orders(0, 1))
+	w.wait(moment)
+	w.StopPolling()
+	deadline := w.View().PollDeadline
+	w.wait(3 * second)
+	w.is("the deadline", w.View().PollDeadline, deadline)
+	w.poll()
+	w.is("the deadline after another poll", w.View().PollDeadline, w.now()+5*minute)
+}

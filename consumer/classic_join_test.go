@@ -363,3 +363,131 @@ func TestUnsubscribingRevokesAndLeavesWithoutACommit(t *testing.T) {
 	w.rebalance(3, refunds)
 	w.toldAfter(moment, "assigned [refunds-0]")
 }
+
+func TestACooperativeMemberReadsOnWhileItsCommitIsAwaited(t *testing.T) {
+	w := stable(t, cooperative)
+	w.announceRebalance()
+	catch[*protocol.OffsetCommit](w)
+	w.produce(0, 1)
+	w.toldAfter(moment, "orders-0@0 to orders-0@0")
+}
+
+func TestWithoutAutoCommitNeitherARejoinNorCloseCommits(t *testing.T) {
+	w := stable(t, byHand)
+	w.announceRebalance()
+	w.rebalance(2, orders(0))
+	w.wait(second)
+	w.getBusy()
+	w.close()
+	w.wait(second)
+	w.is("commits", w.arrivals["OffsetCommit"], 0)
+}
+
+func TestWhatEachRefusalOfASyncCosts(t *testing.T) {
+	for _, c := range []struct {
+		err  protocol.ErrorCode
+		id   string
+		told []string
+	}{
+		{protocol.UnknownMemberID, "", []string{"lost [orders-0 orders-1]"}},
+		{protocol.NotCoordinator, "a-1", nil},
+	} {
+		w := stable(t, cooperative)
+		w.announceRebalance()
+		w.follow(w.askedToJoin(), 2)
+		refuse[*protocol.SyncGroup](w, c.err)
+		w.is("the member id", catch[*protocol.JoinGroup](w).Member, c.id)
+		w.told(c.told...)
+	}
+}
+
+func TestASyncThatComesAfterAnEvictionIsNotTakenUp(t *testing.T) {
+	for _, err := range []protocol.ErrorCode{protocol.None, protocol.UnknownMemberID} {
+		w := stable(t, cooperative, byHand, "max.poll.interval.ms=2000")
+		w.announceRebalance()
+		w.follow(w.askedToJoin(), 2)
+		sync := catch[*protocol.SyncGroup](w)
+		w.getBusy()
+		w.wait(2500 * second / 1000)
+		sync.Reply = orders(2)
+		w.answer(sync, err)
+		w.wait(second)
+		w.poll()
+		catch[*protocol.JoinGroup](w)
+		w.told("lost [orders-0 orders-1]")
+		w.is("news of a lost membership", w.happened(trace.MembershipLost), 0)
+	}
+}
+
+func TestAnAssignmentThatTheHeartbeatThreadHasLostIsNotTakenUp(t *testing.T) {
+	w := stable(t, cooperative, byHand)
+	w.announceRebalance()
+	w.follow(w.askedToJoin(), 2)
+	w.getBusy()
+	w.sync(orders(2))
+	refuse[*protocol.Heartbeat](w, protocol.IllegalGeneration)
+	w.wait(moment)
+	w.poll()
+	catch[*protocol.JoinGroup](w)
+	w.told("lost [orders-0 orders-1]")
+}
+
+func TestALeaderThatLosesItsCoordinatorWhileItWaitsForMetadataJoinsAgain(t *testing.T) {
+	w := polling(t, "heartbeat.interval.ms=1000")
+	b := protocol.JoinedMember{ID: "b-1", Subscription: protocol.Subscription{Topics: []string{"refunds"}}}
+	w.lead(w.askedToJoin(), 1, b)
+	metadata := catch[*protocol.Metadata](w)
+	refuse[*protocol.Heartbeat](w, protocol.NotCoordinator)
+	w.wait(moment)
+	w.agree(metadata)
+	w.askedToJoin()
+	w.is("syncs", w.arrivals["SyncGroup"], 0)
+}
+
+func TestALeaderAsksForNoMetadataThatItHas(t *testing.T) {
+	w := polling(t)
+	join := w.askedToJoin()
+	w.wait(second)
+	w.lead(join, 1)
+	w.is("refreshes", count[*protocol.Metadata](w, second), 0)
+}
+
+func TestALeaderLeavesOutATopicThatDoesNotExist(t *testing.T) {
+	w := newWorld(t)
+	w.subscribe("missing", "refunds")
+	w.poll()
+	w.lead(w.askedToJoin(), 1)
+	w.is("its share", w.sync(nil).Assignments["a-1"], refunds)
+}
+
+func TestACooperativeLeaderGivesAMovingPartitionToNobody(t *testing.T) {
+	w := polling(t, cooperative)
+	b := protocol.JoinedMember{ID: "b-1", Subscription: protocol.Subscription{Topics: []string{"orders"}, Owned: orders(0, 1, 2, 3), Generation: 1}}
+	w.lead(w.askedToJoin(), 2, b)
+	assignments := w.sync(nil).Assignments
+	w.is("the shares", []int{len(assignments["a-1"]), len(assignments["b-1"])}, "[0 2]")
+}
+
+func TestAnEagerLeaderDoesNotCheckForDirectMoves(t *testing.T) {
+	w := polling(t, "partition.assignment.strategy=hasty,range")
+	b := protocol.JoinedMember{ID: "b-1", Subscription: protocol.Subscription{Topics: []string{"orders"}, Owned: orders(0)}}
+	w.lead(w.askedToJoin(), 2, b)
+	w.is("its share", w.sync(nil).Assignments["a-1"], orders(0, 1))
+}
+
+func TestOnlyAPatternWaitsForNewMetadataBeforeItJoins(t *testing.T) {
+	for pattern, joins := range map[bool]int{true: 0, false: 1} {
+		w := newWorld(t, byHand, cooperative)
+		s := client.Subscription{Topics: []string{"orders"}}
+		if pattern {
+			s = client.Subscription{Pattern: "orders"}
+		}
+		w.Subscribe(s, w, w.step())
+		w.poll()
+		w.rebalance(1, nil)
+		w.announceRebalance()
+		w.catching = "Metadata"
+		w.is("joins while metadata is held back", count[*protocol.JoinGroup](w, second), joins)
+		w.is("refreshes", len(w.caught), 1)
+	}
+}

@@ -198,3 +198,83 @@ func TestAShortRequestTimeoutShortensClose(t *testing.T) {
 	w.toldAfter(5*second - moment)
 	w.toldAfter(2*moment, "revoked [orders-0 orders-1]", "closed")
 }
+
+func TestCommitSyncTakesTheOffsetsThatItIsGiven(t *testing.T) {
+	w := stable(t, byHand)
+	w.getBusy()
+	w.CommitSync([]protocol.Offset{{TopicPartition: orders(1)[0], Offset: 7}}, w.committedOr)
+	commit := catch[*protocol.OffsetCommit](w)
+	w.is("the commit", offsetsOf(commit), "1@7")
+	w.answer(commit, protocol.UnknownTopicOrPartition)
+	w.toldAfter(second, "committed")
+}
+
+func TestACommitLeavesOutPartitionsWithoutAPosition(t *testing.T) {
+	w := stable(t, byHand)
+	w.getBusy()
+	w.Seek(orders(0)[0], client.End, w.step())
+	w.commitSync()
+	w.is("the commit", offsetsOf(catch[*protocol.OffsetCommit](w)), "1@0")
+}
+
+func TestACommitThatHasTimedOutIsOver(t *testing.T) {
+	for _, late := range []protocol.ErrorCode{protocol.None, protocol.CoordinatorLoadInProgress} {
+		w := stable(t, byHand, "default.api.timeout.ms=1000")
+		w.getBusy()
+		w.commitSync()
+		commit := catch[*protocol.OffsetCommit](w)
+		w.wait(2 * second)
+		w.answer(commit, late)
+		w.is("retries", count[*protocol.OffsetCommit](w, second), 0)
+		w.told("TimeoutException")
+	}
+}
+
+func TestACommitFromBeforeAnEvictionFailsAndChangesNothing(t *testing.T) {
+	for _, err := range []protocol.ErrorCode{protocol.FencedInstanceID, protocol.UnknownMemberID} {
+		w := stable(t, byHand, static, "max.poll.interval.ms=2000")
+		w.getBusy()
+		w.commitSync()
+		commit := catch[*protocol.OffsetCommit](w)
+		w.wait(2500 * second / 1000)
+		w.answer(commit, err)
+		w.toldAfter(moment, "CommitFailedException")
+		w.is("news of a lost membership", w.happened(trace.MembershipLost), 0)
+	}
+}
+
+func TestACommitWhileSyncingFailsAtOnce(t *testing.T) {
+	w := stable(t, cooperative, byHand)
+	w.announceRebalance()
+	w.follow(w.askedToJoin(), 2)
+	w.getBusy()
+	w.commitSync()
+	w.told("RebalanceInProgressException")
+}
+
+func TestClassicAutoCommitsQueueBehindOneThatIsUnanswered(t *testing.T) {
+	w := stable(t, "auto.commit.interval.ms=1000")
+	commit := catch[*protocol.OffsetCommit](w)
+	w.wait(3500 * second / 1000)
+	w.agree(commit)
+	w.is("commits that queued", count[*protocol.OffsetCommit](w, moment), 3)
+}
+
+func TestAutoCommitsDoNotPileUpWithoutACoordinator(t *testing.T) {
+	w := assigned(t, "auto.commit.interval.ms=1000")
+	w.poll()
+	refuse[*protocol.OffsetCommit](w, protocol.NotCoordinator)
+	lookup := catch[*protocol.FindCoordinator](w)
+	w.wait(10 * second)
+	w.agree(lookup)
+	w.is("commits", count[*protocol.OffsetCommit](w, moment), 2)
+}
+
+func TestCloseLogsAFailedAutoCommitAndGivesUpAtThirtySeconds(t *testing.T) {
+	w := stable(t, "request.timeout.ms=60000")
+	w.getBusy()
+	w.close()
+	catch[*protocol.OffsetCommit](w)
+	w.toldAfter(30*second+moment, "revoked [orders-0 orders-1]", "closed")
+	w.is("the logged failure", w.last(trace.CommitFailed).Error, protocol.TimeoutException)
+}

@@ -43,7 +43,7 @@ func (f *fetcher) sendFetches() {
 	for _, s := range f.sessions {
 		switch {
 		case s.inFlight:
-		case f.now() < s.node.reconnect && s.node.failures > 0:
+		case f.now() < s.node.reconnect:
 			f.poll.wakeAt(s.node.reconnect)
 		default:
 			f.send(s)

@@ -208,3 +208,116 @@ func TestAFetchSessionOutlastsAnEagerRebalance(t *testing.T) {
 	w.sync(orders(0, 1))
 	w.is("whether it opens a new session", catch[*protocol.Fetch](w).Session.Full(), false)
 }
+
+func TestABatchComesInTheOrderOfAHashMap(t *testing.T) {
+	w := polling(t)
+	w.ends = [8]int64{1, 1, 1, 1}
+	w.rebalance(1, orders(0, 1, 2, 3))
+	w.toldAfter(second, "assigned [orders-0 orders-1 orders-2 orders-3]", "orders-0@0 to orders-3@0")
+}
+
+func TestMarkersAreNeverReturnedAndAbortedRecordsOnlyToReadUncommitted(t *testing.T) {
+	for isolation, first := range map[string]string{"read_committed": "orders-0@4", "read_uncommitted": "orders-0@2"} {
+		w := assigned(t, "isolation.level="+isolation)
+		w.kinds = recordKinds{0: protocol.Marker, 1: protocol.Marker, 2: protocol.Aborted, 3: protocol.Marker}
+		w.produce(0, 2)
+		w.poll()
+		w.toldAfter(second)
+		w.is("the position", w.position(0), 2)
+		w.produce(0, 3)
+		w.toldAfter(second, first+" to orders-0@4")
+	}
+}
+
+func TestAPollWithNoTimeoutReturnsAtOnce(t *testing.T) {
+	w := assigned(t)
+	w.Poll(0, func([]client.Record, *client.Failure) { w.note("returned") })
+	w.told("returned")
+}
+
+func TestPollTakesNoRecordsWhileItWaitsForCommittedOffsets(t *testing.T) {
+	w := stable(t, cooperative, byHand)
+	w.announceRebalance()
+	w.rebalance(2, orders(0, 1, 2))
+	catch[*protocol.OffsetFetch](w)
+	w.told("assigned [orders-2]")
+	w.produce(0, 1)
+	w.toldAfter(moment)
+	w.toldAfter(turn, "orders-0@0 to orders-0@0")
+}
+
+func TestRevokedAndUnsubscribedPartitionsAreNoLongerRead(t *testing.T) {
+	w := stable(t, cooperative, byHand, "max.poll.records=1")
+	w.announceRebalance()
+	w.rebalance(2, orders(0))
+	w.rebalance(3, orders(0))
+	w.wait(2 * second)
+	w.is("the session", w.reading(), "[0]")
+
+	w = stable(t, kip848, "max.poll.records=1")
+	w.read(0, 5)
+	w.subscribe("refunds")
+	w.poll()
+	w.toldAfter(second)
+}
+
+func TestAFetchFromBeforeAnEagerRebalanceStillCounts(t *testing.T) {
+	w := stable(t, "fetch.max.wait.ms=20000", byHand)
+	w.committed[orders(0)[0]] = protocol.Offset{TopicPartition: orders(0)[0]}
+	w.announceRebalance()
+	w.rebalance(2, orders(0))
+	w.toldAfter(second, "revoked [orders-0 orders-1]", "assigned [orders-0]")
+	w.ends[1] = 1
+	w.produce(0, 1)
+	w.until("records", func() bool { return !w.polling })
+	w.is("fetches", w.arrivals["Fetch"], 1)
+	w.told("orders-0@0 to orders-0@0")
+}
+
+func TestAnswersAboutPartitionsThatHaveGoneAreIgnored(t *testing.T) {
+	w := assigned(t)
+	w.commitFor(0, 3)
+	w.poll()
+	check := catch[*protocol.OffsetForLeaderEpoch](w)
+	w.getBusy()
+	w.Subscribe(client.Subscription{Assign: orders(2)}, nil, w.step())
+	w.produce(2, 1)
+	w.agree(check)
+	w.wait(moment)
+	w.poll()
+	w.toldAfter(second, "orders-2@0 to orders-2@0")
+	w.Seek(orders(0)[0], 1, w.step())
+	w.SetPaused(orders(0)[0], true)
+	w.is("a position that it does not hold", w.position(0), protocol.NoOffset)
+}
+
+func TestResetsToDifferentPlacesAreAskedForSeparately(t *testing.T) {
+	w := stable(t, byHand)
+	w.getBusy()
+	w.starts[0], w.ends[0], w.ends[1] = 2, 9, 7
+	w.Seek(orders(0)[0], client.Beginning, w.step())
+	w.Seek(orders(1)[0], client.End, w.step())
+	w.poll()
+	w.toldAfter(2*second, "orders-0@2 to orders-0@8")
+	w.is("the other position", w.position(1), 7)
+}
+
+func TestAConsumerWithoutAGroupAsksNoCoordinator(t *testing.T) {
+	w := assigned(t, "group.id=")
+	w.poll()
+	w.read(0, 1)
+	w.subscribe()
+	w.poll()
+	w.told("IllegalStateException")
+	w.is("lookups", w.arrivals["FindCoordinator"], 0)
+}
+
+func TestASubscriptionNeedsAValidPatternAndAnAssignor(t *testing.T) {
+	w := newWorld(t)
+	w.hear(w.Subscribe(client.Subscription{Pattern: "("}, w, w.step()))
+	w.told("IllegalArgumentException")
+
+	w = newWorld(t, "partition.assignment.strategy=")
+	w.subscribe("orders")
+	w.told("IllegalStateException")
+}

@@ -128,7 +128,7 @@ func (p *pollLoop) resume() {
 
 // pass is one round of poll(): the membership has its say, then come records.
 func (p *pollLoop) pass() {
-	if p.state == outsidePoll || p.env.Process.Dead() {
+	if p.env.Process.Dead() {
 		return
 	}
 	if p.state == awaitingRecords {

@@ -3,6 +3,7 @@ package consumer_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,10 +25,11 @@ const (
 	second = time.Second
 	minute = time.Minute
 
-	cooperative = "partition.assignment.strategy=cooperative-sticky"
-	byHand      = "enable.auto.commit=false"
-	kip848      = "group.protocol=consumer"
-	static      = "group.instance.id=one"
+	cooperative  = "partition.assignment.strategy=cooperative-sticky"
+	byHand       = "enable.auto.commit=false"
+	kip848       = "group.protocol=consumer"
+	static       = "group.instance.id=one"
+	threeBrokers = "bootstrap.servers=1,2,3"
 )
 
 // world is one consumer, a, of the group billing. The test plays both its
@@ -45,6 +47,7 @@ type world struct {
 
 	// heard is what the application has been told since the test last looked.
 	heard   []string
+	failure *client.Failure
 	polling bool
 	// inCallback, if set, runs inside the next rebalance callback and ends it.
 	inCallback func(done func())
@@ -65,7 +68,11 @@ func newSeededWorld(t *testing.T, seed int64, settings ...string) *world {
 	w.process = w.clock.NewProcess()
 	w.trace = trace.New(&w.clock)
 	w.trace.Listen(w.keep)
-	w.startBrokers()
+	brokers := 1
+	if slices.Contains(settings, threeBrokers) {
+		brokers = 3
+	}
+	w.startBrokers(brokers)
 
 	c, failure := consumer.New(client.Env{
 		Process: w.process, Network: w.network, Trace: w.trace, Rand: sim.NewRand(seed, "a"), Group: "billing",
@@ -208,6 +215,7 @@ func (w *world) callback(name string, parts []protocol.TopicPartition, done func
 func (w *world) hear(failure *client.Failure) {
 	if failure != nil {
 		w.note("%s", failure.Exception)
+		w.failure = failure
 	}
 }
 
@@ -252,6 +260,18 @@ func (w *world) happened(kind trace.Kind) (times int) {
 		}
 	}
 	return times
+}
+
+// last returns the latest event of a kind.
+func (w *world) last(kind trace.Kind) *trace.Event {
+	w.Helper()
+	for _, e := range slices.Backward(w.events) {
+		if e.Kind == kind {
+			return e
+		}
+	}
+	w.Fatalf("no %s event", kind)
+	return nil
 }
 
 func (w *world) position(partition int32) int64 { return w.Position(orders(partition)[0]).Offset }

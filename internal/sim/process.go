@@ -24,6 +24,9 @@ func (c *Clock) NewProcess() *Process {
 // Now returns the present instant.
 func (p *Process) Now() Time { return p.clock.now }
 
+// Halted is Clock.Halted.
+func (p *Process) Halted() bool { return p.clock.Halted() }
+
 // NewTimer returns a stopped timer that belongs to the process.
 func (p *Process) NewTimer(fire func()) *Timer {
 	t := p.clock.NewTimer(fire)
