@@ -10,11 +10,14 @@ import (
 
 // Production is a Produce step, with the time that it has to run in.
 type Production struct {
-	Produce
+	plan
 	Pos Position
 	// To is when its own For, a later step or the end of the run stops it.
 	From, To sim.Time
 }
+
+// plan has the fields of the step without being one.
+type plan Produce
 
 // Productions lists the Produce steps that start before the run ends, in order.
 func (s *Scenario) Productions() []Production {
@@ -45,7 +48,7 @@ func (s *Scenario) Productions() []Production {
 			}
 			replaced[a.Name] = step.At
 		}
-		all = append(all, Production{a, step.Pos, step.At, end})
+		all = append(all, Production{plan(a), step.Pos, step.At, end})
 	}
 	slices.Reverse(all)
 	return all
@@ -70,7 +73,7 @@ func (p Production) Records() float64 {
 }
 
 // RateAfter returns the records per second once the step has run for a while.
-func (p Produce) RateAfter(d time.Duration) float64 {
+func (p Production) RateAfter(d time.Duration) float64 {
 	switch {
 	case p.Every > 0:
 		return float64(p.Count) / p.Every.Seconds()
