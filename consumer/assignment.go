@@ -101,11 +101,20 @@ type assignment struct {
 	sorted []*partition
 	byName map[protocol.TopicPartition]*partition
 
+	// lastRead is the one that an application mostly asks about next.
+	lastRead *partition
 	lastRank int64
 	// onChange is told when a partition moves, or starts or stops being read.
 	onChange func(*partition)
 	// positioned counts the partitions that are fetching.
 	positioned int
+}
+
+func (a *assignment) find(name protocol.TopicPartition) *partition {
+	if p := a.lastRead; p != nil && !p.gone && p.TopicPartition == name {
+		return p
+	}
+	return a.byName[name]
 }
 
 func (a *assignment) hasAllPositions() bool { return a.positioned == len(a.sorted) }

@@ -134,6 +134,7 @@ func (b *buffer) read(ch *chunk) (failure *client.Failure) {
 	p := ch.partition
 	first := len(b.records)
 	ch.touched = true
+	b.held.lastRead = p
 	for ; ch.From < ch.To && !b.full() && !b.env.Process.Halted(); ch.From++ {
 		r := ch.Records.Record(ch.From)
 		if r.Kind == protocol.Marker || r.Kind == protocol.Aborted && b.cfg.ReadCommitted {

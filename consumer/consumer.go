@@ -215,7 +215,7 @@ func (c *Consumer) GroupMetadata() protocol.Membership { return c.membership.gro
 
 // Position tells where the consumer is in a partition.
 func (c *Consumer) Position(name protocol.TopicPartition) client.Position {
-	if p := c.held.byName[name]; p != nil {
+	if p := c.held.find(name); p != nil {
 		return client.Position{Offset: p.position(), StartedFrom: p.startedFrom, Cause: p.cause}
 	}
 	none := protocol.Offset{TopicPartition: name, Offset: protocol.NoOffset}

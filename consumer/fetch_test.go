@@ -241,6 +241,8 @@ func TestPollTakesNoRecordsWhileItWaitsForCommittedOffsets(t *testing.T) {
 	w.rebalance(2, orders(0, 1, 2))
 	catch[*protocol.OffsetFetch](w)
 	w.told("assigned [orders-2]")
+	w.getBusy()
+	w.poll()
 	w.produce(0, 1)
 	w.toldAfter(moment)
 	w.toldAfter(turn, "orders-0@0 to orders-0@0")
