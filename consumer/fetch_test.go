@@ -236,14 +236,15 @@ func TestAPollWithNoTimeoutReturnsAtOnce(t *testing.T) {
 }
 
 func TestPollTakesNoRecordsWhileItWaitsForCommittedOffsets(t *testing.T) {
-	w := stable(t, cooperative, byHand)
+	w := stable(t, cooperative, byHand, "fetch.max.wait.ms=20000")
 	w.announceRebalance()
 	w.rebalance(2, orders(0, 1, 2))
 	catch[*protocol.OffsetFetch](w)
 	w.told("assigned [orders-2]")
 	w.getBusy()
-	w.poll()
 	w.produce(0, 1)
+	w.wait(second)
+	w.poll()
 	w.toldAfter(moment)
 	w.toldAfter(turn, "orders-0@0 to orders-0@0")
 }
