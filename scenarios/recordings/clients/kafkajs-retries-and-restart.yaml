@@ -1,0 +1,14 @@
+title: A message that always throws crashes and restarts the consumer
+duration: 25s
+broker: {group.consumer.min.session.timeout.ms: 5000, group.consumer.session.timeout.ms: 9000, group.consumer.min.heartbeat.interval.ms: 500, group.consumer.heartbeat.interval.ms: 2000, transaction.abort.timed.out.transaction.cleanup.interval.ms: 500}
+topics: {orders: 1}
+groups:
+  billing:
+    client: kafkajs
+    topics: [orders]
+    consumers: [a]
+    config: {fromBeginning: true, sessionTimeout: 6000, heartbeatInterval: 1000, maxWaitTimeInMs: 500, retry.retries: 2, retry.factor: 0, retry.initialRetryTime: 500}
+    process: {time: 50ms, records: [{record: orders-0@10, fails: always}]}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 30, partition: round-robin}}
+  - {at: 0s, start: a}
