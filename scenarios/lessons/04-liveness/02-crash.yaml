@@ -1,6 +1,7 @@
 title: A crash costs the session timeout
 about: A clean stop is noticed at once. A crash is noticed only by silence.
 lesson:
+  show: [producer, consumers, group, lag, heartbeat, session]
   myth: Kafka pings consumers to see whether they are alive.
   try: >-
     See what a shorter session buys: `kafkasim compare crash --vary session.timeout.ms=10s,45s
@@ -22,14 +23,14 @@ steps:
       text: >-
         Three members are at work. First c will shut down properly, by calling close(). That
         commits, and tells the coordinator that it is leaving.
-      pane: members
       pause: true
   - {at: 10.5s, stop: c}
   - {at: 13s, expect: {members: 2, state: Stable, held: 6, duplicates: 0}}
   - at: 13s
     say:
-      text: a and b heard at their next heartbeat, and had c's partitions within two seconds.
-      pane: timeline
+      text: >-
+        c has stopped, and its two lines now end at b. The others heard at their next heartbeat,
+        and shared out the partitions within two seconds.
       pause: true
   - at: 16s
     ask:
@@ -41,21 +42,20 @@ steps:
   - at: 25s
     say:
       text: >-
-        The group is Stable, and b is still a member. The coordinator never pings anyone, and a
-        closed connection means nothing to it. It only waits for b's session to run out.
-      pane: members
+        b has crashed, but the heading says stable, and three broken lines still lead to b. The
+        coordinator never pings anyone, and a closed connection means nothing to it. It only
+        waits for b's session to run out.
       pause: true
   - at: 26s
     say:
-      text: Nobody reads b's partitions, and their lag grows. Press n to skip ahead.
-      pane: partitions
+      text: Nobody reads b's partitions. Their lag grows while its session bar runs down.
   - {at: 59s, expect: {owner: {orders-3: b}, waiting: '> 240'}}
   - {at: 65.5s, expect: {members: 1, lag: < 15, owner: {orders-3: a}, happened: member-expired, duplicates: '> 0', lost: 0}}
   - at: 65.5s
     say:
       text: >-
-        b's session ran out after 45 s of silence, and a took over. It began at b's last commit,
-        so a few records were done twice. So give a process time to call close() when you shut
-        it down.
-      pane: timeline
+        b's session ran out after 45 s of silence, and all six lines now end at a. It began at
+        b's last commit, so the records with two ticks were done twice. Give a process time to
+        call close() when you shut it down.
+      show: [totals]
       pause: true

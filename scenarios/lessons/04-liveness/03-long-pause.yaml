@@ -1,6 +1,7 @@
 title: A long pause makes a zombie
 about: A frozen consumer is replaced, wakes up, and carries on with its batch.
 lesson:
+  show: [consumers, group, commit, heartbeat, session]
   try: >-
     A longer session rides the pause out: `kafkasim compare long-pause --vary
     session.timeout.ms=10s,30s`
@@ -21,18 +22,18 @@ steps:
     say:
       text: >-
         b is in the middle of a batch of 20. Its whole process is about to freeze for 15 s, as
-        in a long garbage collection. That stops the heartbeats too, and the session here is 10
-        s.
-      pane: members
+        in a long garbage collection. That stops the heartbeats too, and the session in its box
+        is only 10 s.
       pause: true
   - {at: 10.5s, freeze: {consumer: b, for: 15s}}
   - {at: 23s, expect: {members: 1, owner: {orders-1: a}, happened: member-expired}}
   - at: 23s
     say:
       text: >-
-        To the coordinator this looks just like a crash. a has taken orders-1, and has begun b's
-        batch again from the last commit.
-      pane: partitions
+        To the coordinator this looks like a crash, so it removed b. A removed member that does
+        not know it is called a zombie. a has taken orders-1, and has begun b's batch again from
+        the commit.
+      show: [totals]
       pause: true
   - at: 23s
     ask:
@@ -43,15 +44,13 @@ steps:
   - at: 26.5s
     say:
       text: >-
-        b carries on, so two processes are working on orders-1 at once. A member that was
-        removed, and acts as if it was not, is called a zombie.
-      pane: workers
+        b carries on with its batch. Two records of orders-1 are lit, one in each colour: two
+        processes are working on the same partition at once.
       pause: true
   - {at: 34s, expect: {duplicates: 20, members: 2, happened: [CommitFailedException, {event: lost, consumer: b}]}}
   - at: 34s
     say:
       text: >-
-        Kafka refused b's commit, and b then joined again. But all 20 records were done twice.
-        Kafka can stop a zombie's commit. It cannot stop its work.
-      pane: events
+        Kafka refused b's commit, and b then joined again. But the heading counts 20 repeats:
+        the whole batch. Kafka can stop a zombie's commit. It cannot stop its work.
       pause: true

@@ -1,6 +1,7 @@
 title: Static members
 about: A member with a fixed name can restart without a rebalance.
 lesson:
+  show: [producer, consumers, group, session, generation]
   try: >-
     Rewind to 8 s and start a second process with b's name: `:add-consumer: {group: billing,
     name: twin, config: {group.instance.id: b}}`. Who is thrown out?
@@ -19,9 +20,8 @@ steps:
   - at: 8s
     say:
       text: >-
-        A restart usually costs two rebalances: one to leave and one to join. These members each
+        A restart usually costs two rebalances: one to leave and one to join. But a and b each
         have a group.instance.id, a name that outlives the process. That makes them static.
-      pane: members
       pause: true
   - at: 8s
     ask:
@@ -35,18 +35,18 @@ steps:
   - at: 17s
     say:
       text: >-
-        Nobody. A static member does not leave when it closes. Its partitions are kept for it,
-        and their lag grows.
-      pane: partitions
+        Nobody. A static member does not leave when it closes. The broken lines show that b's
+        partitions are kept for it, and their lag grows.
+      show: [lag]
       pause: true
   - {at: 17.5s, start: b}
   - {at: 20s, expect: {generation: 1, held: 4, waiting: <= 1, never: {event: revoked, consumer: a}}}
   - at: 20s
     say:
       text: >-
-        b came back under the same name and got the same partitions. There was no rebalance, and
-        a noticed nothing. Next, b stops and stays away.
-      pane: timeline
+        b came back under the same name and got the same two lines. The heading still says
+        generation 1: there was no rebalance, and a noticed nothing. Next, b stops and stays
+        away.
       pause: true
   - {at: 22s, stop: b}
   - {at: 36s, expect: {owner: {orders-2: b}}}
@@ -54,7 +54,6 @@ steps:
   - at: 42s
     say:
       text: >-
-        a took over only when b's session ran out. So set the session a little longer than a
-        restart takes, and accept that a real failure waits as long.
-      pane: timeline
+        All four lines now end at a, but only since b's session ran out. So set the session a
+        little longer than a restart takes, and accept that a real failure waits as long.
       pause: true

@@ -1,6 +1,7 @@
 title: What a rolling deploy costs
 about: The same deploy under eager, cooperative, static and KIP-848.
 lesson:
+  show: [consumers, group, generation]
   try: >-
     Put all four in one table: `kafkasim compare rolling-deploy --vary
     variant=eager,cooperative,static,kip848 --show rebalances,partitions_moved,unread_ms`
@@ -26,8 +27,7 @@ steps:
     say:
       text: >-
         A rolling deploy restarts the members one at a time. Each is down for 5 s. This group
-        has four members and the default settings.
-      pane: timeline
+        has four members and the default settings, and is in its first generation.
       pause: true
   - at: 12s
     variant: base
@@ -41,40 +41,38 @@ steps:
     say:
       text: >-
         With no initial delay, the first member took everything and then handed nine partitions
-        on. Those nine count in the total, though the deploy has not begun.
-      pane: rebalances
+        on, so that each has three. Those nine count as moved, though the deploy has not begun.
       pause: true
   - {at: 13s, roll: {consumer: billing, down: 5s, wait: 9s}}
   - at: 14s
     variant: base
     say:
-      text: Each R on the top row is a rebalance. Press r to jump from one to the next.
-      pane: timeline
+      text: Watch the members stop and start in turn. The generation counts rebalances.
   - {at: 74s, variant: base, expect: {rebalances: 9, partitions_moved: '> 30', lost: 0}}
   - at: 74s
     variant: base
     say:
       text: >-
-        Eight, after the one at the start: one for each stop and one for each start. Every
-        member gave up everything each time, and partitions changed hands over 30 times.
-      pane: charts
+        Eight, so this is generation 9: one rebalance for each stop and one for each start.
+        Every member gave up everything each time, and partitions changed hands over 30 times.
       pause: true
   - at: 74s
     variant: base
     say:
       text: >-
-        Press v to play this deploy with other settings. Cooperative and KIP-848 move fewer
-        partitions, but each move waits for a heartbeat or two. Static members move none.
+        The timeline shows each member's gap, and a rebalance at both ends of it. This lesson's
+        variants play the deploy with other settings. Cooperative and KIP-848 move fewer
+        partitions, but each waits a heartbeat or two.
+      hide: [picture]
       pane: timeline
       pause: true
   - at: 74s
     variant: base
     say:
       text: >-
-        A static member's partitions wait out its restart. Here eager leaves partitions unread
-        for the least time, because every member polls promptly. Its risk is that one slow
-        member stops them all.
-      pane: timeline
+        Static members move none, but their partitions wait out each restart. Here eager leaves
+        partitions unread for the least time, because every member polls promptly. Its risk is
+        that one slow member stops them all.
       pause: true
   - {at: 74s, variant: eager, expect: {rebalances: 9, partitions_moved: '> 33', unread_ms: < 40s, lost: 0}}
   - {at: 74s, variant: cooperative, expect: {partitions_moved: 24, unread_ms: '> 40s', lost: 0}}

@@ -1,6 +1,7 @@
 title: Losing a broker
 about: The coordinator moves to another broker, and the group stays as it was.
 lesson:
+  show: [producer, consumers, group]
   try: >-
     Rewind to 8 s and shut the broker down cleanly first, with `:stop-broker: 1`. The gap all
     but goes.
@@ -21,7 +22,9 @@ steps:
     say:
       text: >-
         This cluster has three brokers. Each serves one partition, and is called that
-        partition's leader. The others keep copies. Broker 1 is also this group's coordinator.
+        partition's leader. The others keep copies. The heading shows that broker 1 is also this
+        group's coordinator.
+      show: [brokers]
       pause: true
   - at: 9s
     ask:
@@ -34,16 +37,17 @@ steps:
   - at: 16s
     say:
       text: >-
-        orders-0 was on broker 1, and has stopped. The members go on reading the other two, but
-        cannot commit. The controller, which watches the brokers, takes 9 s to notice the crash.
-      pane: partitions
+        orders-0 was on broker 1, and is offline. The members go on reading the other two, but
+        cannot commit, so every lag grows. The controller, which watches the brokers, takes 9 s
+        to notice the crash.
+      show: [lag]
       pause: true
   - at: 32s
     expect: {coordinator: 2..3, generation: 1, lost: 0, duplicates: 0, waiting: <= 1, happened: coordinator-loaded, never: revoked}
   - at: 32s
     say:
       text: >-
-        Other brokers took over. The new coordinator read the group's members and commits from
-        its copy, and gave everyone a fresh session. There was no rebalance.
-      pane: events
+        Broker 2 now leads orders-0, and the group is on broker 3. That new coordinator read the
+        members and commits from its copy, and gave everyone a fresh session. No line moved:
+        there was no rebalance.
       pause: true

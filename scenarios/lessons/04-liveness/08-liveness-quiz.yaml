@@ -1,6 +1,7 @@
 title: "Quiz: liveness"
 about: Three failures. Which clock catches each?
 lesson:
+  show: [consumers, group, heartbeat, session, poll-timer]
   quiz: true
 duration: 50s
 topics:
@@ -51,7 +52,6 @@ steps:
   - at: 48s
     say:
       text: >-
-        A failure can come between a poll and a commit. The next chapter is about what becomes
-        of those records.
-      pane: timeline
+        a and b are out of the group, and d kept its place. Any such failure can come between a
+        poll and a commit. The next chapter is about what becomes of those records.
       pause: true
