@@ -1,6 +1,7 @@
 title: Inside __consumer_offsets
 about: Commits are records in a topic, and the coordinator can rebuild itself from it.
 lesson:
+  show: [consumers, group, commit]
   try: "List the records yourself: `kafkasim offsets consumer-offsets`"
 duration: 28s
 topics:
@@ -16,28 +17,33 @@ steps:
   - at: 0s
     say:
       text: >-
-        Kafka keeps commits in a topic of its own, __consumer_offsets. A hash of the group id
-        picks one of its 50 partitions. The broker that serves that partition is the group's
-        coordinator.
-      pane: offsets
+        Kafka keeps commits in a topic of its own, __consumer_offsets, drawn below. A hash of
+        the group id picks one of its 50 partitions. The broker that serves that partition is
+        the group's coordinator.
+      show: [consumer-offsets]
       pause: true
   - {at: 0s, start: a}
   - {at: 8s, expect: {committed: 20}}
   - at: 8s
     say:
       text: >-
-        Each commit added a record for each partition. The key is the group, topic and
-        partition. The value is the offset. The newest record of a key is the one that counts.
-      pane: offsets
+        Each commit dropped a record into that topic. Its key is the group, topic and partition,
+        and its value is the offset. The box shows the newest record of each key, which is the
+        one that counts.
       pause: true
   - at: 8s
     say:
       text: >-
-        In time Kafka throws the older ones away, which is called compaction. The list of
-        members is stored here too.
+        This pane lists the records themselves, and the list of members is among them. In time
+        Kafka throws away those with a dot, which have a newer record of their key. That is
+        called compaction.
       pane: offsets
       pause: true
   - {at: 9s, stop: a}
+  - at: 9s
+    say:
+      text: a has done all 20 records, and stops.
+      pane: picture
   - at: 10s
     ask:
       question: >-
@@ -53,7 +59,7 @@ steps:
   - at: 25s
     say:
       text: >-
-        At its last commits. The coordinator read this topic from start to end, and so had them
-        all again. The consumer itself remembers nothing.
-      pane: offsets
+        At its last commits: no record has a second tick. The coordinator read
+        __consumer_offsets from start to end, and so had them all again. The consumer itself
+        remembers nothing.
       pause: true

@@ -1,6 +1,7 @@
 title: When auto-commit commits
 about: It happens inside poll(), and covers only earlier batches.
 lesson:
+  show: [consumers, commit, position]
   myth: Auto-commit runs on a background timer.
   try: >-
     A shorter interval repeats less: `kafkasim compare auto-commit --vary
@@ -19,8 +20,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        By default a consumer commits for you. enable.auto.commit is true, and
-        auto.commit.interval.ms is 5 s.
+        By default the Java client commits for you: enable.auto.commit is true, and
+        auto.commit.interval.ms is 5 s. Watch for the commit mark under these 30 records.
       pause: true
   - at: 0s
     ask:
@@ -34,17 +35,16 @@ steps:
   - at: 17s
     say:
       text: >-
-        None. There is no timer thread. poll() looks at the time and commits if 5 s have passed,
-        and a has not called poll().
-      pane: offsets
+        None: the position is 30, and there is no commit. There is no timer thread. poll()
+        commits if 5 s have passed, and a has not called poll(). Other clients differ: see the
+        chapter Your client.
       pause: true
   - {at: 18.5s, expect: {committed: 30}}
   - at: 18.5s
     say:
       text: >-
-        Now it has. poll() committed the position, 30, which is safe: a finished those records
-        before it polled again. Six more are coming, and then a will crash.
-      pane: offsets
+        Now it has. poll() committed the position, 30, which is safe: every record before it has
+        its tick. Six more are coming, and then a will crash.
       pause: true
   - {at: 19s, produce: {topic: orders, count: 6}}
   - {at: 22.5s, expect: {processed: 36, committed: 30}}
@@ -53,13 +53,13 @@ steps:
   - at: 23s
     say:
       text: The new process has to wait until the old one's session runs out.
-      pane: events
+      show: [group, session]
   - {at: 36s, expect: {duplicates: 6, lost: 0}}
   - at: 36s
     say:
       text: >-
-        The six were done but not committed, so they were done again. On the classic protocol
+        The six were done but not committed, so they have a second tick. On the classic protocol
         auto-commit loses nothing, if each batch is finished before the next poll. Under KIP-848
-        it can.
-      pane: records
+        it can, as the next lesson shows.
+      show: [totals]
       pause: true

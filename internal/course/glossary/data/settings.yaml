@@ -30,7 +30,7 @@
   lessons: [poll-loop, slow-batch]
 - settings: [enable.auto.commit, auto.commit.interval.ms]
   causes: [A crash repeats up to one interval of work., Records handed to other threads are committed before they are done.]
-  lessons: [auto-commit, vanishing-records]
+  lessons: [auto-commit, kip848-auto-commit, vanishing-records]
 - settings: [auto.offset.reset]
   causes: [It is ignored while the group has a valid commit., With latest the first records of a new partition are skipped., With latest a consumer overtaken by retention jumps to the end.]
   lessons: [offset-reset, unread-partitions, silent-jump]

@@ -67,7 +67,7 @@
 - name: auto-commit
   meaning: The consumer commits its positions by itself, every 5 s by default. Calls to poll() drive this. There is no timer thread.
   causes: [It repeats up to an interval's work after a crash., It loses records if they are handed to other threads., "Under KIP-848 it can cover the batch in hand, which a crash then loses."]
-  lessons: [auto-commit, vanishing-records]
+  lessons: [auto-commit, kip848-auto-commit, vanishing-records]
 - name: log end
   also: [log-end-offset, high watermark]
   meaning: The offset after the last record that consumers can read in a partition.

@@ -1,6 +1,7 @@
 title: Poison records
 about: One record that always fails blocks all those behind it.
 lesson:
+  show: [consumers, commit, lag]
   try: "See one that cannot even be decoded: `kafkasim run endless-error`"
 duration: 30s
 topics:
@@ -38,9 +39,8 @@ steps:
   - at: 12s
     say:
       text: >-
-        They wait. Kafka does not know that anything failed, and a consumer group has no limit
-        on retries. Getting past the record is up to your code.
-      pane: partitions
+        They wait, and the commit is stuck at 3. Kafka does not know that anything failed, and a
+        consumer group has no limit on retries. Getting past the record is up to your code.
       pause: true
   - {at: 13s, crash: a}
   - {at: 13s, configure: {consumer: a, process: {retries: 2, dead-letter: orders-dead}}}
@@ -50,12 +50,11 @@ steps:
       text: >-
         We kill a and deploy a fix: retry twice, then copy the record to another topic and go
         on.
-      pane: events
+      show: [group, session]
   - {at: 29s, expect: {processed: 19, dead_lettered: 1, lost: 0, lag: 0}}
   - at: 29s
     say:
       text: >-
-        The partition flows again. The other topic is called a dead-letter topic. The bad record
-        waits there for a person to look at it.
-      pane: records
+        The partition flows again, and offset 3 has an arrow: it went to orders-dead. That is
+        called a dead-letter topic. The bad record waits there for a person to look at it.
       pause: true

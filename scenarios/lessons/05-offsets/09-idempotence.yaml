@@ -1,6 +1,7 @@
 title: Exactly once, by ignoring repeats
 about: Records still repeat, but the second time has no effect.
 lesson:
+  show: [consumers, commit]
   try: >-
     Turn it off, and compare: `kafkasim compare idempotence --vary process.idempotent=true,false
     --show duplicates,duplicate_effects`
@@ -36,12 +37,13 @@ steps:
   - at: 6s
     say:
       text: The new process waits for the old one's session to run out.
-      pane: events
+      show: [group, session]
   - {at: 25s, expect: {duplicates: 4, duplicate_effects: 0, lost: 0}}
   - at: 25s
     say:
       text: >-
-        Four repeats, and no second charge. Kafka did nothing special. The id and the charge
-        must be stored in one database transaction, or a crash can come between those too.
-      pane: records
+        Four records have two ticks, but the heading says harmlessly: nobody was charged twice.
+        Kafka did nothing special. The id and the charge must be stored in one database
+        transaction, or a crash can come between those too.
+      show: [totals]
       pause: true

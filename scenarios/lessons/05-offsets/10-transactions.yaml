@@ -1,6 +1,7 @@
 title: Exactly once, with transactions
 about: Output records and input offsets are committed together, or not at all.
 lesson:
+  show: [consumers, group]
   try: "Follow an order that was done twice: `kafkasim why transactions orders-0@2`"
 duration: 28s
 topics:
@@ -27,15 +28,16 @@ steps:
       text: >-
         a reads orders and writes an invoice for each to another topic. It puts a batch's
         invoices and its commit in one Kafka transaction: either all of them count, or none.
+      group: billing
       pause: true
   - {at: 0s, start: [a, x, y]}
   - {at: 5.2s, expect: {group: careful, log_end: 4, last_stable: 0, processed: 0}}
   - at: 5.2s
     say:
       text: >-
-        Four invoices are in the log, but their transaction is still open. This group reads with
-        isolation.level=read_committed, so it waits. Another group, careless, has the default.
-      pane: partitions
+        Four invoices are in the log, with a question mark: their transaction is still open. The
+        group careful reads with isolation.level=read_committed, so it waits. careless has the
+        default, read_uncommitted.
       group: careful
       pause: true
   - at: 5.2s
@@ -48,20 +50,22 @@ steps:
   - {at: 5.3s, crash: a}
   - {at: 6s, start: a}
   - {at: 7s, expect: {group: billing, happened: transaction-aborted}}
+  - {at: 7s, expect: {group: careless, processed: 4}}
+  - {at: 7s, expect: {group: careful, processed: 0}}
   - at: 7s
     say:
       text: >-
-        The new process aborts the open transaction. Then it waits for the old one's session to
-        run out.
-      pane: events
+        The new process has aborted the open transaction, but the four invoices stay in the log.
+        careful passes over them. careless has ticked them already, and all 20 are still to
+        come.
+      pause: true
       group: billing
   - {at: 26s, expect: {group: careless, processed: 24}}
   - at: 26s
     say:
       text: >-
-        24. Offsets 0 to 3 were aborted, but they stay in the log, and the default,
-        read_uncommitted, returns them. The keys [ and ] switch between groups.
-      pane: records
+        Now all the orders are done. careless has read 24 invoices: the four aborted ones, and
+        then one for each order.
       group: careless
       pause: true
   - {at: 26s, expect: {group: careful, processed: 20, log_end: 27}}
@@ -69,8 +73,15 @@ steps:
   - at: 26s
     say:
       text: >-
-        careful read exactly 20. The log ends at 27, since each transaction adds a marker. Note
-        that a still did four orders twice: a transaction undoes only what went to Kafka.
-      pane: records
+        careful has read exactly 20. The log runs to offset 26, since each of the three
+        transactions ends with a marker, drawn as a diamond.
       group: careful
+      pause: true
+  - at: 26s
+    say:
+      text: >-
+        But a still did four orders twice, and they have two ticks. That is harmless only
+        because its results went to Kafka. A transaction cannot undo an email or a payment.
+      show: [totals]
+      group: billing
       pause: true

@@ -1,6 +1,7 @@
 title: At most once
 about: Commit before the work, and a crash loses records.
 lesson:
+  show: [consumers, commit]
   try: "Ask what became of one of them: `kafkasim why at-most-once orders-0@7`"
 duration: 21s
 topics:
@@ -33,12 +34,12 @@ steps:
   - at: 6s
     say:
       text: The new process waits for the old one's session to run out.
-      pane: events
+      show: [group, session]
   - {at: 20s, expect: {processed: 14, lost_committed_early: 6, duplicates: 0, lag: 0}}
   - at: 20s
     say:
       text: >-
-        Offsets 4 to 9 are lost. The lag is 0, and Kafka thinks that all is well. This is
-        at-most-once: never twice, but sometimes not at all.
-      pane: records
+        Offsets 4 to 9 have a cross: they are lost. The commit is at the end, so Kafka thinks
+        that all is well. This is at-most-once: never twice, but sometimes not at all.
+      show: [totals]
       pause: true

@@ -1,6 +1,7 @@
 title: What auto.offset.reset does
 about: It chooses where to start only when there is no usable commit.
 lesson:
+  show: [consumers, group, commit]
   myth: auto.offset.reset=earliest replays a group that has commits.
   try: "See the third value, none, refuse to guess: `kafkasim run reset-none`"
 duration: 22s
@@ -16,9 +17,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        Ten records are waiting, and this group is new: it has no commit. auto.offset.reset says
-        where to start in that case. Its default is latest.
-      pane: partitions
+        Ten records are waiting, and this group is new: there is no commit mark.
+        auto.offset.reset says where to start in that case. Its default is latest.
       pause: true
   - {at: 0s, start: a}
   - {at: 5s, produce: {topic: orders, count: 5}}
@@ -26,9 +26,9 @@ steps:
   - at: 9s
     say:
       text: >-
-        a started at the end. It read five new records, but will never read the first ten. With
-        earliest it would have started at offset 0.
-      pane: records
+        a started at the end. It read five new records, but the first ten have a cross: the
+        group will never read them. With earliest it would have started at offset 0.
+      show: [totals]
       pause: true
   - at: 9.9s
     ask:
@@ -43,8 +43,7 @@ steps:
   - at: 20s
     say:
       text: >-
-        Nothing. The group has a commit now, and a commit always wins. The setting counts only
-        if there is none, or if that offset is gone: a topic deletes records after its retention
-        time, 7 days by default.
-      pane: partitions
+        Nothing. The group has a commit now, at 15, and a commit always wins. The setting counts
+        only if there is none, or if that offset is gone: a topic deletes records after its
+        retention time, 7 days by default.
       pause: true

@@ -1,6 +1,7 @@
 title: Commits expire
 about: A group that stays empty for too long is forgotten.
 lesson:
+  show: [consumers, group, commit, consumer-offsets]
   try: >-
     With latest it skips instead of repeating: `kafkasim compare offset-expiry --vary
     auto.offset.reset=earliest,latest`
@@ -21,9 +22,9 @@ steps:
   - at: 7s
     say:
       text: >-
-        a has committed offset 50. Once a classic group is empty, Kafka keeps its commits for
-        offsets.retention.minutes. That is 7 days by default, and one minute here.
-      pane: offsets
+        a has committed offset 50, and the box below holds it. Once a classic group is empty,
+        Kafka keeps its commits for offsets.retention.minutes. That is 7 days by default, and
+        one minute here.
       pause: true
   - at: 7s
     ask:
@@ -35,25 +36,33 @@ steps:
   - {at: 7.5s, stop: a}
   - at: 9s
     say:
-      text: The group is empty. Press n to skip ahead.
-      pane: offsets
+      text: The group is empty, and its minute has begun. Watch the commit.
   - {at: 30s, produce: {topic: orders, count: 10}}
   - {at: 66s, expect: {committed: 50}}
   - {at: 71s, expect: {state: Dead, log_start: 0, happened: offsets-expired}}
   - at: 71s
     say:
       text: >-
-        a is not back yet, but here is why. The coordinator has written a tombstone: a record with
-        no value, which deletes its key. The commit is gone, and so is the group. The orders are
-        all still there.
+        a is not back yet, but here is why. The commit mark is gone, and the box is empty: Kafka
+        has forgotten the group. The orders are all still there.
+      pause: true
+  - at: 71s
+    say:
+      text: >-
+        The coordinator wrote a tombstone for the commit, and one for the group. That is a
+        record with no value, which deletes its key.
       pane: offsets
       pause: true
   - {at: 73s, start: a}
+  - at: 73s
+    say:
+      text: Now a returns.
+      pane: picture
   - {at: 80s, expect: {processed: 110, duplicates: 50, never: error}}
   - at: 80s
     say:
       text: >-
-        a looked like a new group, and did the first 50 again. No error was raised. With
+        a looked like a new group, so the first 50 have a second tick. No error was raised. With
         auto.offset.reset=none it would have failed instead, and let you decide.
-      pane: records
+      show: [totals]
       pause: true

@@ -1,6 +1,7 @@
 title: "Quiz: offsets"
 about: Three questions on crashes, commits and resets.
 lesson:
+  show: [consumers, group, commit, totals]
   quiz: true
 duration: 34s
 topics:
@@ -55,7 +56,6 @@ steps:
   - at: 30s
     say:
       text: >-
-        The last chapter is about speed: what to do when records arrive faster than you finish
-        them.
-      pane: records
+        Two records were repeated, and four were lost. The next chapter is about speed: what to
+        do when records arrive faster than you finish them.
       pause: true

@@ -1,6 +1,7 @@
 title: A commit has no gaps
 about: Acknowledge 4 but not 2 and 3, and a restart resumes at 5.
 lesson:
+  show: [consumers, commit]
   myth: A consumer group acknowledges each record on its own.
   try: "Follow a lost one: `kafkasim why acknowledgement-gaps orders-0@2`"
 duration: 32s
@@ -32,8 +33,9 @@ steps:
   - {at: 5s, expect: {processed: 3, working: 2, committed: 5}}
   - at: 5s
     say:
-      text: Offsets 0, 1 and 4 are done and acknowledged. 2 and 3 are slow, and still in progress.
-      pane: workers
+      text: >-
+        Offsets 0, 1 and 4 have their ticks, and were acknowledged. 2 and 3 are lit: they are
+        slow, and still in progress.
       pause: true
   - at: 5s
     ask:
@@ -47,18 +49,17 @@ steps:
   - at: 16s
     say:
       text: >-
-        None, so 2 and 3 are lost. A commit is one number for the partition. Committing 5 says
-        that everything before 5 is done.
-      pane: records
+        None, so 2 and 3 have a cross: they are lost. A commit is one number for the partition.
+        The mark at 5 says that everything before 5 is done.
+      show: [totals]
       pause: true
   - {at: 17s, produce: {topic: orders, count: 5}}
   - {at: 21s, expect: {processed: 7, working: 1, committed: 7}}
   - at: 21s
     say:
       text: >-
-        The new process does it properly. Of offsets 5 to 9, only 7 is unfinished, so it commits
-        7 and no further. A crash now would repeat 8 and 9, but lose nothing.
-      pane: partitions
+        The new process does it properly. Of offsets 5 to 9, only 7 has no tick, so it commits 7
+        and no further. A crash now would repeat 8 and 9, but lose nothing.
       pause: true
   - {at: 30s, expect: {committed: 10, lost: 2}}
   - at: 30s
@@ -66,5 +67,4 @@ steps:
       text: >-
         7 is done, and the commit jumps to 10. With workers, commit only up to the oldest
         unfinished record.
-      pane: partitions
       pause: true

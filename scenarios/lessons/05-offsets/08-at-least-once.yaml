@@ -1,6 +1,7 @@
 title: At least once
 about: Commit after the work, and a crash repeats records.
 lesson:
+  show: [consumers, commit]
   try: "Commit after each record: `kafkasim run at-least-once --variant each-record`"
 duration: 26s
 topics:
@@ -20,7 +21,7 @@ steps:
     say:
       text: >-
         Here is the same crash, with the two steps the other way round. a polls ten records,
-        works through them, and then commits.
+        works through them, and only then commits.
       pause: true
   - {at: 0s, start: a}
   - {at: 5.2s, variant: base, expect: {committed: 0, processed: 4}}
@@ -37,22 +38,21 @@ steps:
   - at: 6s
     say:
       text: The new process waits for the old one's session to run out.
-      pane: events
+      show: [group, session]
   - {at: 25s, variant: base, expect: {processed: 24, duplicates: 4, lost: 0}}
   - {at: 25s, variant: each-record, expect: {duplicates: 0, lost: 0, committed: 20}}
   - at: 25s
     variant: each-record
     say:
       text: >-
-        With a commit after each record, nothing was repeated this time. A crash between a
+        With a commit after each record, none has a second tick this time. A crash between a
         record and its commit would still repeat that one.
-      pane: records
       pause: true
   - at: 25s
     variant: base
     say:
       text: >-
-        24: offsets 0 to 3 were done twice, and none was lost. This is at-least-once, the usual
+        24: offsets 0 to 3 have two ticks, and none is lost. This is at-least-once, the usual
         choice. If the work is charging a card, four customers paid twice.
-      pane: records
+      show: [totals]
       pause: true
