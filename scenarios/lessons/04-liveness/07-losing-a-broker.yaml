@@ -21,9 +21,8 @@ steps:
   - at: 9s
     say:
       text: >-
-        This cluster has three brokers. Each serves one partition, and is called that
-        partition's leader. The others keep copies. The heading shows that broker 1 is also this
-        group's coordinator.
+        This cluster has three brokers. Each serves one partition, as the labels show, and is
+        called its leader. The others keep copies. Broker 1 is also this group's coordinator.
       show: [brokers]
       pause: true
   - at: 9s
@@ -44,6 +43,7 @@ steps:
       pause: true
   - at: 32s
     expect: {coordinator: 2..3, generation: 1, lost: 0, duplicates: 0, waiting: <= 1, happened: coordinator-loaded, never: revoked}
+  - {at: 32s, expect: {coordinator: 3}}
   - at: 32s
     say:
       text: >-

@@ -2,7 +2,7 @@ title: When auto-commit commits
 about: It happens inside poll(), and covers only earlier batches.
 lesson:
   show: [consumers, commit, position]
-  myth: Auto-commit runs on a background timer.
+  myth: The Java client's auto-commit runs on a background timer.
   try: >-
     A shorter interval repeats less: `kafkasim compare auto-commit --vary
     auto.commit.interval.ms=1000,5000`

@@ -2,7 +2,7 @@ title: Auto-commit under KIP-848
 about: The commit can cover the batch in hand, and then a crash loses records.
 lesson:
   show: [consumers, group, commit, position]
-  myth: Auto-commit is safe if each batch is finished before the next poll.
+  myth: A plain poll loop with auto-commit never loses records.
   try: >-
     See the cure, and a seed with which the race goes the other way: `kafkasim compare
     kip848-auto-commit --show lost,duplicates`
