@@ -24,8 +24,7 @@ def say(kind: str, **news: object) -> None:
 
 
 def report(error: KafkaError) -> None:
-    if error.code() != KafkaError._NO_OFFSET:
-        say("error", error=error.name(), message=error.str())
+    say("error", error=error.name(), message=error.str())
 
 
 def place(partition: TopicPartition) -> Json:
@@ -72,7 +71,7 @@ class Application:
 
     def failed(self, error: KafkaError) -> None:
         report(error)
-        if error.code() == KafkaError._FATAL or self.settings["process"].get("on-poll-error") == "exit":
+        if error.code() == KafkaError._FATAL or self.settings["process"]["on-poll-error"] == "exit":
             self.running = False
 
     def take_orders(self) -> bool:
@@ -124,21 +123,13 @@ class Application:
         mode = self.settings["commit"]
         record = {"partition": {"topic": message.topic(), "partition": message.partition()}, "offset": message.offset()}
         if mode == "before-batch":
-            self.store(message)
-            self.attempt(self.consumer.commit, asynchronous=False)
+            self.attempt(self.consumer.commit, message=message, asynchronous=False)
         self.hang()
         self.work(record)
         say("done", record=record, latency=round(time.time() * 1000) - message.timestamp()[1])
-        if mode == "after-record":
-            self.attempt(self.consumer.commit, message=message, asynchronous=False)
-        elif mode in ("after-batch", "async"):
-            self.store(message)
-            self.attempt(self.consumer.commit, asynchronous=mode == "async")
-        elif mode == "auto":
-            self.store(message)
-
-    def store(self, message: Message) -> None:
-        if self.stores_by_hand:
+        if mode in ("after-record", "after-batch", "async"):
+            self.attempt(self.consumer.commit, message=message, asynchronous=mode == "async")
+        elif mode == "auto" and self.stores_by_hand:
             self.attempt(self.consumer.store_offsets, message=message)
 
     def work(self, record: Json) -> None:

@@ -1,0 +1,16 @@
+title: A stop waits for the whole poll, unless it is immediate
+duration: 25s
+broker: {group.consumer.min.session.timeout.ms: 5000, group.consumer.session.timeout.ms: 9000, group.consumer.min.heartbeat.interval.ms: 500, group.consumer.heartbeat.interval.ms: 2000, transaction.abort.timed.out.transaction.cleanup.interval.ms: 500}
+topics: {orders: 2}
+groups:
+  billing:
+    client: spring
+    topics: [orders]
+    consumers: {a: {}, b: {config: {spring.kafka.listener.immediate-stop: true}}}
+    config: {auto.offset.reset: earliest, session.timeout.ms: 6000, heartbeat.interval.ms: 1000}
+    process: {time: 100ms}
+steps:
+  - {at: 0s, produce: {topic: orders, count: 200, partition: round-robin}}
+  - {at: 0.3s, start: a}
+  - {at: 0.8s, start: b}
+  - {at: 9s, stop: [a, b]}
