@@ -125,6 +125,9 @@ func (m *committer) answered(c *commit, req *protocol.OffsetCommit) {
 		m.end(c, nil)
 		return
 	}
+	if req.Err == protocol.FencedInstanceID {
+		m.group.fail(&req.Call)
+	}
 	m.group.member.onCommitRefused(req)
 	retriable := req.Err.CoordinatorLost() || req.Err == protocol.CoordinatorLoadInProgress || req.Err == protocol.StaleMemberEpoch && !c.byHand
 	if retriable && !c.expired {

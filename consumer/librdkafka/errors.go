@@ -87,6 +87,9 @@ func refusal(cfg *config.Consumer, call *protocol.Call) *client.Failure {
 		explain("the broker does not offer this assignor", "group.remote.assignor", "Name one of the broker's group.consumer.assignors")
 	case protocol.UnsupportedVersion:
 		explain("the broker does not offer the KIP-848 protocol", "group.protocol", "Set group.protocol=classic")
+	case protocol.InvalidRequest:
+		explain("it left the group in the middle of a handover, and the coordinator refuses its next heartbeat. That is a fault in librdkafka 2.14", config.MaxPollInterval,
+			"Keep each message inside max.poll.interval.ms")
 	case protocol.GroupMaxSizeReached:
 		f.Reason = trace.Say("the group already has as many members as the broker allows")
 	case protocol.UnknownMemberID:

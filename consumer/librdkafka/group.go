@@ -172,6 +172,7 @@ func (g *group) thawed(frozenAt sim.Time) {
 	}
 	if g.pollChecks != sim.Never && tickFrom(g.pollChecks, maxPollTick, frozenAt) < g.now() {
 		g.pollChecks = g.now()
+		g.watchPolls()
 	}
 	g.serve()
 }
@@ -195,9 +196,12 @@ func (g *group) sendLeave(req protocol.Request) {
 }
 
 func (g *group) applySubscription() {
-	before := g.subscription
-	g.subscription = g.next
+	before, next := g.subscription, g.next
 	g.next = nil
+	if g.member.cooperative() && !next.empty() && next.regex == before.regex && slices.Equal(next.topics, before.topics) {
+		return
+	}
+	g.subscription = next
 	g.cause = g.subscription.cause
 	if !g.subscription.empty() {
 		if !before.empty() && g.cfg.Protocol != protocol.ConsumerProtocol {
@@ -342,6 +346,8 @@ func (g *group) watchPolls() {
 }
 
 func (g *group) pollTimedOut() {
+	// The main thread serves the group before its timers, so one more heartbeat can go out.
+	g.serve()
 	if g.fatal != nil {
 		return
 	}

@@ -85,6 +85,9 @@ func (m *consumerMember) serve() {
 	}
 	switch {
 	case m.fenced != 0 || m.pollExceeded || m.inFlight != nil:
+	case !m.joined() && m.state != initial:
+		// Its next heartbeat has the epoch of a join without the fields of one.
+		m.fail(&protocol.Call{Err: protocol.InvalidRequest, Cause: m.cause})
 	case m.urgent || m.now() >= m.nextHeartbeat:
 		m.heartbeat()
 	default:
@@ -172,7 +175,10 @@ func (m *consumerMember) onReconciled() {
 
 func (m *consumerMember) onPollTimeout(cause sim.EventID) {
 	m.leave()
-	m.fenced = cause
+	// A fault of librdkafka's: in a handover, leaving wipes out the note that it has to join again.
+	if !m.rebalancing() {
+		m.fenced = cause
+	}
 }
 
 func (m *consumerMember) onCommitRefused(req *protocol.OffsetCommit) {

@@ -28,6 +28,7 @@ func fitLibrdkafka(a *App) {
 	r := &librdkafkaApp{app: a}
 	r.onPolled = r.polled
 	a.construct = r.construct
+	a.rebalances = &lastingPause{listener: a.listener, paused: map[protocol.TopicPartition]bool{}}
 	if a.does.Commit == spec.CommitAuto && !config.LibrdkafkaOptionsOf(a.config).AutoStore {
 		a.assignment.onFinish = r.storeFinished
 	}
@@ -114,4 +115,36 @@ func (r *librdkafkaApp) orLastMessage(offsets []protocol.Offset) []protocol.Offs
 		return nil
 	}
 	return []protocol.Offset{{TopicPartition: r.last, Offset: position}}
+}
+
+// lastingPause keeps a pause step in force for a partition that goes and comes
+// back, as librdkafka does. The application's own pauses end with the work that they are for.
+type lastingPause struct {
+	*listener
+	paused map[protocol.TopicPartition]bool
+}
+
+func (l *lastingPause) Assigned(tps []protocol.TopicPartition, cause sim.EventID, done func()) {
+	l.listener.Assigned(tps, cause, func() {
+		for _, p := range l.assignment.heldAmong(tps) {
+			l.assignment.pause(p, byStep, l.paused[p.tp])
+		}
+		done()
+	})
+}
+
+func (l *lastingPause) Revoked(tps []protocol.TopicPartition, cause sim.EventID, done func()) {
+	l.remember(tps)
+	l.listener.Revoked(tps, cause, done)
+}
+
+func (l *lastingPause) Lost(tps []protocol.TopicPartition, cause sim.EventID, done func()) {
+	l.remember(tps)
+	l.listener.Lost(tps, cause, done)
+}
+
+func (l *lastingPause) remember(tps []protocol.TopicPartition) {
+	for _, p := range l.assignment.heldAmong(tps) {
+		l.paused[p.tp] = p.paused&byStep != 0
+	}
 }

@@ -111,6 +111,24 @@ func TestLibrdkafkasStaticMemberFencesItselfAfterASlowMessage(t *testing.T) {
 	wantTold(p, trace.Error, errorName, "[_MAX_POLL_EXCEEDED _FATAL]")
 }
 
+func TestLibrdkafkasPauseOutlastsARebalance(t *testing.T) {
+	p := playLibrdkafka(t, 2, "", "", startA, "at: 5s, pause: a", "at: 10s, start: b", "at: 20s, produce: {topic: t, count: 4, partition: round-robin}")
+	p.want("g", "processed=2")
+}
+
+func TestLibrdkafkaRejoinsForTheSameTopicsOnlyIfEager(t *testing.T) {
+	for assignor, assignments := range map[string]int{"range": 2, "cooperative-sticky": 1} {
+		p := playLibrdkafka(t, 2, "partition.assignment.strategy: "+assignor, "", startA, "at: 10s, subscribe: {consumer: a, topics: [t]}")
+		p.wantEvents(trace.Assigned, assignments)
+	}
+}
+
+func TestLibrdkafkaDiesOfASlowMessageInAKIP848Handover(t *testing.T) {
+	p := playLibrdkafka(t, 2, "group.protocol: consumer, max.poll.interval.ms: 12000", secondSlow,
+		"at: 0s, produce: {topic: t, count: 2, partition: 0}", startA, "at: 2s, start: b")
+	wantTold(p, trace.Error, errorName, "[_MAX_POLL_EXCEEDED _FATAL]")
+}
+
 func TestLibrdkafkaHandsOverUnderKIP848WithoutRepeats(t *testing.T) {
 	p := playLibrdkafka(t, 4, "group.protocol: consumer", "time: 100ms", "at: 0s, produce: {topic: t, count: 400}", startA, "at: 10s, start: b", "at: 25s, stop: a")
 	p.wantEvents(trace.Revoked, 2)
