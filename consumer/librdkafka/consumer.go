@@ -79,8 +79,7 @@ func (c *Consumer) Subscribe(s client.Subscription, l client.Listener, cause sim
 		return nil
 	}
 	c.group.listener = l
-	c.group.next = next
-	c.group.serve()
+	c.group.subscribe(next)
 	return nil
 }
 
