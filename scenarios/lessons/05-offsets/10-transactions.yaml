@@ -74,7 +74,7 @@ steps:
     say:
       text: >-
         careful has read exactly 20. The log runs to offset 26, since each of the three
-        transactions ends with a marker, drawn as a diamond.
+        transactions ends with a marker, which takes an offset.
       group: careful
       pause: true
   - at: 26s
