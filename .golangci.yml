@@ -16,5 +16,8 @@ linters:
       default-signifies-exhaustive: false
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A test picks out the steps and requests that it is about.
+      - {path: _test\.go, linters: [gochecksumtype]}
 formatters:
   enable: [gofmt]

@@ -153,7 +153,6 @@ func (w *world) Serve(at protocol.BrokerID, req protocol.Request) {
 }
 
 func (w *world) agree(request protocol.Request) {
-	//nolint:gochecksumtype // The other requests need no more than NONE.
 	switch req := request.(type) {
 	case *protocol.Fetch:
 		w.serveFetch(req)
