@@ -65,6 +65,7 @@ that the simulation honours, with its default.`,
 func configuredMembers(s *spec.Scenario, at sim.Time, who spec.Who) ([]*spec.Member, error) {
 	roster := spec.NewRoster(s)
 	for _, step := range s.Steps {
+		//nolint:gochecksumtype // The other steps bring in no consumer.
 		switch step.Action.(type) {
 		case spec.AddGroup, spec.AddConsumer:
 			roster.Apply(step)

@@ -57,6 +57,7 @@ func textsOf(s *spec.Scenario) []string {
 		texts = append(texts, x.Hints...)
 	}
 	for _, step := range s.Steps {
+		//nolint:gochecksumtype // The other steps are not narration.
 		switch a := step.Action.(type) {
 		case spec.Say:
 			texts = append(texts, a.Text)

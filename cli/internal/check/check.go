@@ -134,6 +134,7 @@ func (c *checker) declare(g spec.Group) {
 }
 
 func (c *checker) follow(step spec.Step) {
+	//nolint:gochecksumtype // The roster follows the steps on consumers, and the rest change no warning.
 	switch a := step.Action.(type) {
 	case spec.CreateTopic:
 		c.partitions[a.Topic.Name] = cmp.Or(c.partitions[a.Topic.Name], a.Topic.Partitions)

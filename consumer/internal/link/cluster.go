@@ -147,5 +147,5 @@ func (c *Cluster) Locate(tp protocol.TopicPartition) (protocol.PartitionID, prot
 	if t == nil || int(tp.Partition) >= len(t.Leaders) {
 		return protocol.PartitionID{}, protocol.NoBroker
 	}
-	return protocol.PartitionID{Topic: t.ID, Partition: int32(tp.Partition)}, t.Leaders[tp.Partition]
+	return protocol.PartitionID{Topic: t.ID, Partition: tp.Partition}, t.Leaders[tp.Partition]
 }

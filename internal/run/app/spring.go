@@ -215,7 +215,7 @@ func (c *container) wrapUp() {
 // Assigned commits the starting positions under auto.offset.reset=latest, so that
 // a rebalance before the first record skips nothing (AssignmentCommitOption.LATEST_ONLY_NO_TX).
 func (c *container) Assigned(tps []protocol.TopicPartition, cause sim.EventID, done func()) {
-	c.App.listener.Assigned(tps, cause, c.applyPause)
+	c.listener.Assigned(tps, cause, c.applyPause)
 	if len(tps) == 0 || c.config.AutoCommit || c.config.AutoOffsetReset.Strategy != config.Latest {
 		done()
 		return
