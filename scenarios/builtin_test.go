@@ -45,9 +45,10 @@ func load(t *testing.T, entry catalog.Entry, variant string) *spec.Scenario {
 		t.Fatal(err)
 	}
 	s, notices, err := loader.Request{Variant: variant}.Load(loader.Source{Name: entry.Path, Data: data})
-	// These two set workers for the sake of --set process.model, and are told that it is idle.
+	// Two workloads set workers for the sake of --set process.model, and are told that it
+	// is idle. One recording is about a topic that is not declared.
 	expected := 0
-	if strings.HasPrefix(entry.FullName(), "workloads/ten-thousand-") {
+	if strings.HasPrefix(entry.FullName(), "workloads/ten-thousand-") || entry.FullName() == "recordings/kafkajs-missing-topic" {
 		expected = 1
 	}
 	if err != nil || len(notices) != expected {
