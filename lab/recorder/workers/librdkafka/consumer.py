@@ -43,7 +43,7 @@ class Application:
         logging.basicConfig(filename=log or os.devnull, level=logging.INFO, format="[%(asctime)s] %(message)s")
         properties = {**settings["consumer"], "logger": logging.getLogger()}
         if settings["commit"] == "async":
-            properties["on_commit"] = lambda error, _: error and report(error)
+            properties["on_commit"] = lambda error, _: report(error) if error else None
         self.stores_by_hand = properties.get("enable.auto.offset.store") == "false"
         self.consumer = Consumer(properties)
 
@@ -114,7 +114,8 @@ class Application:
         return lambda _, partitions: say(kind, partitions=[place(p) for p in partitions])
 
     def seek(self, step: Json) -> None:
-        offset = {-2: OFFSET_BEGINNING, -1: OFFSET_END}.get(step["offset"], step["offset"])
+        asked: int = step["offset"]
+        offset = {-2: OFFSET_BEGINNING, -1: OFFSET_END}.get(asked, asked)
         for p in self.consumer.assignment():
             if not step["partitions"] or place(p) in step["partitions"]:
                 self.attempt(self.consumer.seek, TopicPartition(p.topic, p.partition, offset))
