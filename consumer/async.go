@@ -67,7 +67,7 @@ func (a *async) advance(pass passKind) progress {
 		return a.poll.throw(f)
 	}
 	if a.checkIn == noCheckIn || a.member.awaitsPoll() {
-		a.poll.wakeAtTurnEnd()
+		a.wakeAfterSleep()
 	}
 	if len(a.queued) > 0 {
 		return moreToDo
@@ -114,7 +114,7 @@ func (a *async) recordsBeforeWaking() (records int) {
 // callback ends by calling done.
 func (a *async) enqueue(callback func(done func())) {
 	a.queued = append(a.queued, func() { callback(a.poll.resume) })
-	a.poll.wakeAtTurnEnd()
+	a.wakeAfterSleep()
 }
 
 func (a *async) enqueueFailure(f *client.Failure) {
@@ -184,7 +184,7 @@ func (a *async) onCommitRefused(req *protocol.OffsetCommit) protocol.Exception {
 }
 
 // The background thread reads the replies, and does not wake poll() for them.
-func (a *async) onReply() { a.poll.wakeAtTurnEnd() }
+func (a *async) onReply() { a.wakeAfterSleep() }
 
 // It goes from committed offsets to resets to fetching by itself.
 func (a *async) onPositions() {
@@ -214,5 +214,15 @@ func (a *async) describe(v *view.Client) {
 	v.State = asyncStates[m.state]
 	if m.inGroup() {
 		v.PollDeadline = a.poll.deadline()
+	}
+}
+
+// wakeAfterSleep makes sure of a pass when poll() next looks up by itself. Without
+// a position in every partition it sleeps for at most retry.backoff.ms (pollForFetches).
+func (p memberParts) wakeAfterSleep() {
+	p.poll.wakeAtTurnEnd()
+	canFetch := len(p.held.sorted) > 0 && p.held.hasAllPositions()
+	if !canFetch && p.poll.turn > sim.Add(p.cfg.RetryBackoff, pollSlack) {
+		p.poll.wakeAt(sim.Add(p.now(), max(p.cfg.RetryBackoff, shortestWait)))
 	}
 }

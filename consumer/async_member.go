@@ -117,7 +117,7 @@ func (m *asyncMember) onHeartbeatSuccess(reply protocol.ConsumerGroupReply, caus
 	m.target = &heardAssignment{reply.Assignment, m.narrate.newTarget(reply.Assignment, m.epoch, cause)}
 	m.become(memberReconciling, m.target.cause)
 	m.reconcile(batchMayBeOpen)
-	m.poll.wakeAtTurnEnd()
+	m.wakeAfterSleep()
 }
 
 // dropOut is transitionToFenced, transitionToStale and transitionToFatal. The
@@ -129,7 +129,7 @@ func (m *asyncMember) dropOut(state memberState, cause sim.EventID) {
 	lost := m.held.names
 	if len(lost) == 0 {
 		m.released(cause)
-		m.poll.wakeAtTurnEnd()
+		m.wakeAfterSleep()
 		return
 	}
 	m.held.markPendingRevocation(lost)

@@ -84,7 +84,7 @@ func (r *reconciliation) proceedTo(step func()) {
 	case m.state != memberReconciling || r.overtaken:
 		m.reconciliation = nil
 		m.reconcile(batchMayBeOpen)
-		m.poll.wakeAtTurnEnd()
+		m.wakeAfterSleep()
 	default:
 		step()
 	}
