@@ -263,8 +263,10 @@ func (c *checker) checkUnstarted() {
 		if len(members) == 0 || slices.ContainsFunc(members, func(m *spec.Member) bool { return c.started[m] }) {
 			continue
 		}
-		c.warnings = append(c.warnings, Warning{g.Pos, []string{g.Name},
-			Finding{"no step starts any of its consumers, so it reads nothing", "Add the step {at: 0s, start: " + g.Name + "}."}})
+		if !g.StartsItself() {
+			c.warnings = append(c.warnings, Warning{g.Pos, []string{g.Name},
+				Finding{"no step starts any of its consumers, so it reads nothing", "Add the step {at: 0s, start: " + g.Name + "}."}})
+		}
 		for _, m := range members {
 			c.update(m, new(m.Settings()))
 		}

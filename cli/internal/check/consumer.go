@@ -236,6 +236,10 @@ func staticRoll(c *checker, p *process, roll spec.Roll) *Finding {
 	if p.config.Protocol == protocol.ConsumerProtocol {
 		session = c.groupConfig[p.Group].SessionTimeout
 	}
+	if p.config.InstanceID != "" && roll.Surge > 0 {
+		return finding("Roll static members without surge, as a StatefulSet does.",
+			"a surge starts a static member's replacement while it still runs, so either it is fenced or its partitions wait for its session to end")
+	}
 	if p.config.InstanceID == "" || roll.Down < session {
 		return nil
 	}

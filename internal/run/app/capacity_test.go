@@ -35,6 +35,15 @@ func TestCoresAreSharedEvenly(t *testing.T) {
 	}
 }
 
+func TestAServiceSlowsAsCallsWait(t *testing.T) {
+	// The first call begins alone. The others begin with two, one and none waiting.
+	scenario := "services: {db: {concurrency: 1, slowdown: 50%}}\n" +
+		oneTopic(1, "", "model: unordered, time: 1s, service: db", startA, "at: 10s, produce: {topic: t, count: 4}")
+	if got := play(t, scenario).totals().Drain.Round(10 * time.Millisecond); got != 5500*time.Millisecond {
+		t.Errorf("the work takes %v, want 1 + 2 + 1.5 + 1 s", got)
+	}
+}
+
 func TestAServiceIsSharedByAllConsumers(t *testing.T) {
 	steps := []string{"at: 0s, start: g", "at: 10s, produce: {topic: t, count: 40, partition: round-robin}"}
 	for step, want := range map[string]time.Duration{

@@ -49,6 +49,9 @@ func (s *service) begin(w *worker) {
 	if now < s.slowUntil {
 		d = stretch(d, s.factor)
 	}
+	if s.Slowdown > 0 {
+		d = stretch(d, 1+s.Slowdown*float64(s.waiting.Len()))
+	}
 	s.calls++
 	w.state = calling
 	w.until = sim.Add(now, d)

@@ -32,6 +32,8 @@ type group struct {
 	reads          interests
 	errors         int64
 	deaths         view.Deaths
+	// autoscaler is nil unless the group declares one.
+	autoscaler *autoscaler
 }
 
 // consumer is a declared consumer, which outlives its processes.
@@ -54,6 +56,8 @@ type consumer struct {
 	restart *sim.Timer
 	// turn is the roll that has taken the consumer down, until it is back.
 	turn *roll
+	// retired is set once an autoscaler or a surge has no more use for it, until it next starts.
+	retired bool
 }
 
 // process is one run of a consumer.
@@ -112,7 +116,7 @@ func (r *roster) named(name string) []*consumer {
 		return []*consumer{c.whole()}
 	}
 	if g := r.groupsBy[name]; g != nil {
-		return g.consumers
+		return g.present()
 	}
 	return nil
 }

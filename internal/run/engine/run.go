@@ -11,6 +11,7 @@
 //   - the roster knows the scenario's groups and consumers by name;
 //   - the director carries out steps. It has the supervisor start and stop
 //     processes, links cut and slow their network, and the checker test expectations;
+//   - an autoscaler, where a group has one, has the supervisor add and stop processes by lag;
 //   - the observer copies out the present, and the archive keeps some of the past;
 //   - the [Explainer] answers "why?".
 package engine
@@ -77,6 +78,7 @@ func New(s *spec.Scenario, options Options) *Run {
 	initial := m.populate(s, guardAssignors(options.Assignors, r.watchdog), onProduce)
 	for _, g := range s.Groups {
 		r.declare(g)
+		r.director.supervisor.autoscale(g)
 	}
 	for _, c := range initial {
 		m.ledger.Committed(c)

@@ -81,11 +81,13 @@ func (d *director) perform(step *spec.Step) {
 			c.process.Seek(a, d.announce(c, "%s is told to seek to %s", describeTarget(a.To)))
 		})
 	case spec.Configure:
+		d.changeTemplates(a.Who, a.Change)
 		d.each(a, a.Who, func(c *consumer) {
 			c.settings = c.settings.With(a.Change)
 			d.announce(c, "%s will next start with %s", describeChange(a.Change))
 		})
 	case spec.Roll:
+		d.changeTemplates(a.Who, a.Change)
 		d.supervisor.startRoll(a, d.resolve(a.Verb(), a.Who))
 	case spec.Disconnect:
 		d.each(a, a.Who, func(c *consumer) { d.links.disconnect(c, a) })
@@ -140,7 +142,9 @@ func (d *director) resolve(verb spec.Verb, who spec.Who) []*consumer {
 	seen := map[*consumer]bool{}
 	for _, name := range who {
 		named := d.named(name)
-		if len(named) == 0 {
+		if g := d.groupsBy[name]; len(named) == 0 && g != nil && g.autoscaler != nil {
+			d.ignore(verb, name, nil, "the autoscaler has no process of %s running", name)
+		} else if len(named) == 0 {
 			d.ignore(verb, name, nil, "no consumer goes by that name yet")
 		}
 		for _, c := range named {
@@ -185,6 +189,7 @@ func (d *director) addGroup(a spec.AddGroup) {
 	d.declare(a.Group)
 	d.step(a.Group.Name, "The group %s is declared, with %s", a.Group.Name, wording.Count(len(a.Group.Consumers), "consumer"))
 	d.cluster.AddGroup(clusterGroup(a.Group))
+	d.supervisor.autoscale(a.Group)
 }
 
 func (d *director) addConsumer(a spec.AddConsumer) {

@@ -70,6 +70,7 @@ func (s *supervisor) launch(c *consumer, cause sim.EventID) {
 		}
 	}
 	c.process = p
+	c.retired = false
 	s.roster.enrolThreads(c)
 	if c.console != nil {
 		p.Process = s.world.StartConsole(*c.console, cause, onExit)
@@ -79,6 +80,9 @@ func (s *supervisor) launch(c *consumer, cause sim.EventID) {
 	c.attachThreads()
 	s.roster.identify(c)
 	c.leaveRoll()
+	if c.group.autoscaler != nil {
+		c.group.autoscaler.begin()
+	}
 }
 
 func (s *supervisor) shutDown(c *consumer, cause sim.EventID) {
@@ -102,7 +106,7 @@ func (s *supervisor) exited(c *consumer, how view.Life, cause sim.EventID) {
 		s.restartIn(c, 0, trace.Event{Cause: p.successor.cause}, "%s starts again")
 	case c.turn != nil:
 		c.turn.bringBack(c, cause)
-	case after > 0 && how != view.Stopped && !p.stopping:
+	case after > 0 && how != view.Stopped && !p.stopping && !c.retired:
 		setting := trace.Setting{Name: "process.restart-after", Value: spelling.FormatDuration(after)}
 		s.restartIn(c, after, trace.Event{Cause: cause, Setting: setting}, "%s is restarted, %s after it "+string(how), sim.Span(after))
 	}

@@ -5,7 +5,6 @@ package spec
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
@@ -51,6 +50,8 @@ type Service struct {
 	Name string
 	// Concurrency is how many calls it takes at once, from all consumers.
 	Concurrency int
+	// Slowdown is the share of its usual time that a call gains for each one that waits as it begins.
+	Slowdown float64
 }
 
 // Group declares consumers that share a group.id and, by default, settings.
@@ -64,10 +65,12 @@ type Group struct {
 	// Offsets are committed before the run starts.
 	Offsets   []protocol.Offset
 	Consumers []Consumer
+	// Autoscale is nil if only steps start and stop consumers.
+	Autoscale *Autoscale
 }
 
 // Numbered names the nth consumer of a group that gives only their number.
-func (g *Group) Numbered(n int) string { return g.Name + "-" + strconv.Itoa(n) }
+func (g *Group) Numbered(n int) string { return Numbered(g.Name, n) }
 
 // Consumer declares one consumer.
 type Consumer struct {

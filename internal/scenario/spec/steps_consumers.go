@@ -83,8 +83,13 @@ type Roll struct {
 	Who
 	Batch      int
 	Down, Wait time.Duration
-	Kill       bool
-	Change     Change
+	// Surge, if set, takes the place of Batch and Down: so many replacements
+	// start at a time, and those that they replace are stopped Wait later.
+	Surge int
+	// Grace, if set, is how long a process has to close before it is killed.
+	Grace  time.Duration
+	Kill   bool
+	Change Change
 }
 
 func (Roll) Verb() Verb { return "roll" }

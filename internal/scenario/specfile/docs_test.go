@@ -130,16 +130,17 @@ func docTables() map[string]string {
 		}
 	}
 	tables := map[string]string{
-		"top":      fieldTable(scenarioForm(&spec.Scenario{}).fields()),
-		"group":    fieldTable(groupForm(block, &spec.Group{}).fields()),
-		"rule":     fieldTable(ruleForm(&spec.RecordRule{}).fields()),
-		"expect":   fieldTable(expectForm(&spec.Expect{}).fields()),
-		"event":    fieldTable(eventForm(&spec.EventCheck{}, true).fields()),
-		"lesson":   fieldTable(lessonForm(&spec.Lesson{}).fields()),
-		"exercise": fieldTable(exerciseForm(&spec.Exercise{}).fields()),
-		"steps":    stepTable(),
-		"measures": markdownTable(measures...),
-		"kinds":    markdownTable(kinds...),
+		"top":       fieldTable(scenarioForm(&spec.Scenario{}).fields()),
+		"group":     fieldTable(groupForm(block, &spec.Group{}).fields()),
+		"autoscale": fieldTable(autoscaleForm(&spec.Autoscale{}).fields()),
+		"rule":      fieldTable(ruleForm(&spec.RecordRule{}).fields()),
+		"expect":    fieldTable(expectForm(&spec.Expect{}).fields()),
+		"event":     fieldTable(eventForm(&spec.EventCheck{}, true).fields()),
+		"lesson":    fieldTable(lessonForm(&spec.Lesson{}).fields()),
+		"exercise":  fieldTable(exerciseForm(&spec.Exercise{}).fields()),
+		"steps":     stepTable(),
+		"measures":  markdownTable(measures...),
+		"kinds":     markdownTable(kinds...),
 		"limits": markdownTable([][]string{
 			{"What", "At most"},
 			{"File size", fmt.Sprint(spec.MaxFileSize>>20, " MB")},

@@ -44,6 +44,7 @@ func groupForm(join layout, g *spec.Group, leading ...field) form {
 	f := record(join, slices.Concat(leading, subscriptionFields(&g.Subscription), []field{
 		optional("consumers", "a list of names, a map from name to its own settings, or a number", consumersForm(join, g, &members, &count)),
 	}, changeFields(&own), []field{
+		optional("autoscale", "add and stop processes by the group's lag", pointer(&g.Autoscale, autoscaleForm)),
 		optional("group-config", "what the broker sets for this KIP-848 group", properties(config.GroupTable, &g.BrokerConfig)),
 		optional("offsets", "offsets that are committed before the run starts, by partition", named(inline, &g.Offsets, offsetEntry)),
 	})...)

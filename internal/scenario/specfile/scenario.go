@@ -92,7 +92,8 @@ func topicEntry(t *spec.Topic) (key, value form) {
 
 func serviceEntry(s *spec.Service) (key, value form) {
 	return label(&s.Name), record(inline,
-		required("concurrency", "how many calls the service takes at once, from all consumers", integer(&s.Concurrency, 1, math.MaxInt32)))
+		required("concurrency", "how many calls the service takes at once, from all consumers", integer(&s.Concurrency, 1, math.MaxInt32)),
+		optional("slowdown", "the share by which each waiting call lengthens those that begin, such as 5%", share(&s.Slowdown)))
 }
 
 func variantEntry(v *spec.Variant) (key, value form) {

@@ -51,7 +51,15 @@ var Verbs = []Verb{
 			optional("down", "how long each batch is down", duration(&a.Down)).or("5s"),
 			optional("wait", "how long after a batch starts the next one is stopped", duration(&a.Wait)).or("10s"),
 			optional("kill", "crash each consumer instead of closing it", toggle(&a.Kill)),
-		}, changeFields(&a.Change)...)...)
+			optional("grace", "how long each has to close before it is killed; for ever by default", period(&a.Grace)),
+			optional("surge", "start this many replacements at a time, and stop the old ones after wait", integer(&a.Surge, 1, spec.MaxConsumers)),
+		}, changeFields(&a.Change)...)...).then(func(d *decoder, n node) {
+			d.atMostOne(n, "surge", "batch")
+			d.atMostOne(n, "surge", "down")
+			if a.Kill {
+				d.atMostOne(n, "kill", "grace")
+			}
+		})
 	}),
 	verb("Cut a consumer off from the network.", "{consumer: a, for: 1m}", func(a *spec.Disconnect) form {
 		return brief(whom(&a.Who), optional("for", "how long it lasts; until reconnect by default", period(&a.For)))

@@ -51,6 +51,9 @@ func (v *validator) declareGroup(g *spec.Group) {
 		}
 		v.declareConsumer(c.Name, g.Name, &c.Settings)
 	}
+	if g.Autoscale != nil {
+		v.declareAutoscaled(g)
+	}
 }
 
 // groupCount leaves out console consumers.

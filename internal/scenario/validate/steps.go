@@ -60,6 +60,9 @@ func (v *validator) step(step spec.Step) {
 		v.checkChange(members, a.Change)
 	case spec.Roll:
 		v.checkChange(members, a.Change)
+		if a.Surge > 0 {
+			v.declareReplacements(members)
+		}
 	case spec.Produce:
 		v.add(spec.ProducerName, a.Topic)
 		v.add(spec.ProducerName, a.Name)

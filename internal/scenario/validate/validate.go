@@ -58,6 +58,8 @@ type validator struct {
 	consoles map[string]bool
 	// threads holds the most that a process has had, if that is more than one.
 	threads map[string]int
+	// autoscaled holds the most processes of each group that has an autoscaler.
+	autoscaled map[string]int
 	// configured holds the groups that have group-config, and modern the ids of those with a KIP-848 consumer.
 	configured []*spec.Group
 	modern     map[string]bool
@@ -65,7 +67,7 @@ type validator struct {
 
 func run(s *spec.Scenario, report *problem.Report, options Options) *validator {
 	v := &validator{Report: report, Options: options, s: s, incomplete: report.Failures > 0,
-		partitions: map[string]int{}, names: map[spec.NameKind]map[string]bool{},
+		partitions: map[string]int{}, names: map[spec.NameKind]map[string]bool{}, autoscaled: map[string]int{},
 		roster: spec.NewRoster(s), groupOf: map[string]string{}, consoles: map[string]bool{}, threads: map[string]int{}, modern: map[string]bool{}}
 	for _, c := range config.BrokerConflicts(s.Broker, nil) {
 		v.failAt(c.Names, "%s", c.Text)

@@ -78,6 +78,8 @@ var (
 	WorkAbandoned = declare("work-abandoned", Warning, "unfinished work was dropped at a revocation")
 	Closed        = declare("closed", Story, "a consumer's process ended")
 	Restarted     = declare("restarted", Story, "a consumer was started again, by a roll or after a failure")
+	Killed        = declare("killed", Trouble, "a process had not closed by the end of its grace period")
+	Scaled        = declare("scaled", Story, "an autoscaler changed the number of a group's processes")
 	Produced      = declare("produced", Detail, "a record was written")
 	Processed     = declare("processed", Detail, "work on a record ended")
 )

@@ -115,6 +115,10 @@ func (b *builder) refuse(what string) {
 }
 
 func (b *builder) addGroup(g spec.Group) {
+	if g.Autoscale != nil {
+		b.pos = g.Pos
+		b.refuse("autoscale")
+	}
 	id := g.Name
 	if len(g.Consumers) > 0 {
 		id = g.Consumers[0].Consumer(g.Consumers[0].Name, g.Name).GroupID
@@ -223,6 +227,9 @@ func (b *builder) cue(s spec.Step, who spec.Who) {
 }
 
 func (b *builder) roll(a spec.Roll, members []*spec.Member) *roll {
+	if a.Surge > 0 || a.Grace > 0 {
+		b.refuse("a roll with surge or grace")
+	}
 	r := &roll{Consumers: []*settings{}, Batch: max(a.Batch, 1), Down: a.Down.Milliseconds(), Pause: a.Wait.Milliseconds(), Kill: a.Kill}
 	for _, m := range members {
 		r.Consumers = append(r.Consumers, b.settings(m))

@@ -176,6 +176,11 @@
   meaning: A member with a group.instance.id. If it restarts within its session it gets its partitions back, with no rebalance.
   causes: [Its partitions go unread while it is away., Two processes with one id fence each other.]
   lessons: [static-members, shared-instance-id]
+- name: autoscaler
+  also: [autoscale, autoscaling, KEDA, HPA]
+  meaning: Something that adds and stops a group's processes by its committed lag, as KEDA does in Kubernetes.
+  causes: [Each change of size is a rebalance., More processes do not help when a shared service is the limit.]
+  lessons: [autoscaler-spiral, scaling-out]
 - name: rolling deploy
   also: [rolling restart]
   meaning: Restarting a group's consumers a few at a time. Each stop and each start of an ordinary member causes a rebalance.
