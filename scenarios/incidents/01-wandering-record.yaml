@@ -1,6 +1,7 @@
 title: One record passes from member to member
 about: The group keeps rebalancing, and one partition never moves on.
 lesson:
+  show: [consumers, group, commit, poll-timer]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run wandering-record
     --variant fixed`
@@ -26,8 +27,8 @@ steps:
     variant: base
     ask:
       question: >-
-        First a was evicted, then b. Batches hold one record, and most take 20 ms. What is
-        wrong?
+        First a was evicted, then b, and now a again. Batches hold one record, and most take 20
+        ms. What is wrong?
       choices:
         - One record outlasts the poll interval
         - Heartbeats are getting lost
@@ -41,14 +42,15 @@ steps:
     variant: base
     say:
       text: >-
-        orders-0@5 takes 20 s, and the limit is 10 s. Each owner is evicted and its commit
-        refused, so the next gets the same record. The limit has to cover the slowest record.
-      pane: events
+        The commit is stuck at offset 5, which takes 20 s when the limit is 10 s. Each owner is
+        evicted and its commit refused, so the next gets the same record. The limit has to cover
+        the slowest record.
       pause: true
   - {at: 41s, variant: fixed, expect: {committed: 40, duplicates: 0, never: poll-timeout}}
   - at: 41s
     variant: fixed
     say:
-      text: With max.poll.interval.ms at 30 s, the slow record is done once and the group goes on.
-      pane: partitions
+      text: >-
+        With max.poll.interval.ms at 30 s, offset 5 has one tick, and both commits are at the
+        end.
       pause: true

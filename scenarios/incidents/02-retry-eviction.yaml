@@ -1,6 +1,7 @@
 title: Evicted, though each retry wait is short
 about: The application waits 4 s between retries, well under its 10 s poll interval.
 lesson:
+  show: [consumers, group, commit, poll-timer]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run retry-eviction
     --variant fixed`
@@ -24,8 +25,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        One record will fail four times before it works. a retries it, with a 4 s sleep in
-        between.
+        Ten records will arrive, and offset 2 will fail four times before it works. a retries
+        it, with a 4 s sleep in between. Watch a's poll timer.
       pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, count: 10}}
@@ -43,18 +44,17 @@ steps:
     variant: base
     say:
       text: >-
-        It has slept three times since its last poll, and that is over 10 s. It will finish the
-        batch, but cannot commit it.
-      pane: events
+        a is still on offset 2. It has slept three times since its last poll, and that is over
+        10 s. As a zombie it will finish the batch, but cannot commit it.
       pause: true
   - {at: 39s, variant: base, expect: {duplicates: 10, happened: [poll-timeout, CommitFailedException]}}
   - at: 39s
     variant: base
     say:
       text: >-
-        So the whole batch was done twice. Pause the partition instead, and keep polling while
-        you wait.
-      pane: records
+        So every record has two ticks. Pause the partition instead, and keep polling while you
+        wait.
+      show: [totals]
       pause: true
   - at: 39s
     variant: fixed
@@ -63,7 +63,6 @@ steps:
     variant: fixed
     say:
       text: >-
-        The same four failures. But a paused the partition and kept polling, so it stayed in the
-        group.
-      pane: events
+        Offset 2 failed four times again. But a paused the partition and kept polling, so it
+        stayed in the group, and every record has one tick.
       pause: true

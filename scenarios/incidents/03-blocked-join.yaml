@@ -1,6 +1,7 @@
 title: New members get nothing for minutes
 about: You scale out to clear a backlog, and the new consumers sit idle.
 lesson:
+  show: [consumers, group]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run blocked-join
     --variant fixed`
@@ -29,8 +30,9 @@ steps:
   - at: 20s
     variant: fixed
     say:
-      text: With batches of ten, a is back in poll() within 4 s, and all three are at work.
-      pane: members
+      text: >-
+        With batches of ten, a was back in poll() within 4 s. All three have a line, and are at
+        work.
       pause: true
   - at: 1m
     variant: base
@@ -42,15 +44,15 @@ steps:
     variant: base
     say:
       text: >-
-        a's batch is 500 records of 400 ms: 200 s. A member rejoins only inside poll(), and the
-        group waits for it. Press n to skip to the end of the wait.
-      pane: workers
+        The heading says that the group waits for a, and a member rejoins only inside poll(). a
+        is part of the way through a batch of 500 records of 400 ms: 200 s in all.
       pause: true
   - {at: 3m, variant: base, expect: {state: PreparingRebalance, working: 1, never: {event: assigned, consumer: b}}}
   - {at: 3m25s, variant: base, expect: {state: Stable, working: 3}}
   - at: 3m25s
     variant: base
     say:
-      text: At last all three are at work. Smaller batches make quicker rebalances.
-      pane: timeline
+      text: >-
+        a finished its 500, and at last all three have a line. Smaller batches make quicker
+        rebalances.
       pause: true

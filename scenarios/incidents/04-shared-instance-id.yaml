@@ -1,6 +1,7 @@
 title: Every copy dies with FencedInstanceIdException
 about: Three copies of a service start, crash and restart, round and round.
 lesson:
+  show: [consumers, group]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run shared-instance-id
     --variant fixed`
@@ -42,15 +43,13 @@ steps:
     variant: base
     say:
       text: >-
-        To the coordinator they are one member that keeps restarting. Each newcomer takes over
-        and shuts out, or fences, the last, which dies and comes back. Give each copy its own
-        id.
-      pane: events
+        a has every line, and b and c have failed. To the coordinator they are one member that
+        keeps restarting. Each newcomer shuts out, or fences, the last, which dies and comes
+        back. Give each copy its own id.
       pause: true
   - {at: 31s, variant: fixed, expect: {members: 3, state: Stable, never: error}}
   - at: 31s
     variant: fixed
     say:
-      text: Each copy has its own id, and all three are members.
-      pane: members
+      text: Each copy has its own id, so all three are members, with a line each.
       pause: true

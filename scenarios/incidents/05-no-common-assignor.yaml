@@ -1,6 +1,7 @@
 title: New processes cannot join during a deploy
 about: The deploy changes one line of configuration, and each new process exits.
 lesson:
+  show: [consumers, group, generation]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run no-common-assignor
     --variant fixed`
@@ -17,7 +18,9 @@ variants:
 steps:
   - at: 0s
     say:
-      text: Three members are running. At 10 s a rolling deploy changes their assignor.
+      text: >-
+        Three members start, with the range assignor. At 10 s a rolling deploy changes it. Watch
+        each box as it comes back.
       pause: true
   - {at: 0s, start: billing}
   - at: 10s
@@ -40,14 +43,16 @@ steps:
     variant: base
     say:
       text: >-
-        A member may join only if it lists an assignor that all the others list. First deploy a
-        list with both assignors, and then one without range.
+        The events show that b was refused. A member may join only if it lists an assignor that
+        all the others list. First deploy a list with both assignors, and then one without
+        range.
       pane: events
       pause: true
   - {at: 44s, variant: fixed, expect: {members: 3, assignor: cooperative-sticky, never: error}}
   - at: 44s
     variant: fixed
     say:
-      text: The new processes list both assignors, so they joined beside the old ones.
-      pane: members
+      text: >-
+        The new processes list both assignors, so they joined beside the old ones. Now that all
+        are new, the heading says cooperative-sticky.
       pause: true

@@ -1,6 +1,7 @@
 title: One member is overloaded under cooperative-sticky
 about: Both members have four partitions. One is flat out and the other nearly idle.
 lesson:
+  show: [consumers, lag]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run overloaded-member
     --variant fixed`
@@ -19,7 +20,9 @@ variants:
 steps:
   - at: 0s
     say:
-      text: Two members read a busy topic, orders, and a quiet one, refunds.
+      text: >-
+        a and b will share a busy topic, orders, and a quiet one, refunds. Watch the lag of each
+        row.
       pause: true
   - {at: 0s, start: a}
   - {at: 4s, start: b}
@@ -40,14 +43,13 @@ steps:
     variant: base
     say:
       text: >-
-        The sticky assignors even out the number of partitions. They look neither at topics nor
-        at traffic. Range splits each topic, or the busy topic can have a group of its own.
-      pane: partitions
+        Both rows of orders end at a. The sticky assignors even out the number of partitions,
+        and look neither at topics nor at traffic. Range splits each topic, or the busy topic
+        can have a group of its own.
       pause: true
   - {at: 59s, variant: fixed, expect: {owner: {orders-0: a, orders-1: b}, waiting: < 10}}
   - at: 59s
     variant: fixed
     say:
-      text: Range gives each member half of each topic, and both keep up.
-      pane: partitions
+      text: Range gives a and b one row of orders each, and both keep up.
       pause: true

@@ -1,6 +1,7 @@
 title: CommitFailedException, but the work is fast
 about: The message blames slow polling. This consumer polls ten times a second.
 lesson:
+  show: [consumers, group, commit, lag]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run shared-group-id
     --variant fixed`
@@ -21,8 +22,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        export is a small job that reads one partition with assign(). It works well until
-        another service starts.
+        export is a small job that reads refunds-0 with assign(). Watch its commit when service
+        starts.
       pause: true
   - {at: 0s, start: export}
   - {at: 1s, produce: {topic: refunds, rate: 1}}
@@ -46,14 +47,13 @@ steps:
     variant: base
     say:
       text: >-
-        A consumer that uses assign() is not a member. Its commits are accepted only while the
-        group has no members. Give it a group.id of its own.
-      pane: events
+        export's commit has not moved since service joined billing. A consumer that uses
+        assign() is not a member, and its commits are accepted only while the group has none.
+        Give it a group.id of its own.
       pause: true
   - {at: 19s, variant: fixed, expect: {processed: '> 15', never: error}}
   - at: 19s
     variant: fixed
     say:
-      text: export has its own group.id, and its commits go through.
-      pane: events
+      text: export has its own group.id, and its commit follows its ticks.
       pause: true

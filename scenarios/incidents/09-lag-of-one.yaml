@@ -1,6 +1,7 @@
 title: Lag is always 1 per partition
 about: Nothing is waiting, yet two groups' lag never reaches 0.
 lesson:
+  show: [consumers, group, commit, lag]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run lag-of-one --variant
     fixed`
@@ -44,9 +45,8 @@ steps:
     variant: base
     say:
       text: >-
-        report has a bug. It commits the last record's own offset, and a commit should be the
-        next one to read.
-      pane: records
+        The last record in each of report's rows has two ticks. report has a bug: it commits
+        that record's own offset, 9, and a commit should be the next one to read.
       group: report
       pause: true
   - {at: 19s, variant: base, expect: {group: mail, duplicates: 0}}
@@ -54,9 +54,8 @@ steps:
     variant: base
     say:
       text: >-
-        mail's lag is harmless. Its topic is written in transactions, and the last offset holds
-        a marker, not a record. Committing the position passes the marker too.
-      pane: partitions
+        mail's lag is harmless. invoices is written in transactions, and offset 30 holds a
+        marker, not a record. Committing the position would pass the marker too.
       group: mail
       pause: true
   - {at: 19s, variant: fixed, expect: {group: report, lag: 0, duplicates: 0, processed: 30}}
@@ -64,6 +63,7 @@ steps:
   - at: 19s
     variant: fixed
     say:
-      text: Both now call commitSync() with no arguments, which commits the position. The lag is 0.
-      pane: partitions
+      text: >-
+        report and mail now call commitSync() with no arguments, which commits the position.
+        Each commit is at the end of its row, and no lag is left.
       pause: true

@@ -1,6 +1,7 @@
 title: Records vanish on restart
 about: No errors and no lag, but some orders were never billed.
 lesson:
+  show: [consumers, commit, lag, totals]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run vanishing-records
     --variant fixed`
@@ -18,7 +19,9 @@ variants:
 steps:
   - at: 0s
     say:
-      text: Forty orders will arrive, and a will crash a few seconds later.
+      text: >-
+        Forty orders will arrive, and a will crash a few seconds later. Watch the commit and the
+        ticks.
       pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, count: 40, keys: 40}}
@@ -40,14 +43,15 @@ steps:
     variant: base
     say:
       text: >-
-        Auto-commit takes whatever poll() has returned to be done. With a pool it is not. Turn
-        it off, and commit only up to the oldest unfinished record.
-      pane: records
+        The commit is at 40, but the ticks stop at 9. Auto-commit takes whatever poll() has
+        returned to be done, and with a pool it is not. Turn it off, and commit only up to the
+        oldest unfinished record.
       pause: true
   - {at: 44s, variant: fixed, expect: {lost: 0, committed: 40, waiting: 0}}
   - at: 44s
     variant: fixed
     say:
-      text: a committed only finished work. After the crash it repeated a few records and lost none.
-      pane: records
+      text: >-
+        a committed only finished work. After the crash it repeated a few records, and none is
+        marked lost.
       pause: true

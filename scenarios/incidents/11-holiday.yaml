@@ -1,6 +1,7 @@
 title: A group starts over after a holiday
 about: The service was switched off for nine days, and then sent every invoice again.
 lesson:
+  show: [consumers, commit, consumer-offsets, totals]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run holiday --variant
     fixed`
@@ -19,8 +20,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        a bills 1,000 orders, and is switched off after an hour. Press n to skip through the
-        holiday.
+        a will bill these 1,000 orders, and be switched off after an hour, for nine days. Watch
+        the box for __consumer_offsets.
       pause: true
   - {at: 0s, produce: {topic: orders, count: 1000, keys: 100}}
   - {at: 0s, start: a}
@@ -41,14 +42,15 @@ steps:
     variant: base
     say:
       text: >-
-        An empty group's commits last 7 days, and this topic keeps its records for 30. With no
-        commit, earliest applied. Keep offsets at least as long as records.
-      pane: events
+        Every order has two ticks. An empty group's commits last 7 days, and this topic keeps
+        its records for 30. With no commit left, earliest applied. Keep offsets at least as long
+        as records.
       pause: true
   - {at: 9d20m, variant: fixed, expect: {processed: 1000, committed: 1000, never: offsets-expired}}
   - at: 9d20m
     variant: fixed
     say:
-      text: The broker now keeps commits for 30 days, and a went on where it had stopped.
-      pane: offsets
+      text: >-
+        The broker now keeps commits for 30 days. a went on where it had stopped, so each order
+        has one tick.
       pause: true

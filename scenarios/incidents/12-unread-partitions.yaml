@@ -1,6 +1,7 @@
 title: The first records in new partitions are never read
 about: Partitions were added to a live topic, and five minutes of orders went missing.
 lesson:
+  show: [producer, consumers, commit, totals]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run unread-partitions
     --variant fixed`
@@ -27,8 +28,8 @@ steps:
     variant: base
     ask:
       question: >-
-        a has just been given the two new partitions, and their lag is 0. What became of the
-        records written to them since 20 s?
+        a has just been given the two new partitions, and is already at their ends. What became
+        of the records written to them since 20 s?
       choices: [a read them in a burst, a skipped them, They went to the old partitions]
       answer: a skipped them
   - {at: 5m19s, variant: base, expect: {held: 4, lost_by_reset: 275..285, never: error}}
@@ -36,14 +37,14 @@ steps:
     variant: base
     say:
       text: >-
-        The producer used the new partitions at once. a found them only at its metadata refresh,
-        every 5 minutes. They had no commit, so the default, latest, started at their end.
-      pane: records
+        The producer used rows 2 and 3 at once. a found them only at its metadata refresh, every
+        5 minutes. They had no commit, so the default, latest, started at their end, after all
+        those marked lost.
       pause: true
   - {at: 5m19s, variant: fixed, expect: {held: 4, lost: 0, waiting: <= 1}}
   - at: 5m19s
     variant: fixed
     say:
-      text: With earliest, those records were late but none was lost.
-      pane: records
+      text: >-
+        With earliest, rows 2 and 3 were read from their start: late, but none is lost.
       pause: true

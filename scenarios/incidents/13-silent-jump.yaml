@@ -1,6 +1,7 @@
 title: A consumer falls behind and silently jumps
 about: Lag grew for a while, and then fell to nothing in an instant.
 lesson:
+  show: [producer, consumers, lag]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run silent-jump
     --variant fixed`
@@ -24,6 +25,11 @@ steps:
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, rate: 10, keys: 100, size: 10000}}
   - {at: 1m40s, variant: base, expect: {lag: '> 700'}}
+  - at: 1m40s
+    variant: base
+    say:
+      text: The lag is over 700, and still growing. Keep watching it.
+      pause: true
   - {at: 1m55s, variant: base, expect: {lag: < 100}}
   - at: 1m55s
     variant: base
@@ -41,16 +47,18 @@ steps:
     variant: base
     say:
       text: >-
-        The topic keeps records for a minute, read or not. a's offset was gone, so latest sent
-        it to the end, past records that were still there. It only logged a line.
-      pane: records
+        The chart shows the drop. The topic keeps records for a minute, read or not. a's offset
+        was gone, so latest sent it to the end, and even records that were still there are lost.
+        It only logged a line.
+      pane: charts
+      show: [totals]
       pause: true
   - {at: 1m59s, variant: fixed, expect: {lost: 0, waiting: < 20, never: out-of-range}}
   - at: 1m59s
     variant: fixed
     say:
       text: >-
-        With workers, a keeps up, so retention only deletes what it has read. Longer retention
-        would only have put the loss off.
+        With workers, a keeps up and the chart of lag stays low, so retention deletes only what
+        it has read. Longer retention would only have put the loss off.
       pane: charts
       pause: true

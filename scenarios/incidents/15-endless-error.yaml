@@ -1,6 +1,7 @@
 title: One error repeats without end
 about: The service crashes, restarts and crashes again, with the same exception.
 lesson:
+  show: [consumers, commit]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run endless-error
     --variant fixed`
@@ -18,7 +19,9 @@ variants:
 steps:
   - at: 0s
     say:
-      text: Orders arrive steadily. If a fails, it is restarted 3 s later.
+      text: >-
+        Orders will arrive steadily. If a fails, it is restarted 3 s later. Watch how far the
+        ticks get.
       pause: true
   - {at: 0s, start: a}
   - {at: 4s, produce: {topic: orders, rate: 5}}
@@ -36,14 +39,12 @@ steps:
     variant: base
     say:
       text: >-
-        The bytes at offset 10 cannot be decoded. The position stays on that record, so every
-        poll meets it again. Catch the exception, save the bytes and seek past it.
-      pane: events
+        The ticks and the commit stop at offset 10, whose bytes cannot be decoded. Every restart
+        begins there, and meets it again. Catch the exception, save the bytes and seek past it.
       pause: true
   - {at: 26s, variant: fixed, expect: {dead_lettered: 1, lost: 0, waiting: <= 1, never: restarted}}
   - at: 26s
     variant: fixed
     say:
-      text: a sent the bad record to a dead-letter topic, and went on.
-      pane: records
+      text: a sent offset 10 to the dead-letter topic, orders-dead, and went on.
       pause: true

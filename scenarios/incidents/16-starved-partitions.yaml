@@ -1,6 +1,7 @@
 title: A member with fifty partitions works on only one or two
 about: After an outage most partitions stand still, though their owner is busy.
 lesson:
+  show: [consumers, lag]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run starved-partitions
     --variant fixed`
@@ -18,7 +19,11 @@ variants:
 steps:
   - at: 0s
     say:
-      text: a comes back from an outage, to a backlog on every one of its fifty partitions.
+      text: >-
+        a comes back from an outage, to a backlog on every one of its fifty partitions. They are
+        too many to draw, so here they are as a list.
+      pane: partitions
+      hide: [picture]
       pause: true
   - {at: 0s, produce: {topic: orders, count: 50000, partition: round-robin, size: 1000}}
   - {at: 0s, start: a}
@@ -39,15 +44,16 @@ steps:
     variant: base
     say:
       text: >-
-        a fetched up to 1 MB from each partition, and poll() hands that out a partition at a
-        time. Nothing is stuck. A smaller max.partition.fetch.bytes makes the turns shorter.
-      pane: workers
+        Only the top rows have moved. a fetched up to 1 MB from each partition, and poll() hands
+        that out a partition at a time. Nothing is stuck. A smaller max.partition.fetch.bytes
+        makes the turns shorter.
+      pane: partitions
       pause: true
   - {at: 19s, variant: fixed, expect: {last_poll_partitions: '> 10', processed: '> 1500'}}
   - {at: 19s, variant: fixed, expect: {partition: orders-49, done: '> 0'}}
   - at: 19s
     variant: fixed
     say:
-      text: With 20 KB from each partition at a time, all fifty move.
+      text: With 20 KB from each partition at a time, every row moves.
       pane: partitions
       pause: true

@@ -1,6 +1,7 @@
 title: Reading lag
 about: Lag counts from the commit, so a healthy consumer shows a saw-tooth.
 lesson:
+  show: [producer, consumers]
   myth: Reported lag counts from the last record processed.
   try: "See it as Kafka's own tool prints it: `kafkasim describe reading-lag --at 17s`"
 duration: 36s
@@ -31,16 +32,16 @@ steps:
   - at: 17.8s
     say:
       text: >-
-        Nearly 100, with no work waiting. Lag is the end of the log minus the committed offset.
-        The broker cannot see what has been processed.
-      pane: charts
+        Nearly 100, though all but the newest record are ticked. Lag runs from the commit to the
+        end of the log. The broker cannot see what has been processed.
+      show: [commit, lag]
       pause: true
   - {at: 18.4s, expect: {lag: < 10}}
   - at: 18.4s
     say:
       text: >-
-        One commit later it is nearly 0. A saw-tooth that keeps coming down is healthy. Next, a
-        gets stuck.
+        One commit later it is nearly 0. The chart of lag is a saw-tooth, and one that keeps
+        coming down is healthy. Next, a gets stuck.
       pane: charts
       pause: true
   - {at: 20s, stall: {consumer: a, for: 1m}}
@@ -48,7 +49,8 @@ steps:
   - at: 34s
     say:
       text: >-
-        This is trouble: lag that does not come down. The group still says Stable. Alert on the
-        trend, and allow for the rate times the commit interval.
+        This is trouble: lag that does not come down. The heading still says stable. Alert on
+        the trend, and allow for the rate times the commit interval.
       pane: charts
+      show: [group]
       pause: true

@@ -1,6 +1,7 @@
 title: Scaling out
 about: More consumers help, up to the number of partitions.
 lesson:
+  show: [producer, consumers, lag]
   try: >-
     Rewind to 35 s and add traffic with `:produce: {topic: orders, rate: 30, partition:
     round-robin}`. Do the spare members help?
@@ -26,19 +27,23 @@ steps:
   - at: 9.9s
     say:
       text: >-
-        a works flat out, and falls behind by ten records a second. We start three more
-        consumers. Adding processes is called scaling out.
-      pane: charts
+        a works flat out, but every row's lag grows: ten records a second in all. We start b, c
+        and d. Adding processes is called scaling out.
       pause: true
   - {at: 10s, start: [b, c, d]}
   - {at: 28s, expect: {members: 4, lag: < 10}}
   - at: 28s
     say:
       text: >-
-        Four consumers can finish 40 a second. The spare 20 cleared the backlog. Below the
-        charts, latency is how long records took from writing to done: p50 is the typical one,
-        p99 the worst in 100.
+        Four can finish 40 a second, and the spare 20 cleared the lag. Under the charts, latency
+        is the time from written to done: half of the records took at most p50, and 99 in 100 at
+        most p99.
       pane: charts
+      pause: true
+  - at: 28s
+    say:
+      text: Each of the four has one partition, and keeps up with it.
+      pane: picture
       pause: true
   - at: 28s
     ask:
@@ -52,7 +57,6 @@ steps:
   - at: 46s
     say:
       text: >-
-        Still 40. Even with a burst of 400 records to get through, e and f have no partition. To
-        go faster you need more partitions, or more speed inside each consumer.
-      pane: members
+        Still 40. A burst of 400 records has left a backlog in every row, yet e and f have no
+        line. To go faster you need more partitions, or more speed inside each consumer.
       pause: true

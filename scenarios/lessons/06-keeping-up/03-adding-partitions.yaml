@@ -1,6 +1,7 @@
 title: Adding partitions
 about: More partitions make room for more consumers, but keys move.
 lesson:
+  show: [producer, consumers]
   try: >-
     See what the default auto.offset.reset does to new partitions: `kafkasim run
     unread-partitions`
@@ -22,7 +23,6 @@ steps:
       text: >-
         25 records with the key pink are queued in orders-0. To make room for more consumers, we
         grow the topic from two partitions to four.
-      pane: partitions
       pause: true
   - at: 7s
     ask:
@@ -35,22 +35,24 @@ steps:
   - at: 9.5s
     say:
       text: >-
-        The hash now picks among four, so pink goes to orders-2. Old records stay put. The group
-        finds new partitions only every metadata.max.age.ms: 10 s here, 5 minutes by default.
-      pane: partitions
+        The hash now picks among four, so pink goes to orders-2, which has no reader yet. The
+        group finds new partitions only every metadata.max.age.ms: 10 s here, 5 minutes by
+        default.
       pause: true
   - {at: 20s, expect: {partition: orders-2, done: 5}}
   - {at: 20s, expect: {partition: orders-0, done: < 15}}
   - at: 20s
     say:
-      text: b has finished the five newest pink records, while a is still busy with older ones.
-      pane: partitions
+      text: >-
+        b has finished the five newest pink records. Old records stay where they are, so a is
+        still busy with those, and each is now marked out of order.
       pause: true
   - {at: 38s, expect: {processed: 30, out_of_order: '> 0'}}
   - at: 38s
     say:
       text: >-
-        If order by key matters, let the group drain before you add partitions. Better still,
-        start with enough of them.
-      pane: records
+        Most of orders-0 was done after newer records with the same key. If order by key
+        matters, let the group drain before you add partitions. Better still, start with enough
+        of them.
+      show: [totals]
       pause: true

@@ -1,6 +1,7 @@
 title: A hot key
 about: One busy key overloads one partition, and more consumers cannot help.
 lesson:
+  show: [producer, consumers, lag]
   try: >-
     More partitions do not help either: `kafkasim compare hot-keys --vary partitions=4,16 --show
     peak_lag,latency_p99_ms`
@@ -37,9 +38,8 @@ steps:
   - at: 25s
     say:
       text: >-
-        That key is hot. All its records go to orders-1, which gets over 14 a second, and b can
-        finish only ten. We try two more consumers.
-      pane: partitions
+        That key, key-0, is hot. All its records go to orders-1, which gets over 14 a second. b
+        can finish only ten, so that row's lag grows. We start e and f to help.
       pause: true
   - {at: 26s, start: [e, f]}
   - {at: 42s, expect: {partition: orders-1, lag: '> 180'}}
@@ -47,7 +47,7 @@ steps:
   - at: 42s
     say:
       text: >-
-        No help. Look at lag by partition, not just the total. The cures are a finer key,
-        quicker work, or giving up that key's order.
-      pane: partitions
+        No help: e and f have no line, and orders-1 is further behind. Look at lag by partition,
+        not just the total. The cures are a finer key, quicker work, or giving up that key's
+        order.
       pause: true

@@ -1,6 +1,7 @@
 title: Scaling up
 about: Workers inside one consumer, with one lane for each key.
 lesson:
+  show: [producer, consumers, commit, lag]
   try: >-
     Rewind to 22 s and send a burst with one key: `:produce: {topic: orders, count: 30, keys:
     [big]}`. How many lanes work on it?
@@ -20,9 +21,9 @@ steps:
   - at: 8.9s
     say:
       text: >-
-        Thirty records a second, one partition, and 100 ms each spent waiting for a database. A
-        second consumer would be idle. But a could have many records in progress at once.
-      pane: charts
+        Thirty records arrive a second, and each waits 100 ms for a database, so the lag grows.
+        With one partition, a second consumer would be idle. But a could have many records in
+        progress at once.
       pause: true
   - at: 8.9s
     ask:
@@ -38,17 +39,17 @@ steps:
   - at: 16.5s
     say:
       text: >-
-        Each key has a lane: a queue whose records are done in turn. The ten lanes run side by
-        side. The poll loop only hands out records, and commits up to the oldest unfinished one.
+        a now works on ten at once. Each key has a lane: a queue whose records are done in turn.
+        The poll loop only hands out records, and commits up to the oldest unfinished one.
       pane: workers
       pause: true
   - {at: 25.9s, expect: {lag: < 25, out_of_order: 0}}
   - at: 25.9s
     say:
       text: >-
-        a has caught up, and every key stayed in order. Now we restart it as a plain thread
-        pool, where any worker takes any record.
-      pane: charts
+        The lag is nearly gone, and no record is marked out of order. Now we restart a as a
+        plain thread pool, where any worker takes any record.
+      pane: picture
       pause: true
   - {at: 26s, stop: a}
   - {at: 26s, configure: {consumer: a, process: {model: unordered}}}
@@ -57,7 +58,7 @@ steps:
   - at: 40s
     say:
       text: >-
-        That is quick too, but some records overtook older ones with the same key. Choose the
-        model by the order that you need.
-      pane: records
+        That is quick too, but the heading counts records that are out of order: a newer one
+        with the same key overtook each. Choose the model by the order that you need.
+      show: [totals]
       pause: true

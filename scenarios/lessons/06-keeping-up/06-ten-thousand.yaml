@@ -1,6 +1,7 @@
 title: 10,000 records, four ways
 about: One consumer or five, with or without workers.
 lesson:
+  show: [consumers]
   try: >-
     Vary the pool: `kafkasim compare ten-thousand-1 --set process.model=keys --vary
     process.workers=10,100,1000`
@@ -33,9 +34,9 @@ steps:
   - at: 0s
     say:
       text: >-
-        10,000 records on five partitions each have their own key, and take 20 ms of waiting.
-        Four groups race: one consumer, five consumers, one with 100 workers, and five with 100
-        each.
+        10,000 records will arrive on five partitions. Each has its own key, and takes 20 ms of
+        waiting. Each bar is a group in the race: one consumer, five, one with 100 workers, and
+        five with 100 each.
       pause: true
   - at: 7s
     ask:
@@ -47,39 +48,36 @@ steps:
   - {at: 11s, expect: {group: five-pools, processed: 10000, drain_ms: 400ms..499ms}}
   - at: 11s
     say:
-      text: "The one with workers is done already, in 2 s: 100 records at a time."
-      pane: charts
+      text: >-
+        one-pool, the one consumer with workers, has filled its bar already. It took 2 s, at 100
+        records at a time.
       group: one-pool
       pause: true
   - at: 11s
     say:
-      text: Five consumers with workers took under half a second. "Drained in" gives each time.
-      pane: charts
+      text: >-
+        five-pools came first, in under half a second: 500 at a time.
       group: five-pools
       pause: true
   - at: 12s
     say:
-      text: The five plain consumers do five records at a time. Press + to go faster.
-      pane: charts
+      text: The five plain consumers have five records in progress, one square each.
       group: five
   - {at: 50s, expect: {group: five, processed: 10000, drain_ms: 40s..42s}}
   - at: 50s
     say:
-      text: They needed 40 s. With five partitions, that is the best that scaling out can do.
-      pane: charts
+      text: five needed 40 s. With five partitions, that is the best that scaling out can do.
       group: five
       pause: true
   - at: 51s
     say:
-      text: The single plain consumer has a long way to go.
-      pane: charts
+      text: The top bar, the single plain consumer, has a long way to go.
       group: one
   - {at: 212s, expect: {group: one, processed: 10000, drain_ms: 200s..203s}}
   - at: 212s
     say:
       text: >-
-        200 s. In every case the time is the total work divided by the number of records in
-        progress at once. Partitions limit consumers, but they need not limit that.
-      pane: charts
+        one took 200 s. For every bar, the time is the total work divided by the number of
+        records in progress at once. Partitions limit consumers, but they need not limit that.
       group: one
       pause: true

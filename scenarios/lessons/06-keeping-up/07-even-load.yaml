@@ -1,6 +1,7 @@
 title: Processing models on even load
 about: By record, by partition or by key, and what polling on a timer costs.
 lesson:
+  show: [consumers]
   try: >-
     Compare the models by their names in a file: `kafkasim compare even --vary
     process.model=sequential,poll-partitions,partitions,keys`
@@ -33,8 +34,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        Ten records of 1 s each will arrive together, on two partitions, with three keys. Four
-        groups take them in four ways. The group one-by-one is a plain consumer.
+        Ten records of 1 s each will arrive together, on two partitions, with three keys. Each
+        bar is a group that takes them in its own way. one-by-one is a plain consumer.
       pause: true
   - at: 0s
     say:
@@ -52,8 +53,9 @@ steps:
   - {at: 7.5s, expect: {group: by-key, working: 3}}
   - at: 7.5s
     say:
-      text: Nobody has finished yet, but by-key is ahead. It has three lanes running, one for each key.
-      pane: workers
+      text: >-
+        Nobody has finished yet, but by-key is ahead. Each square is a record in progress, and
+        by-key has three: a lane for each key.
       group: by-key
       pause: true
   - {at: 10.5s, expect: {group: by-key, processed: 10, drain_ms: 4s..4.1s}}
@@ -62,7 +64,6 @@ steps:
       text: >-
         by-key took 4 s, since its longest lane holds four records. The longest lane always sets
         the time.
-      pane: charts
       group: by-key
       pause: true
   - {at: 12.5s, expect: {group: by-batch, processed: 10, drain_ms: 5s..5.1s}}
@@ -73,7 +74,6 @@ steps:
         by-batch and by-partition both have two lanes of five. The first took 5 s, and the
         second up to a second more. That is only its timer: the records sat waiting for its next
         poll.
-      pane: charts
       group: by-partition
       pause: true
   - {at: 17s, expect: {group: one-by-one, processed: 10, drain_ms: 10s..10.1s}}
@@ -82,6 +82,5 @@ steps:
       text: >-
         one-by-one took 10 s. On even load, the simple by-batch is as good as a lane for each
         partition. The next lesson makes the load uneven.
-      pane: charts
       group: one-by-one
       pause: true

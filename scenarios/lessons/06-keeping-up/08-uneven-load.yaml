@@ -1,6 +1,7 @@
 title: Processing models on uneven load
 about: A model that waits for its whole batch cannot see new work.
 lesson:
+  show: [consumers]
   try: >-
     Rewind to 12 s and type `:produce: {topic: input, count: 5, keys: [gold], partition: 1}`.
     Who starts on them first?
@@ -44,18 +45,17 @@ steps:
   - at: 11.5s
     say:
       text: >-
-        It will take 20 s, because only one lane is busy. The first batch held one partition, and
-        b will not poll again until it is finished. It has not seen the other ten.
-      pane: workers
+        It will take 20 s: by-batch has only one record in progress. Its first batch held one
+        partition, and it will not poll again until that is finished. It has not seen the other
+        ten.
       group: by-batch
       pause: true
   - {at: 11.5s, expect: {group: by-partition, working: 2}}
   - at: 11.5s
     say:
       text: >-
-        In by-partition, c keeps polling while its workers run, so it started on the second
-        partition at once.
-      pane: workers
+        by-partition has two in progress. It keeps polling while its workers run, so it started
+        on the second partition at once.
       group: by-partition
       pause: true
   - {at: 27s, expect: {group: by-batch, processed: 20, drain_ms: 20s..20.2s}}
@@ -66,6 +66,5 @@ steps:
       text: >-
         by-batch took 20 s, no better than one at a time. by-partition took 13 s, and by-key 7
         s. Real load is uneven, so it pays to keep polling.
-      pane: charts
       group: by-batch
       pause: true

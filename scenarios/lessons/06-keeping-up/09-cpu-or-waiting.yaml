@@ -1,6 +1,7 @@
 title: CPU or waiting?
 about: Workers overlap waiting for free. Computing needs cores.
 lesson:
+  show: [consumers]
   try: >-
     Add cores: `kafkasim compare even --set process.model=unordered --vary process.cores=1,2,10`
 duration: 24s
@@ -27,13 +28,13 @@ steps:
   - at: 0s
     say:
       text: >-
-        Three consumers each have 16 workers, and get 16 records of 1 s. For a, that second is
-        spent waiting for a database. For b and c it is spent computing, on four cores and on
-        one.
+        Each bar is a consumer with 16 workers, and will get 16 records of 1 s. In waiting, that
+        second is spent waiting for a database. In four-cores and one-core, it is spent
+        computing.
       pause: true
   - at: 5s
     ask:
-      question: How long does c take, with 16 workers on one core?
+      question: How long does one-core take, with its 16 workers?
       choices: [1 s, 4 s, 16 s]
       answer: 16 s
   - {at: 6s, produce: {topic: input, count: 16, keys: 16}}
@@ -41,9 +42,8 @@ steps:
   - at: 7.5s
     say:
       text: >-
-        c will need 16 s, as you will see. First, a is done in 1 s: sixteen threads can all wait
-        at the same time.
-      pane: charts
+        one-core will need 16 s, as you will see. The top bar is full after 1 s: sixteen threads
+        can all wait at the same time.
       group: waiting
       pause: true
   - {at: 10.5s, expect: {group: four-cores, processed: 16, drain_ms: 4s..4.1s}}
@@ -51,17 +51,15 @@ steps:
   - at: 10.5s
     say:
       text: >-
-        b took 4 s. c has all 16 records in progress and none finished: they take turns on its
-        one core.
-      pane: workers
+        four-cores took 4 s. one-core has all 16 records in progress and none finished: they
+        take turns on its one core.
       group: one-core
       pause: true
   - {at: 23s, expect: {group: one-core, processed: 16, drain_ms: 16s..16.1s}}
   - at: 23s
     say:
       text: >-
-        16 s, just what one thread would take. Before you add workers, find out whether the time
-        goes on waiting or on computing.
-      pane: charts
+        one-core took 16 s, just what one thread would take. Before you add workers, find out
+        whether the time goes on waiting or on computing.
       group: one-core
       pause: true

@@ -1,6 +1,7 @@
 title: Back-pressure
 about: When the work slows down, pause the partitions and keep polling.
 lesson:
+  show: [producer, consumers, lag, poll-timer]
   try: >-
     Lift the limit, and see what piles up in memory: `kafkasim compare back-pressure --vary
     process.max-in-flight=100,100000 --show peak_in_flight`
@@ -22,8 +23,9 @@ steps:
   - at: 9s
     say:
       text: >-
-        a's workers call a database, and keep up with 50 records a second. Records that are
-        polled but not finished are called in flight. a allows itself about 100.
+        These are a's workers. They call a database, and keep up with 50 records a second.
+        Records that are polled but not finished are called in flight. a allows itself about
+        100.
       pane: workers
       pause: true
   - at: 9s
@@ -41,15 +43,22 @@ steps:
   - at: 25s
     say:
       text: >-
-        After pause(), poll() returns nothing, but still counts as a poll. a stays in the group,
-        its memory stays flat, and the backlog waits safely in Kafka. This is back-pressure.
+        The top row says paused. After pause(), poll() returns nothing from those partitions, so
+        the number in flight stays near 100, and a's memory stays flat.
       pane: workers
+      pause: true
+  - at: 25s
+    say:
+      text: >-
+        An empty poll still counts, so a's poll timer stays full and it keeps its lines. The
+        backlog waits safely in Kafka, as lag. This is back-pressure.
+      pane: picture
       pause: true
   - {at: 49s, expect: {lag: < 25, generation: 1, duplicates: 0, never: poll-timeout}}
   - at: 49s
     say:
       text: >-
-        The database recovered, and a resumed and caught up. There was no rebalance, and nothing
-        was repeated.
+        The database recovered, and a resumed: the chart of lag comes back down. The only
+        rebalance was the one at the start.
       pane: charts
       pause: true

@@ -1,6 +1,7 @@
 title: "Quiz: keeping up"
 about: Three sums on capacity.
 lesson:
+  show: [consumers, group]
   quiz: true
 duration: 32s
 topics:
@@ -46,8 +47,7 @@ steps:
   - {at: 18s, produce: {topic: clicks, count: 100, keys: 1}}
   - at: 19s
     say:
-      text: One lane is busy, and 19 workers have nothing to do.
-      pane: workers
+      text: stats-1 works on one record at a time, so 19 workers have nothing to do.
       group: stats
   - {at: 29s, expect: {group: stats, processed: 200, last_processed_ms: 28s..28.1s}}
   - at: 29s
@@ -55,6 +55,5 @@ steps:
       text: >-
         That ends the lessons. Next come the incidents, for you to diagnose, and the exercises,
         for you to mend.
-      pane: charts
       group: stats
       pause: true
