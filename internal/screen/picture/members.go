@@ -166,7 +166,7 @@ func (b *band) doing(m *member) []paint.Line {
 	case m.condition == zombie && m.Life == view.Frozen:
 		return words(paint.Warn, "frozen, and out of the group", "frozen and removed", "frozen")
 	case m.condition == zombie && len(m.App.Lanes) > 0:
-		return words(paint.Warn, "out of the group, but works on", "removed; works on", "works on")
+		return words(paint.Warn, "out of the group, but still busy", "removed, but busy", "still busy")
 	case m.condition == zombie:
 		return words(paint.Warn, "removed, and does not know it", "removed, unaware", "removed")
 	case m.silent():
