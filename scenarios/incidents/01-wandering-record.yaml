@@ -51,6 +51,6 @@ steps:
     variant: fixed
     say:
       text: >-
-        With max.poll.interval.ms at 30 s, offset 5 has one tick, and both commits are at the
-        end.
+        With max.poll.interval.ms at 30 s, the slow record was done once, and both commits are
+        at the end.
       pause: true

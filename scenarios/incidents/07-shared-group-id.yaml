@@ -55,5 +55,8 @@ steps:
   - at: 19s
     variant: fixed
     say:
-      text: export has its own group.id, and its commit follows its ticks.
+      text: >-
+        export now has a group.id of its own. The events show service joining billing, and no
+        failed commit after it.
+      pane: events
       pause: true

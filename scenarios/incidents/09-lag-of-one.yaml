@@ -32,6 +32,11 @@ steps:
   - {at: 10s, variant: base, expect: {group: mail, processed: 30, lag: 1}}
   - at: 10s
     variant: base
+    say:
+      text: All the work is done, yet the rows of report and of mail each show lag 1.
+      pause: true
+  - at: 10s
+    variant: base
     ask:
       question: >-
         report and mail have both done every record, and both show a lag of 1 on each partition.

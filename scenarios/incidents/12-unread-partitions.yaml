@@ -1,7 +1,7 @@
 title: The first records in new partitions are never read
 about: Partitions were added to a live topic, and five minutes of orders went missing.
 lesson:
-  show: [producer, consumers, commit, totals]
+  show: [producer, consumers, commit]
   try: >-
     Press v to play the variant called fixed, or read it with `kafkasim run unread-partitions
     --variant fixed`
@@ -37,14 +37,15 @@ steps:
     variant: base
     say:
       text: >-
-        The producer used rows 2 and 3 at once. a found them only at its metadata refresh, every
-        5 minutes. They had no commit, so the default, latest, started at their end, after all
-        those marked lost.
+        The producer used orders-2 and orders-3 at once. a found them only at its metadata
+        refresh, every 5 minutes. They had no commit, so the default, latest, started at their
+        end, after all those marked lost.
+      show: [totals]
       pause: true
   - {at: 5m19s, variant: fixed, expect: {held: 4, lost: 0, waiting: <= 1}}
   - at: 5m19s
     variant: fixed
     say:
       text: >-
-        With earliest, rows 2 and 3 were read from their start: late, but none is lost.
+        With earliest, orders-2 and orders-3 were read from their start: late, but none is lost.
       pause: true

@@ -58,7 +58,6 @@ steps:
     variant: fixed
     say:
       text: >-
-        With workers, a keeps up and the chart of lag stays low, so retention deletes only what
-        it has read. Longer retention would only have put the loss off.
-      pane: charts
+        With workers, a keeps up: its ticks are near the end of the row, so retention deletes
+        only what it has read. Longer retention would only have put the loss off.
       pause: true

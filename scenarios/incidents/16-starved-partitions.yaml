@@ -20,8 +20,8 @@ steps:
   - at: 0s
     say:
       text: >-
-        a comes back from an outage, to a backlog on every one of its fifty partitions. They are
-        too many to draw, so here they are as a list.
+        a comes back from an outage, to a backlog on all of its fifty partitions. The strip at
+        the top has a column for each. Once a owns them, a column's height will be its lag.
       pane: partitions
       hide: [picture]
       pause: true
@@ -44,9 +44,9 @@ steps:
     variant: base
     say:
       text: >-
-        Only the top rows have moved. a fetched up to 1 MB from each partition, and poll() hands
-        that out a partition at a time. Nothing is stuck. A smaller max.partition.fetch.bytes
-        makes the turns shorter.
+        Only the first two columns have dropped. a fetched up to 1 MB from each partition, and
+        poll() hands that out a partition at a time. Nothing is stuck. A smaller
+        max.partition.fetch.bytes makes the turns shorter.
       pane: partitions
       pause: true
   - {at: 19s, variant: fixed, expect: {last_poll_partitions: '> 10', processed: '> 1500'}}
@@ -54,6 +54,8 @@ steps:
   - at: 19s
     variant: fixed
     say:
-      text: With 20 KB from each partition at a time, every row moves.
-      pane: partitions
+      text: >-
+        With 20 KB from each partition at a time, the last poll holds a few records from each of
+        many partitions. All fifty move.
+      pane: workers
       pause: true

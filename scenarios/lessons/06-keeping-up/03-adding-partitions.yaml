@@ -45,7 +45,7 @@ steps:
     say:
       text: >-
         b has finished the five newest pink records. Old records stay where they are, so a is
-        still busy with those, and each is now marked out of order.
+        still busy with those. Each one that it finishes now is marked out of order.
       pause: true
   - {at: 38s, expect: {processed: 30, out_of_order: '> 0'}}
   - at: 38s

@@ -66,7 +66,9 @@ steps:
   - {at: 50s, expect: {group: five, processed: 10000, drain_ms: 40s..42s}}
   - at: 50s
     say:
-      text: five needed 40 s. With five partitions, that is the best that scaling out can do.
+      text: >-
+        The five plain consumers needed 40 s. With five partitions, that is the best that
+        scaling out can do.
       group: five
       pause: true
   - at: 51s
@@ -77,7 +79,8 @@ steps:
   - at: 212s
     say:
       text: >-
-        one took 200 s. For every bar, the time is the total work divided by the number of
-        records in progress at once. Partitions limit consumers, but they need not limit that.
+        The single one took 3 min 20 s. For every bar, the time is the total work divided by the
+        number of records in progress at once. Partitions limit consumers, but they need not
+        limit that.
       group: one
       pause: true

@@ -28,9 +28,9 @@ steps:
   - at: 0s
     say:
       text: >-
-        Each bar is a consumer with 16 workers, and will get 16 records of 1 s. In waiting, that
-        second is spent waiting for a database. In four-cores and one-core, it is spent
-        computing.
+        Each bar is a consumer with 16 workers, and will get 16 records of 1 s. The top one
+        spends that second waiting for a database. The other two spend it computing, on four
+        cores and on one.
       pause: true
   - at: 5s
     ask:
