@@ -43,8 +43,8 @@ steps:
   - at: 25s
     say:
       text: >-
-        The top row says paused. After pause(), poll() returns nothing from those partitions, so
-        the number in flight stays near 100, and a's memory stays flat.
+        a has paused both partitions. After pause(), poll() returns nothing from them, so the
+        number in flight stays near 100, and a's memory stays flat.
       pane: workers
       pause: true
   - at: 25s
