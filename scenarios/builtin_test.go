@@ -114,9 +114,10 @@ func askWhy(t *testing.T, r *engine.Run) {
 	}
 }
 
-// housekeeping is what a broker does by itself, on a timer.
+// housekeeping is what a broker or an autoscaler does by itself, on a timer.
 var housekeeping = map[trace.Kind]bool{
 	trace.RecordsDeleted: true, trace.Compacted: true, trace.OffsetsExpired: true, trace.GroupDeleted: true, trace.LeaderMoved: true,
+	trace.Scaled: true,
 }
 
 func checkLines(t *testing.T, output []byte) {
