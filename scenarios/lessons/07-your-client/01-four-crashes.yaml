@@ -48,6 +48,7 @@ steps:
         Three of them commit only after the whole batch. But librdkafka notes an offset as it hands
         the record over, and a timer commits that. It has committed past 4, which is not done.
       group: librdkafka
+      pane: partitions
       pause: true
   - {at: 10.3s, crash: [a, b, c, d]}
   - {at: 35s, variant: base, expect: {group: java, duplicates: 4, lost: 0}}
@@ -60,7 +61,7 @@ steps:
       text: >-
         Java, Spring and KafkaJS did four records twice, and lost none. librdkafka repeated none, and
         lost record 4. Its cure is enable.auto.offset.store=false, and storing after the work.
-      group: librdkafka
+      pane: picture
       pause: true
   - {at: 35s, variant: careful, expect: {group: java, processed: 7, lost: 0, duplicates: 0}}
   - {at: 35s, variant: careful, expect: {group: spring, processed: 7, lost: 0, duplicates: 0}}

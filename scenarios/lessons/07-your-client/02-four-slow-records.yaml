@@ -45,6 +45,7 @@ steps:
         KafkaJS sends heartbeats only between records, so its session has run out. The others have a
         thread for heartbeats. For them it is the poll timer that runs down.
       group: kafkajs
+      pane: events
       pause: true
   - {at: 49s, variant: base, expect: {group: java, committed: 0, duplicates: '> 0', happened: poll-timeout}}
   - {at: 49s, variant: base, expect: {group: spring, committed: 0, duplicates: '> 0', happened: poll-timeout}}
@@ -54,9 +55,9 @@ steps:
     variant: base
     say:
       text: >-
-        All four lost their place. Three could not commit, and go round for ever. librdkafka got
-        past record 2, since its timer had committed it early: the habit that loses it in a crash.
-      group: librdkafka
+        All four lost their place. Three cannot commit, so they repeat records for ever, even where
+        the bar is full. librdkafka repeats none: its timer committed record 2 early, which a crash would punish.
+      pane: picture
       pause: true
   - {at: 49s, variant: long-session, expect: {group: kafkajs, committed: 5, duplicates: 0, never: member-expired}}
   - {at: 49s, variant: long-session, expect: {group: java, committed: 0, happened: poll-timeout}}
