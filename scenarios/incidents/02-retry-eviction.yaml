@@ -53,7 +53,7 @@ steps:
     say:
       text: >-
         So every record has two ticks. Pause the partition instead, and keep polling while you
-        wait.
+        wait. This is a plain Java loop: Spring polls between its attempts.
       show: [totals]
       pause: true
   - at: 39s
