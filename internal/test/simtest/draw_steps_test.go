@@ -58,10 +58,14 @@ func (d drawing) drawLifeStep() spec.Action {
 	case 6:
 		return spec.Configure{Who: spec.Who{d.billingConsumer()}, Change: d.drawChange()}
 	}
-	return spec.Roll{
+	roll := spec.Roll{
 		Who: spec.Who{billing}, Batch: d.between("batch", 1, 2), Kill: d.sometimes("kill", 3), Change: d.drawChange(),
 		Down: pick(d, "down", time.Second, 0, 12*time.Second), Wait: pick(d, "wait", time.Second, 0, 8*time.Second),
 	}
+	if !roll.Kill {
+		roll.Grace = pick(d, "grace", 0, 0, 200*time.Millisecond, 5*time.Second)
+	}
+	return roll
 }
 
 func (d drawing) drawChange() spec.Change {

@@ -108,6 +108,13 @@ var scenarios = rapid.Custom(func(t *rapid.T) *spec.Scenario {
 	if workable := d.drawClient(); !workable {
 		d.reckless = true
 	}
+	// An autoscaler can keep a group rebalancing for ever.
+	if d.reckless && d.sometimes("autoscale", 4) {
+		d.Groups[0].Autoscale = &spec.Autoscale{
+			Min: 1, Max: len(d.Groups[0].Consumers) + 2, Lag: 5, Tolerance: 0.1,
+			Poll: 3 * time.Second, IdlePoll: 3 * time.Second, ScaleDownWindow: 6 * time.Second, Grace: time.Second,
+		}
+	}
 	d.heal()
 	return d.Scenario
 })

@@ -14,7 +14,7 @@ import (
 // roots are the kinds that may lack a cause: steps, and a broker's housekeeping.
 var roots = []trace.Kind{
 	trace.Step, trace.Narration, trace.Question, trace.ExpectPassed, trace.ExpectFailed,
-	trace.RecordsDeleted, trace.Compacted, trace.OffsetsExpired, trace.GroupDeleted,
+	trace.RecordsDeleted, trace.Compacted, trace.OffsetsExpired, trace.GroupDeleted, trace.Scaled,
 }
 
 // checkCauses has each event cite an earlier one, so that every chain ends at a root.
