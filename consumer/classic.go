@@ -9,6 +9,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/run/view"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // classicState is AbstractCoordinator.MemberState.
@@ -33,26 +34,18 @@ type classic struct {
 	// completed is who it was when its last rebalance ended.
 	completed protocol.Membership
 	// rejoin is raised from outside poll() too, but only poll() acts on it.
-	rejoin flag
+	rejoin trace.Flag
 	// dropped is raised once it has lost a generation.
-	dropped flag
+	dropped trace.Flag
 
 	rebalance  *rebalance
 	leader     *leader
 	heartbeats *heartbeatThread
 }
 
-// A flag is a boolean that remembers, for "why?", the event that raised it.
-type flag struct {
-	raised bool
-	cause  sim.EventID
-}
-
-func raisedBy(cause sim.EventID) flag { return flag{true, cause} }
-
 func newClassic(parts memberParts) *classic {
 	m := &classic{memberParts: parts, generation: protocol.NoGeneration, completed: parts.outsider()}
-	m.rejoin = raisedBy(m.env.Client.Started)
+	m.rejoin = trace.RaisedBy(m.env.Client.Started)
 	// One eager assignor in the list makes the member eager, whichever wins the vote.
 	m.cooperative = !slices.ContainsFunc(m.cfg.Strategies, func(name string) bool {
 		a := m.env.Assignors[name]
@@ -107,8 +100,8 @@ func (m *classic) ensureActiveGroup(pass passKind) progress {
 
 // requestRejoin tells of the reason, unless there was one already.
 func (m *classic) requestRejoin(why rejoinReason, cause sim.EventID) {
-	if !m.rejoin.raised {
-		m.rejoin = raisedBy(m.narrate.rejoinNeeded(why, cause))
+	if !m.rejoin.Raised {
+		m.rejoin = trace.RaisedBy(m.narrate.rejoinNeeded(why, cause))
 	}
 }
 
@@ -117,8 +110,8 @@ func (m *classic) resetGeneration(cause sim.EventID) {
 	m.state = unjoined
 	m.generation = protocol.NoGeneration
 	m.rebalance.prepared = false
-	m.dropped = raisedBy(cause)
-	m.rejoin = raisedBy(cause)
+	m.dropped = trace.RaisedBy(cause)
+	m.rejoin = trace.RaisedBy(cause)
 }
 
 // onDisowned handles UNKNOWN_MEMBER_ID, ILLEGAL_GENERATION and FENCED_INSTANCE_ID.
@@ -143,9 +136,9 @@ func (m *classic) commitAs() (protocol.Membership, *client.Failure) {
 	case m.state == stable:
 		return m.current(), nil
 	case m.rebalanceInProgress():
-		return m.current(), stillJoining(cmp.Or(m.rejoin.cause, m.env.Client.Started))
+		return m.current(), stillJoining(cmp.Or(m.rejoin.Cause, m.env.Client.Started))
 	}
-	return m.current(), notInGroup(cmp.Or(m.dropped.cause, m.env.Client.Started))
+	return m.current(), notInGroup(cmp.Or(m.dropped.Cause, m.env.Client.Started))
 }
 
 func (m *classic) readOffsetsAs() protocol.Membership { return m.outsider() }
@@ -230,7 +223,7 @@ func (m *classic) describe(v *view.Client) {
 	v.Generation = m.generation
 	v.LastHeartbeat = m.heartbeats.last
 	v.State = classicStates[m.state]
-	if m.state == unjoined && m.dropped.raised && !m.closer.closing {
+	if m.state == unjoined && m.dropped.Raised && !m.closer.closing {
 		v.State = view.Evicted
 	}
 	if m.heartbeats.enabled() {

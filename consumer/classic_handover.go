@@ -20,7 +20,7 @@ func (r *rebalance) prepare() progress {
 	r.commit = nil
 	r.prepared = true
 	r.member.leader.resign()
-	cause := cmp.Or(r.member.rejoin.cause, r.env.Client.Started)
+	cause := cmp.Or(r.member.rejoin.Cause, r.env.Client.Started)
 	going := r.held.names
 	resume := func(sim.EventID) {
 		r.held.drop(going)

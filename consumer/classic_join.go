@@ -8,6 +8,7 @@ import (
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // joinGrace is how much longer than the rebalance timeout a JoinGroup may wait.
@@ -78,11 +79,11 @@ func (r *rebalance) advance(pass passKind) progress {
 	return proceed
 }
 
-func (r *rebalance) needed() bool { return r.member.rejoin.raised || r.attempt != nil }
+func (r *rebalance) needed() bool { return r.member.rejoin.Raised || r.attempt != nil }
 
 // noticeChanges looks for the reasons to rejoin that the client finds by itself.
 func (r *rebalance) noticeChanges() {
-	if r.member.rejoin.raised {
+	if r.member.rejoin.Raised {
 		return
 	}
 	if change := r.member.leader.change; change != nil {
@@ -149,7 +150,7 @@ func (r *rebalance) sendJoin() {
 		Assignors:        r.cfg.Strategies,
 		Subscription:     *r.joined,
 	}
-	req.Cause = m.rejoin.cause
+	req.Cause = m.rejoin.Cause
 	timeout := max(r.cfg.RequestTimeout, sim.Add(r.cfg.MaxPollInterval, joinGrace))
 	r.coordinator.askWithin(timeout, req, func() {
 		r.attempt.unreadJoin = req
@@ -245,9 +246,9 @@ func (r *rebalance) syncAnswered(req *protocol.SyncGroup) {
 	switch {
 	case req.Err == protocol.None && m.state == completingRebalance:
 		m.state = stable
-		m.rejoin = flag{}
+		m.rejoin = trace.Flag{}
 	case req.Err == protocol.RebalanceInProgress:
-		m.rejoin = raisedBy(r.narrate.rejoinNeeded(missedGeneration(req.Generation), cmp.Or(req.ReplyCause, req.Cause)))
+		m.rejoin = trace.RaisedBy(r.narrate.rejoinNeeded(missedGeneration(req.Generation), cmp.Or(req.ReplyCause, req.Cause)))
 	case (req.Err == protocol.UnknownMemberID || req.Err == protocol.IllegalGeneration) && m.unchanged(req.Membership):
 		m.onDisowned(req)
 	}
@@ -259,7 +260,7 @@ func (r *rebalance) attemptEnded(req protocol.Request) progress {
 	if sync, ok := req.(*protocol.SyncGroup); ok && call.Err == protocol.None && r.member.state == stable {
 		return r.complete(sync)
 	}
-	r.member.rejoin = raisedBy(cmp.Or(r.member.rejoin.cause, call.Cause))
+	r.member.rejoin = trace.RaisedBy(cmp.Or(r.member.rejoin.Cause, call.Cause))
 	switch {
 	case slices.Contains(rejoinAtOnce, call.Err):
 	case retriable(call.Err):

@@ -154,8 +154,8 @@ func (l *leader) sizesOf(topics []string) map[string]int {
 }
 
 func (l *leader) firstChange() *topicChange {
-	if f := l.metadata.forgotten; f.raised {
-		return &topicChange{cause: f.cause, forgotten: true}
+	if f := l.metadata.forgotten; f.Raised {
+		return &topicChange{cause: f.Cause, forgotten: true}
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.snapshot)) {
 		if l.snapshot[name] != l.assignedFrom[name] {

@@ -24,7 +24,7 @@ type Consumer struct {
 	committer    *committer
 	listener     *listener
 	// unsubscribing is raised by an empty subscription, whose callbacks the next Poll runs.
-	unsubscribing flag
+	unsubscribing trace.Flag
 }
 
 // shared is what every part of a consumer can reach: its settings, the
@@ -124,8 +124,8 @@ func New(env client.Env, cfg config.Consumer) (*Consumer, *client.Failure) {
 
 // Subscribe is subscribe() or assign(). Nothing is joined until the next poll.
 func (c *Consumer) Subscribe(s client.Subscription, l client.Listener, cause sim.EventID) *client.Failure {
-	c.unsubscribing = flag{kindOf(s) == unsubscribed, cause}
-	if c.unsubscribing.raised {
+	c.unsubscribing = trace.Flag{Raised: kindOf(s) == unsubscribed, Cause: cause}
+	if c.unsubscribing.Raised {
 		return nil
 	}
 	before := c.subscription.topics
@@ -152,7 +152,7 @@ func (c *Consumer) Subscribe(s client.Subscription, l client.Listener, cause sim
 // Poll calls poll() until it has something, or just once if timeout is zero.
 func (c *Consumer) Poll(timeout time.Duration, done func([]client.Record, *client.Failure)) {
 	switch {
-	case c.unsubscribing.raised:
+	case c.unsubscribing.Raised:
 		c.unsubscribe(func() { c.Poll(timeout, done) })
 	case c.subscription.kind == unsubscribed:
 		done(nil, illegalState("it is not subscribed to any topic", c.subscription.cause))
@@ -163,8 +163,8 @@ func (c *Consumer) Poll(timeout time.Duration, done func([]client.Record, *clien
 
 // unsubscribe gives up everything and leaves the group, with no auto-commit.
 func (c *Consumer) unsubscribe(done func()) {
-	cause := c.unsubscribing.cause
-	c.unsubscribing = flag{}
+	cause := c.unsubscribing.Cause
+	c.unsubscribing = trace.Flag{}
 	then := func() {
 		c.held.drop(c.held.names)
 		*c.subscription = subscription{cause: cause}

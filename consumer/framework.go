@@ -6,6 +6,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // This file has the calls of KafkaConsumer that only a framework such as Spring makes.
@@ -24,7 +25,7 @@ func (c *Consumer) Wakeup() {
 
 // Unsubscribe gives up everything and leaves the group, with no auto-commit.
 func (c *Consumer) Unsubscribe(cause sim.EventID, done func()) {
-	c.unsubscribing = raisedBy(cause)
+	c.unsubscribing = trace.RaisedBy(cause)
 	c.unsubscribe(done)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // metadata is the client's copy of the cluster's topics and leaders. It is
@@ -20,7 +21,7 @@ type metadata struct {
 	// version counts replies and rebootstraps.
 	version int
 	// forgotten is raised from a rebootstrap until the next reply.
-	forgotten flag
+	forgotten trace.Flag
 	// groupTopics is what the whole group subscribes to, known only to a leader.
 	groupTopics []string
 
@@ -93,12 +94,12 @@ func (m *metadata) refresh() {
 // rebootstrap forgets all topics, when no broker is left to ask. A leader takes
 // that for a change, and rejoins. Fetches go on trying the brokers that they had.
 func (m *metadata) rebootstrap() {
-	if !m.cfg.Rebootstrap || m.forgotten.raised {
+	if !m.cfg.Rebootstrap || m.forgotten.Raised {
 		return
 	}
 	m.topics = nil
 	m.version++
-	m.forgotten = raisedBy(m.nodes.lost)
+	m.forgotten = trace.RaisedBy(m.nodes.lost)
 	m.membership.onReply()
 }
 
@@ -138,7 +139,7 @@ func (m *metadata) answered(req *protocol.Metadata) {
 func (m *metadata) absorb(reply protocol.MetadataReply) {
 	m.topics = reply.Topics
 	m.version++
-	m.forgotten = flag{}
+	m.forgotten = trace.Flag{}
 	for _, n := range m.nodes.all {
 		n.listed = slices.Contains(reply.Brokers, n.id)
 	}

@@ -195,7 +195,7 @@ func (m *classicMember) onSubscribed() {
 	if m.cooperative() && len(dropped) > 0 {
 		// While it asks about a new topic, it takes the old ones to have vanished.
 		if slices.ContainsFunc(m.subscription.topics, func(topic string) bool { return m.cluster.Topic(topic) == nil }) {
-			m.lost = m.cause
+			m.lost = trace.RaisedBy(m.cause)
 		}
 		m.thenRejoin = true
 		m.revoke(dropped)

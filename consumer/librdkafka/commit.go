@@ -59,7 +59,7 @@ func (m *committer) stored() []protocol.Offset {
 }
 
 func (m *committer) autoCommit(offsets []protocol.Offset) {
-	if len(offsets) == 0 || m.group.lost != 0 || m.group.fatal != nil {
+	if len(offsets) == 0 || m.group.lost.Raised || m.group.fatal != nil {
 		return
 	}
 	m.begin(&commit{offsets: offsets, done: func(f *client.Failure) {
@@ -76,8 +76,8 @@ func (m *committer) autoCommit(offsets []protocol.Offset) {
 func (m *committer) commitByHand(offsets []protocol.Offset, done func(*client.Failure)) {
 	if offsets == nil {
 		offsets = m.stored()
-		if m.group.lost != 0 && len(m.held.sorted) > 0 {
-			done(assignmentLost(offsets, m.group.lost))
+		if m.group.lost.Raised && len(m.held.sorted) > 0 {
+			done(assignmentLost(offsets, m.group.lost.Cause))
 			return
 		}
 	}

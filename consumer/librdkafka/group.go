@@ -72,10 +72,11 @@ type group struct {
 	toAssign []protocol.TopicPartition
 	// thenRejoin is set if the present handover ends in another join.
 	thenRejoin bool
-	// cause is the event behind the present rebalance, and lost, unless it is
-	// zero, the one that showed the partitions to be lost.
-	cause, lost sim.EventID
-	fatal       *client.Failure
+	// cause is the event behind the present rebalance.
+	cause sim.EventID
+	// lost is raised once the partitions are known to be lost.
+	lost  trace.Flag
+	fatal *client.Failure
 
 	wake *sim.Timer
 	// housekeeping and pollChecks are when those timers started. The second is Never while it is off.
@@ -267,7 +268,7 @@ func (g *group) describe(v *view.Client) {
 		v.PollDeadline = g.queue.deadline()
 	}
 	switch {
-	case g.lost != 0 || g.pollExceeded || g.fatal != nil:
+	case g.lost.Raised || g.pollExceeded || g.fatal != nil:
 		v.State = view.Evicted
 	case g.state == waitJoin:
 		v.State = view.Joining

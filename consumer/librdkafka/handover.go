@@ -5,6 +5,7 @@ import (
 
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // lose gives up everything as lost, unless a rebalance is already under way.
@@ -18,7 +19,7 @@ func (g *group) lose(cause sim.EventID) {
 func (g *group) loseAnyway(cause sim.EventID) {
 	g.cause = cause
 	if g.holdsAssignment() {
-		g.lost = cause
+		g.lost = trace.RaisedBy(cause)
 	}
 	g.revokeAll()
 }
@@ -76,13 +77,13 @@ func (g *group) revoke(parts []protocol.TopicPartition) {
 	g.queue.addCallback(func(next func()) {
 		unassign := func() {
 			// Unassigning clears the mark, so even lost partitions get a commit, which the coordinator refuses.
-			g.lost = 0
+			g.lost = trace.Flag{}
 			g.state = waitUnassignToComplete
 			g.held.remove(parts)
 			g.callbackReturned(next)
 		}
-		if g.lost != 0 {
-			g.cause = g.tell.Lost(parts, g.lost)
+		if g.lost.Raised {
+			g.cause = g.tell.Lost(parts, g.lost.Cause)
 			g.listener.Lost(parts, g.cause, unassign)
 		} else {
 			g.cause = g.tell.Revoked(parts, g.cause)

@@ -10,6 +10,7 @@ import (
 	"github.com/kafkasim/kafkasim/consumer/internal/link"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
 	"github.com/kafkasim/kafkasim/internal/sim"
+	"github.com/kafkasim/kafkasim/internal/sim/trace"
 )
 
 // consumerMember speaks the consumer group protocol of KIP-848.
@@ -20,8 +21,8 @@ type consumerMember struct {
 	// target is one that the member is working towards or has yet to acknowledge, if reconciling is set.
 	target      []protocol.TopicPartition
 	reconciling bool
-	// fenced, unless it is zero, is the event for which the member has to give up everything and join again.
-	fenced sim.EventID
+	// fenced is raised while the member has to give up everything and join again.
+	fenced trace.Flag
 
 	interval      time.Duration
 	nextHeartbeat sim.Time
@@ -47,7 +48,7 @@ func (*consumerMember) cooperative() bool { return true }
 
 func (m *consumerMember) rejoin() {
 	m.reset()
-	m.fenced = 0
+	m.fenced = trace.Flag{}
 	m.state = initial
 	m.expedite()
 }
@@ -80,11 +81,11 @@ func (m *consumerMember) leave() {
 }
 
 func (m *consumerMember) serve() {
-	if m.fenced != 0 && !m.rebalancing() {
-		m.loseAnyway(m.fenced)
+	if m.fenced.Raised && !m.rebalancing() {
+		m.loseAnyway(m.fenced.Cause)
 	}
 	switch {
-	case m.fenced != 0 || m.pollExceeded || m.inFlight != nil:
+	case m.fenced.Raised || m.pollExceeded || m.inFlight != nil:
 	case !m.joined() && m.state != initial:
 		// Its next heartbeat has the epoch of a join without the fields of one.
 		m.fail(&protocol.Call{Err: protocol.InvalidRequest, Cause: m.cause})
@@ -150,7 +151,7 @@ func (m *consumerMember) answered(req *protocol.ConsumerGroupHeartbeat, acknowle
 func (m *consumerMember) refused(req *protocol.ConsumerGroupHeartbeat) {
 	switch req.Err {
 	case protocol.UnknownMemberID, protocol.FencedMemberEpoch:
-		m.fenced = m.tell.Disowned(req)
+		m.fenced = trace.RaisedBy(m.tell.Disowned(req))
 	case protocol.InvalidRequest, protocol.GroupMaxSizeReached, protocol.UnsupportedAssignor, protocol.UnsupportedVersion, protocol.UnreleasedInstanceID:
 		m.fail(&req.Call)
 	default:
@@ -177,7 +178,7 @@ func (m *consumerMember) onPollTimeout(cause sim.EventID) {
 	m.leave()
 	// A fault of librdkafka's: in a handover, leaving wipes out the note that it has to join again.
 	if !m.rebalancing() {
-		m.fenced = cause
+		m.fenced = trace.RaisedBy(cause)
 	}
 }
 
