@@ -77,6 +77,9 @@ func (p *player) hints() []hint {
 	}
 	if p.board.parts() != nil && !p.narrator.Aside {
 		// A lesson that shows one thing at a time offers few keys too.
+		if p.clock.playing {
+			add("n")
+		}
 		add("left up w")
 		return unique(hints)
 	}
