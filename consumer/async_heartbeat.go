@@ -118,7 +118,7 @@ func (h *heartbeatManager) answered(req *protocol.ConsumerGroupHeartbeat) {
 		h.failures++
 	case req.Err == protocol.FencedMemberEpoch || req.Err == protocol.UnknownMemberID:
 		h.failures = 0
-		m.dropOut(memberFenced, h.narrate.outOfGroup("heartbeat", req.Err, cause))
+		m.dropOut(memberFenced, h.narrate.OutOfGroup("heartbeat", req.Err, cause))
 	default:
 		m.app.enqueueFailure(refusal(&h.cfg, &req.Call))
 		m.dropOut(memberFatal, cause)

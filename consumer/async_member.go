@@ -114,7 +114,7 @@ func (m *asyncMember) onHeartbeatSuccess(reply protocol.ConsumerGroupReply, caus
 	if m.target != nil && slices.Equal(reply.Assignment, m.target.partitions) {
 		return
 	}
-	m.target = &heardAssignment{reply.Assignment, m.narrate.newTarget(reply.Assignment, m.epoch, cause)}
+	m.target = &heardAssignment{reply.Assignment, m.narrate.NewTarget(reply.Assignment, m.epoch, cause)}
 	m.become(memberReconciling, m.target.cause)
 	m.reconcile(batchMayBeOpen)
 	m.wakeAfterSleep()

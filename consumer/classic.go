@@ -119,7 +119,7 @@ func (m *classic) onDisowned(req protocol.Request) {
 	if req.Header().Err != protocol.IllegalGeneration {
 		m.id = ""
 	}
-	m.resetGeneration(m.narrate.disowned(req))
+	m.resetGeneration(m.narrate.Disowned(req))
 }
 
 func (m *classic) current() protocol.Membership { return m.identity(m.id, m.generation) }

@@ -57,7 +57,7 @@ func (h *heartbeatThread) run() {
 		h.coordinator.find()
 	case h.now() >= h.sessionEnds:
 		// The client does not give up its partitions for this.
-		h.coordinator.markUnknown("it has had no heartbeat reply for a session timeout", h.narrate.blame())
+		h.coordinator.markUnknown("it has had no heartbeat reply for a session timeout", h.narrate.Blame())
 	case h.now() > h.poll.deadline():
 		h.member.leaveGroup(h.narrate.pollTimeout(h.now() - h.poll.lastPoll))
 		h.poll.wakeAtTurnEnd()

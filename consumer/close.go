@@ -67,7 +67,7 @@ func (c *closer) awaitAsyncCommits(autoCommit *client.Failure) {
 
 func (c *closer) leave() {
 	c.membership.leave(c.cause, func() {
-		c.narrate.fallsSilent(c.cause)
+		c.narrate.FallsSilent(c.cause)
 		c.wait(c.coordinator.idle, c.closeFetchSessions)
 	})
 }

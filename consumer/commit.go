@@ -130,7 +130,7 @@ func (c *committer) commitSync(offsets []protocol.Offset, limit timeLimit, done 
 	}
 	s := &syncCommit{committer: c, offsets: offsets, done: done}
 	s.timeout = c.env.Process.After(max(limit.length, shortestWait), func() {
-		s.end(commitTimeout(offsets, limit, cmp.Or(c.narrate.search, c.narrate.blame())))
+		s.end(commitTimeout(offsets, limit, cmp.Or(c.narrate.Search(), c.narrate.Blame())))
 	})
 	s.try()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/consumer/internal/story"
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -92,7 +93,7 @@ func New(env client.Env, cfg config.Consumer) (*Consumer, *client.Failure) {
 		return nil, badSettings(r, env.Client.Started)
 	}
 	s := &shared{env: env, cfg: cfg}
-	s.narrate = narrator{env: &s.env, cfg: &s.cfg}
+	s.narrate = narrator{Teller: story.New(&s.env), cfg: &s.cfg}
 
 	p := memberParts{shared: s, subscription: &subscription{}, held: &assignment{}}
 	p.metadata = newMetadata(s, p.subscription, p.held)

@@ -69,7 +69,7 @@ func (c *coordinator) lookUp() {
 		return
 	}
 	req := &protocol.FindCoordinator{Group: c.cfg.GroupID}
-	req.Cause = c.narrate.search
+	req.Cause = c.narrate.Search()
 	c.nodes.ask(n, req, func() { c.lookedUp(req) })
 }
 
@@ -103,7 +103,7 @@ func (c *coordinator) markUnknown(why string, cause sim.EventID) {
 	c.conn = nil
 	c.closed = conn
 	c.reconnect = c.reconnectAt(0)
-	conn.Close(c.narrate.coordinatorLost(why, cause))
+	conn.Close(c.narrate.CoordinatorLost(why, cause))
 	c.membership.onCoordinatorChange()
 }
 
@@ -131,6 +131,6 @@ func (c *coordinator) noteReply(call *protocol.Call) {
 	default:
 		c.attempts = 0
 		c.allowed = 0
-		c.narrate.coordinatorAnswered()
+		c.narrate.CoordinatorAnswered()
 	}
 }

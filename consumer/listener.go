@@ -25,7 +25,7 @@ func (l *listener) assign(parts, added []protocol.TopicPartition, generation int
 
 // revoke lets the application finish with partitions, which are still held.
 func (l *listener) revoke(parts []protocol.TopicPartition, cause sim.EventID, done func(sim.EventID)) {
-	revoked := l.narrate.revoked(parts, cause)
+	revoked := l.narrate.Revoked(parts, cause)
 	l.app.Revoked(parts, revoked, func() { done(revoked) })
 }
 
@@ -44,6 +44,6 @@ func (l *listener) loseAny(parts []protocol.TopicPartition, cause sim.EventID, d
 		done(cause)
 		return
 	}
-	lost := l.narrate.lost(parts, cause)
+	lost := l.narrate.Lost(parts, cause)
 	l.app.Lost(parts, lost, func() { done(lost) })
 }

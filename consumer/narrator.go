@@ -1,11 +1,11 @@
 package consumer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/kafkasim/kafkasim/consumer/internal/story"
 	"github.com/kafkasim/kafkasim/internal/kafka/client"
 	"github.com/kafkasim/kafkasim/internal/kafka/config"
 	"github.com/kafkasim/kafkasim/internal/kafka/protocol"
@@ -14,36 +14,15 @@ import (
 	"github.com/kafkasim/kafkasim/internal/text/wording"
 )
 
-// narrator puts what the client does into words, for the trace. A method
-// returns its event, to be the cause of the next. No rule depends on any of it.
+// narrator adds what only the Java client says to the events that all clients
+// share. A method returns its event, to be the cause of the next. No rule depends on any of it.
 type narrator struct {
-	env *client.Env
+	*story.Teller
 	cfg *config.Consumer
-	// search is the event that began the present search for the coordinator, or zero.
-	search sim.EventID
 	// lastFailure is the auto-commit failure last told of, so that retries add no more.
 	lastFailure protocol.Exception
 	// subscribed is the change of subscription that a heartbeat last cited.
 	subscribed sim.EventID
-}
-
-func (n *narrator) emit(e trace.Event) sim.EventID {
-	e.Group = n.env.Group
-	e.Consumer = n.env.Client.Name
-	e.Cause = cmp.Or(e.Cause, n.env.Client.Started)
-	return n.env.Trace.Emit(e)
-}
-
-// say makes a sentence whose first argument is the consumer's name.
-func (n *narrator) say(format string, args ...any) trace.Text {
-	return trace.Say(format, append([]any{n.env.Client.Name}, args...)...)
-}
-
-// blame is the event that last kept the client from answering.
-func (n *narrator) blame() sim.EventID { return n.env.Trace.Blame(n.env.Client) }
-
-func (n *narrator) fallsSilent(cause sim.EventID) {
-	n.env.Trace.Silence(n.env.Client, max(n.blame(), cause))
 }
 
 func (n *narrator) pollTimeout(absent time.Duration) sim.EventID {
@@ -51,33 +30,15 @@ func (n *narrator) pollTimeout(absent time.Duration) sim.EventID {
 	if n.cfg.InstanceID != "" && n.cfg.Protocol != protocol.ConsumerProtocol {
 		outcome = "it stops heartbeating; being static, it does not leave"
 	}
-	timeout := n.emit(trace.Event{
+	timeout := n.Emit(trace.Event{
 		Kind:    trace.PollTimeout,
-		Cause:   n.blame(),
-		Text:    n.say("%s has not called poll() for %s, so %s", sim.Span(absent), outcome),
+		Cause:   n.Blame(),
+		Text:    n.Say("%s has not called poll() for %s, so %s", sim.Span(absent), outcome),
 		Setting: trace.Millis("max.poll.interval.ms", n.cfg.MaxPollInterval),
 		Advice:  trace.Say("Do less between polls, or raise max.poll.interval.ms. A longer session.timeout.ms does not help"),
 	})
-	n.fallsSilent(timeout)
+	n.FallsSilent(timeout)
 	return timeout
-}
-
-func (n *narrator) coordinatorLost(why string, cause sim.EventID) sim.EventID {
-	if n.search == 0 {
-		n.search = n.emit(trace.Event{Kind: trace.CoordinatorLost, Cause: cause, Text: n.say("%s looks for its coordinator again: %s", why)})
-	}
-	return n.search
-}
-
-func (n *narrator) coordinatorAnswered() { n.search = 0 }
-
-func (n *narrator) disowned(req protocol.Request) sim.EventID {
-	call := req.Header()
-	return n.outOfGroup(string(req.API()), call.Err, cmp.Or(call.ReplyCause, n.blame()))
-}
-
-func (n *narrator) outOfGroup(request string, err protocol.ErrorCode, cause sim.EventID) sim.EventID {
-	return n.emit(trace.Event{Kind: trace.MembershipLost, Cause: cause, Text: n.say("%s learns that it is out of the group: its %s gets %s", request, err)})
 }
 
 // rejoinReason is why a classic member has to rejoin. Its words follow the consumer's name.
@@ -116,7 +77,7 @@ func missedGeneration(generation int32) rejoinReason {
 }
 
 func (n *narrator) rejoinNeeded(why rejoinReason, cause sim.EventID) sim.EventID {
-	return n.emit(trace.Event{Kind: trace.RejoinNeeded, Cause: cause, Text: n.say("%s%s", why.words), Setting: why.setting})
+	return n.Emit(trace.Event{Kind: trace.RejoinNeeded, Cause: cause, Text: n.Say("%s%s", why.words), Setting: why.setting})
 }
 
 // subscriptionNews returns the event behind a subscription, the first time that it is sent.
@@ -128,35 +89,12 @@ func (n *narrator) subscriptionNews(cause sim.EventID) sim.EventID {
 	return cause
 }
 
-func (n *narrator) newTarget(parts []protocol.TopicPartition, epoch int32, cause sim.EventID) sim.EventID {
-	return n.emit(trace.Event{
-		Kind: trace.RejoinNeeded, Cause: cause, Partitions: parts, Generation: epoch,
-		Text: n.say("%s learns from its heartbeat that it is to have %s", trace.Partitions(parts)),
-	})
-}
-
 func (n *narrator) assigned(added []protocol.TopicPartition, held *assignment, generation int32, cause sim.EventID) sim.EventID {
-	text := n.say("%s is assigned %s", trace.Partitions(added))
-	if len(added) == 0 && len(held.names) > 0 {
-		text = n.say("%s is assigned nothing new, and keeps %s", trace.Partitions(held.names))
-	}
-	assigned := n.emit(trace.Event{Kind: trace.Assigned, Cause: cause, Partitions: added, Generation: generation, Text: text})
+	assigned := n.Assigned(added, held.names, generation, cause)
 	for _, name := range added {
 		held.byName[name].cause = assigned
 	}
 	return assigned
-}
-
-func (n *narrator) revoked(parts []protocol.TopicPartition, cause sim.EventID) sim.EventID {
-	text := n.say("%s gives up %s", trace.Partitions(parts))
-	if len(parts) == 0 {
-		text = n.say("%s has nothing to give up")
-	}
-	return n.emit(trace.Event{Kind: trace.Revoked, Cause: cause, Partitions: parts, Text: text})
-}
-
-func (n *narrator) lost(parts []protocol.TopicPartition, cause sim.EventID) sim.EventID {
-	return n.emit(trace.Event{Kind: trace.Lost, Cause: cause, Partitions: parts, Text: n.say("%s finds that it has lost %s", trace.Partitions(parts))})
 }
 
 func (n *narrator) committed() { n.lastFailure = "" }
@@ -167,19 +105,14 @@ func (n *narrator) autoCommitFailed(f *client.Failure) {
 		return
 	}
 	n.lastFailure = f.Exception
-	n.emit(trace.Event{
+	n.Emit(trace.Event{
 		Kind: trace.CommitFailed, Cause: f.Cause, Error: f.Exception, Offsets: f.Offsets, Setting: f.Setting, Advice: f.Advice,
-		Text: n.say("%s's auto-commit fails, which the client only logs: %s", f.Reason),
+		Text: n.Say("%s's auto-commit fails, which the client only logs: %s", f.Reason),
 	})
 }
 
 func (n *narrator) outOfRange(p *partition, cause sim.EventID) {
-	id := p.at(p.offset)
-	p.cause = n.emit(trace.Event{
-		Kind: trace.OutOfRange, Cause: cause, Record: &id, Key: protocol.NoKey,
-		Partitions: []protocol.TopicPartition{p.TopicPartition},
-		Text:       n.say("%s asks for %s, which the log does not hold", id),
-	})
+	p.cause = n.OutOfRange(p.at(p.offset), cause)
 }
 
 // seek says nothing of one without a cause, which is the application's routine.
@@ -216,21 +149,13 @@ func (n *narrator) reset(parts []*partition) {
 
 // positions tells of new positions, and becomes their cause.
 func (n *narrator) positions(e trace.Event, words string, parts []*partition) {
+	var offsets []protocol.Offset
 	for _, p := range parts {
 		e.Cause = max(e.Cause, p.cause)
-		e.Offsets = append(e.Offsets, protocol.Offset{TopicPartition: p.TopicPartition, Offset: p.offset})
+		offsets = append(offsets, protocol.Offset{TopicPartition: p.TopicPartition, Offset: p.offset})
 	}
-	e.Partitions = namesOf(parts)
-	e.Text = n.say("%s %s %s", words, offsetList(e.Offsets))
-	told := n.emit(e)
+	told := n.Positions(e, words, offsets)
 	for _, p := range parts {
 		p.cause = told
 	}
-}
-
-// offsetList writes positions for a sentence, and cuts a long list short.
-type offsetList []protocol.Offset
-
-func (l offsetList) String() string {
-	return wording.Abridge(l, ", ", func(o protocol.Offset) string { return fmt.Sprintf("%s at %d", o.TopicPartition, o.Offset) })
 }

@@ -60,9 +60,14 @@ func (t *Teller) Search() sim.EventID { return t.search }
 // Disowned tells of a reply that shows the member to be out of its group.
 func (t *Teller) Disowned(req protocol.Request) sim.EventID {
 	call := req.Header()
+	return t.OutOfGroup(string(req.API()), call.Err, cmp.Or(call.ReplyCause, t.Blame()))
+}
+
+// OutOfGroup is Disowned for a client that has its own name for the request, and its own cause.
+func (t *Teller) OutOfGroup(request string, err protocol.ErrorCode, cause sim.EventID) sim.EventID {
 	return t.Emit(trace.Event{
-		Kind: trace.MembershipLost, Cause: cmp.Or(call.ReplyCause, t.Blame()),
-		Text: t.Say("%s learns that it is out of the group: its %s gets %s", string(req.API()), call.Err),
+		Kind: trace.MembershipLost, Cause: cause,
+		Text: t.Say("%s learns that it is out of the group: its %s gets %s", request, err),
 	})
 }
 
